@@ -31,7 +31,7 @@ func listNodes(t *testing.T, m ctmc.Model, options ctmc.Options) (nodes []stored
 		require.NoError(t, err)
 		nodes = append(nodes, storedNode{
 			State: node.GetState(), ExitRate: node.ExitRate,
-			Incoming: append([]ctmc.Arc{}, node.Incoming...), Transitions: node.GetTransitions(),
+			Incoming: append([]ctmc.Arc{}, node.Incoming...), Transitions: node.Transitions(),
 		})
 	}
 	return nodes
@@ -44,7 +44,7 @@ func TestGeneratorMatchesTransitions(t *testing.T) {
 		q := Must(ctmc.NewGenerator(t.Context(), m, ctmc.Options{}, true))
 		expected := mat.NewDense(len(nodes), len(nodes), nil)
 		for i, node := range nodes {
-			require.Equal(t, node.State, q.GetState(i))
+			require.Equal(t, node.State, q.State(i))
 			expected.Set(i, i, -float64(node.ExitRate))
 			for _, transition := range node.Transitions {
 				successor := slices.Clone(node.State)
@@ -56,7 +56,7 @@ func TestGeneratorMatchesTransitions(t *testing.T) {
 			}
 			require.Zero(t, mat.Sum(expected.RowView(i)))
 		}
-		require.Nil(t, q.GetState(len(nodes)))
+		require.Nil(t, q.State(len(nodes)))
 		return len(nodes) == SolveReference(m).States && mat.Equal(expected, q) && mat.Equal(expected.T(), q.T())
 	}, NewQuickConfig(60)))
 }

@@ -125,5 +125,5 @@ func (g *Generator) DoNonZero(fn func(i, j int, value float64)) {
 	}
 }
 
-// GetState returns the state at index, or nil if there is none or the states were not stored.
-func (g *Generator) GetState(index int) graph.State { return g.states.GetState(index) }
+// State returns the state at index, or nil if there is none or the states were not stored.
+func (g *Generator) State(index int) graph.State { return g.states.State(index) }

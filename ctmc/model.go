@@ -12,23 +12,23 @@ import (
 // Graph set, to a triangular grid graph, it is the model that the paper analyses.
 type Model struct {
 	Graph   graph.Graph
-	Rules   graph.RuleSet // nil selects the graph's default; see [Model.GetRules]
+	Rules   graph.RuleSet // nil selects the graph's default; see [Model.ResolveRules]
 	Rate    graph.Rate
 	Weights []uint32 // by vertex; nil means that each is 1
 }
 
-// GetRules returns m.Rules if it is set, and otherwise the result of the graph's
-// method GetDefaultRules, or nil if it has none.
-func (m Model) GetRules() graph.RuleSet {
-	if g, ok := m.Graph.(interface{ GetDefaultRules() graph.RuleSet }); ok && m.Rules == nil {
-		return g.GetDefaultRules()
+// ResolveRules returns m.Rules if it is set, and otherwise the result of the graph's
+// method DefaultRules, or nil if it has none.
+func (m Model) ResolveRules() graph.RuleSet {
+	if g, ok := m.Graph.(interface{ DefaultRules() graph.RuleSet }); ok && m.Rules == nil {
+		return g.DefaultRules()
 	}
 	return m.Rules
 }
 
 // Compile validates the model and classifies its rules on its graph, in about linear time.
 func (m Model) Compile() (*graph.Election, error) {
-	return graph.NewElection(m.Graph, m.GetRules(), m.Rate, m.Weights)
+	return graph.NewElection(m.Graph, m.ResolveRules(), m.Rate, m.Weights)
 }
 
 // A Size counts the states of a chain, including the absorbing ones, and its transitions.

@@ -27,10 +27,10 @@ type Arc struct {
 }
 
 // GetState returns the weights.
-func (n Node) GetState() graph.State { return n.block.GetState(n.indexInBlock) }
+func (n Node) GetState() graph.State { return n.block.State(n.indexInBlock) }
 
-// GetTransitions returns the transitions out of the state.
-func (n Node) GetTransitions() []graph.Transition { return n.block.GetTransitions(n.indexInBlock) }
+// Transitions returns the transitions out of the state.
+func (n Node) Transitions() []graph.Transition { return n.block.Transitions(n.indexInBlock) }
 
 // FindLeader returns the vertex that the state elects, or [graph.None].
 func (n Node) FindLeader() int {
@@ -71,9 +71,9 @@ func yieldStates(ctx context.Context, election *graph.Election, options Options,
 			}
 			node.block = block
 			node.indexInBlock = i
-			node.ExitRate = block.GetExitRate(i)
+			node.ExitRate = block.ExitRate(i)
 			node.Incoming = node.Incoming[:0]
-			for _, arc := range block.GetIncoming(i) {
+			for _, arc := range block.Incoming(i) {
 				node.Incoming = append(node.Incoming, Arc{Source: previousLayerStart + int(arc.Source), Rate: arc.Rate})
 			}
 			if !yield(node, nil) {

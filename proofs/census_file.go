@@ -98,7 +98,7 @@ func (w CensusGraph) buildRecord() (record census.GraphRecord) {
 		record.Points = append(record.Points, toPair(point))
 	}
 	for v, direction := range grid.IterateEdges() {
-		edge := grid.GetEdge(v, direction)
+		edge := grid.Edge(v, direction)
 		record.Edges = append(record.Edges, [2][2]int{toPair(edge.A), toPair(edge.B)})
 	}
 	return record

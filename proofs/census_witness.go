@@ -27,7 +27,7 @@ func (w CensusGraph) getGrid() *state.GridGraph {
 	case *state.Graph:
 		return g.GridGraph
 	case *polyominoid.Graph:
-		return g.GetGrid()
+		return g.Grid()
 	}
 	return nil
 }
@@ -41,8 +41,8 @@ func compareWitnesses(a, b CensusGraph) int {
 			order = slices.Compare(a.AppendNeighbors(nil, v), b.AppendNeighbors(nil, v))
 			continue
 		}
-		order = cmp.Or(gridA.GetPoint(v).Compare(gridB.GetPoint(v)),
-			cmp.Compare(gridA.GetIncidentEdges(v), gridB.GetIncidentEdges(v)))
+		order = cmp.Or(gridA.Point(v).Compare(gridB.Point(v)),
+			cmp.Compare(gridA.IncidentEdges(v), gridB.IncidentEdges(v)))
 	}
 	return order
 }

@@ -26,7 +26,7 @@ type construction struct {
 
 // addEdge adds the edge of step to edges, which holds the incident edges of each vertex of g.
 func (s constructionStep) addEdge(g *state.GridGraph, edges []state.DirectionSet) {
-	neighbor := g.GetNeighbor(int(s.vertex), s.direction)
+	neighbor := g.Neighbor(int(s.vertex), s.direction)
 	edges[s.vertex] = edges[s.vertex].With(s.direction)
 	edges[neighbor] = edges[neighbor].With(s.direction.Reverse())
 }
@@ -42,31 +42,31 @@ func findConstruction(g *state.GridGraph) construction {
 		steps = append(steps, step)
 	}
 	attachNeighbors := func(v int) {
-		for d := range g.GetIncidentEdges(v).All() {
-			if builtEdges[g.GetNeighbor(v, d)] == 0 {
+		for d := range g.IncidentEdges(v).All() {
+			if builtEdges[g.Neighbor(v, d)] == 0 {
 				addStep(v, d)
 			}
 		}
 	}
 	// closeCells adds the missing third edge of each cell at v that contains its edge in direction d.
 	closeCells := func(v int, d state.Direction) {
-		u := g.GetNeighbor(v, d)
+		u := g.Neighbor(v, d)
 		for _, rotation := range [...]int{1, -1} {
 			thirdEdge := d.Rotate(2 * rotation)
-			if builtEdges[v].Has(d.Rotate(rotation)) && (g.GetIncidentEdges(u) &^ builtEdges[u]).Has(thirdEdge) {
+			if builtEdges[v].Has(d.Rotate(rotation)) && (g.IncidentEdges(u) &^ builtEdges[u]).Has(thirdEdge) {
 				addStep(u, thirdEdge)
 			}
 		}
 	}
 	attachNeighbors(0)
 	for i := 0; i < len(steps); i++ { //nolint:intrange // the loop appends to steps
-		attachNeighbors(g.GetNeighbor(int(steps[i].vertex), steps[i].direction))
+		attachNeighbors(g.Neighbor(int(steps[i].vertex), steps[i].direction))
 	}
 	attachmentCount := len(steps)
 	for i := 0; i < len(steps); i++ { //nolint:intrange // the loop appends to steps
 		v, d := int(steps[i].vertex), steps[i].direction
 		closeCells(v, d)
-		closeCells(g.GetNeighbor(v, d), d.Reverse())
+		closeCells(g.Neighbor(v, d), d.Reverse())
 	}
 	return construction{steps: steps, attachmentCount: attachmentCount}
 }
@@ -77,7 +77,7 @@ func (c construction) replaySteps(g *state.GridGraph) error {
 	isCreated := func(v int) bool { return v == 0 || edges[v] != 0 }
 	for i, step := range c.steps {
 		v, d := int(step.vertex), step.direction
-		u := g.GetNeighbor(v, d)
+		u := g.Neighbor(v, d)
 		if u == graph.None {
 			return fmt.Errorf("step %d adds a point that is not a vertex", i+2)
 		}
@@ -92,7 +92,7 @@ func (c construction) replaySteps(g *state.GridGraph) error {
 		step.addEdge(g, edges)
 	}
 	for v := range edges {
-		if !isCreated(v) || edges[v] != g.GetIncidentEdges(v) {
+		if !isCreated(v) || edges[v] != g.IncidentEdges(v) {
 			return errors.New("the rules build a different graph")
 		}
 	}
@@ -124,7 +124,7 @@ func (c *checker) formatConstruction(result construction) string {
 			ruleName = "c "
 		}
 		v := int(step.vertex)
-		descriptions = append(descriptions, ruleName+c.formatEdge(v, c.tgg.GetNeighbor(v, step.direction)))
+		descriptions = append(descriptions, ruleName+c.formatEdge(v, c.tgg.Neighbor(v, step.direction)))
 	}
 	return strings.Join(descriptions, ", ")
 }

@@ -68,12 +68,12 @@ func summarizeCycles(ctx context.Context, g *state.GridGraph, interior interiorD
 
 func (e *cycleEnumerator) extendPath(start, v int) {
 	e.work += pathExtensionWork
-	e.path = append(e.path, e.graph.GetPoint(v))
+	e.path = append(e.path, e.graph.Point(v))
 	e.isOnPath[v] = true
 	for d := state.E; d < state.DirectionCount && e.work <= maxCycleWork; d++ {
-		switch u := e.graph.GetNeighbor(v, d); {
-		case !e.graph.GetIncidentEdges(v).Has(d) || u < start:
-		case u == start && len(e.path) > 2 && e.path[1].Compare(e.graph.GetPoint(v)) < 0:
+		switch u := e.graph.Neighbor(v, d); {
+		case !e.graph.IncidentEdges(v).Has(d) || u < start:
+		case u == start && len(e.path) > 2 && e.path[1].Compare(e.graph.Point(v)) < 0:
 			e.addCycle(e.path)
 		case !e.isOnPath[u]:
 			e.extendPath(start, u)
@@ -125,7 +125,7 @@ func (s *cycleSummary) hasHole(g *state.GridGraph) bool {
 	}
 	for edge := range s.requiredEdges {
 		d, _ := edge.A.FindDirection(edge.B)
-		if v := g.FindVertex(edge.A); v == graph.None || !g.GetIncidentEdges(v).Has(d) {
+		if v := g.FindVertex(edge.A); v == graph.None || !g.IncidentEdges(v).Has(d) {
 			return true
 		}
 	}
@@ -161,8 +161,8 @@ func (c *checker) checkHoles(summary *cycleSummary) Verdict {
 		}
 	}
 	for v, d := range g.IterateEdges() {
-		if isMismatch(g.RemoveEdge(v, d), summary.requiredEdges[g.GetEdge(v, d)]) {
-			u := g.GetNeighbor(v, d)
+		if isMismatch(g.RemoveEdge(v, d), summary.requiredEdges[g.Edge(v, d)]) {
+			u := g.Neighbor(v, d)
 			return newFailure(mismatch+c.formatEdge(v, u), &Witness{Marked: []int{v, u}})
 		}
 	}

@@ -76,7 +76,7 @@ func computeDefinitionErrata() ([]Erratum, error) {
 		},
 		{
 			Location: "model", Question: "What radius do the printed rules read?",
-			Literal: "1", Corrected: strconv.Itoa(state.Printed().GetRadius()),
+			Literal: "1", Corrected: strconv.Itoa(state.Printed().Radius()),
 		},
 	}, nil
 }
@@ -120,9 +120,9 @@ func computeTreeErrata() (errata []Erratum) {
 
 // computeRuleErrata returns the errors that change the probabilities of election.
 func computeRuleErrata(ctx context.Context) (errata []Erratum, err error) {
-	eastwardRules := state.Printed().GetRules()
+	eastwardRules := state.Printed().Rules()
 	eastwardRules[slices.IndexFunc(eastwardRules, func(r state.Rule) bool { return r.Name == "R2.2" })].To = state.E
-	rulesWithoutR5 := slices.DeleteFunc(state.Completed().GetRules(), func(r state.Rule) bool { return r.Name == "R5" })
+	rulesWithoutR5 := slices.DeleteFunc(state.Completed().Rules(), func(r state.Rule) bool { return r.Name == "R5" })
 	for _, witness := range []struct {
 		Erratum
 		points []state.Point
@@ -136,7 +136,7 @@ func computeRuleErrata(ctx context.Context) (errata []Erratum, err error) {
 		{
 			Location: "Prop 5.2, Prop 5.4", Question: "What are the probabilities on (0,0) (1,-1) (1,0) (2,-2) (2,-1)?",
 			points: []state.Point{{}, {X: 1, Y: -1}, {X: 1}, {X: 2, Y: -2}, {X: 2, Y: -1}},
-			rules:  state.Printed().GetRules(),
+			rules:  state.Printed().Rules(),
 		},
 		{
 			Location: "degree 5", Question: "And on (-1,0) (0,-1) (0,0) (0,1) (1,-2) (1,-1) (1,0), with all but R5?",
@@ -148,7 +148,7 @@ func computeRuleErrata(ctx context.Context) (errata []Erratum, err error) {
 		if err != nil {
 			return nil, err
 		}
-		witness.Corrected, err = formatProbabilities(ctx, witness.points, state.Completed().GetRules())
+		witness.Corrected, err = formatProbabilities(ctx, witness.points, state.Completed().Rules())
 		if err != nil {
 			return nil, err
 		}
@@ -171,7 +171,7 @@ func formatProbabilities(ctx context.Context, points []state.Point, rules []stat
 		return "", err
 	}
 	const maxListedVertices = 5
-	switch _, greatest := result.GetRange(); {
+	switch _, greatest := result.Range(); {
 	case result.Uniform():
 		return greatest.RatString() + " each", nil
 	case g.Len() > maxListedVertices:
@@ -216,7 +216,7 @@ func countNeighborsOfOrigin(isAdjacent func(state.Point) bool) (neighborCount in
 
 // isLiterallyInTree is section V.A as printed: every SE edge, and an NE edge that is the east side of a rhombus.
 func isLiterallyInTree(g *state.GridGraph, v int, d state.Direction) bool {
-	return d == state.SE || d == state.NE && g.HasCell(v, state.NE) && g.HasCell(g.GetNeighbor(v, state.NW), state.E)
+	return d == state.SE || d == state.NE && g.HasCell(v, state.NE) && g.HasCell(g.Neighbor(v, state.NW), state.E)
 }
 
 func countTreeEdges(g *state.GridGraph, isTreeEdge func(*state.GridGraph, int, state.Direction) bool) (edgeCount int) {

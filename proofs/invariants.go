@@ -73,7 +73,7 @@ func (invariantVisitor) VisitLayer(enumerator.Layer) error { return nil }
 
 func (v invariantVisitor) VisitBlock(worker int, block *enumerator.Block) {
 	for i := range block.Len() {
-		v[worker].checkState(block.GetState(i), block.GetTransitions(i))
+		v[worker].checkState(block.State(i), block.Transitions(i))
 	}
 }
 
@@ -89,7 +89,7 @@ func (c *checker) summarizeReachableStates(ctx context.Context) (*reachabilitySu
 	}
 	options.Literal = true
 	stateEnumerator := enumerator.New(enumerator.Options(options))
-	visitor := make(invariantVisitor, stateEnumerator.GetWorkerCount())
+	visitor := make(invariantVisitor, stateEnumerator.WorkerCount())
 	for worker := range visitor {
 		visitor[worker] = &invariantChecker{checker: c}
 	}
@@ -181,14 +181,14 @@ func (c *invariantChecker) checkSurvivingGraph(weights graph.State) error {
 	case *state.Graph:
 		subgraph := g.InduceSubgraph(weights.IsAlive)
 		if c.gridTree != nil {
-			c.setTreeDegrees(weights, func(v int) state.DirectionSet { return c.gridTree.GetEdges(subgraph, v) })
+			c.setTreeDegrees(weights, func(v int) state.DirectionSet { return c.gridTree.Edges(subgraph, v) })
 		}
 		_, err := subgraph.ValidateTGG()
 		return err
 	case *polyominoid.Graph:
-		subgraph, err := polyominoid.NewGraphFromGrid(g.GetGrid().InduceSubgraph(weights.IsAlive))
-		if err == nil && c.model.GetRules() == polyominoid.Rules() {
-			c.setTreeDegrees(weights, subgraph.GetTreeEdges)
+		subgraph, err := polyominoid.NewGraphFromGrid(g.Grid().InduceSubgraph(weights.IsAlive))
+		if err == nil && c.model.ResolveRules() == polyominoid.Rules() {
+			c.setTreeDegrees(weights, subgraph.TreeEdges)
 		}
 		return err
 	}

@@ -40,7 +40,7 @@ func (c *checker) checkUniformity(result *solve.Result) Verdict {
 	if result.Uniform() {
 		return newSuccess(fmt.Sprintf("exactly %s, by the %v engine", expected, result.Engine))
 	}
-	least, _ := result.GetRange()
+	least, _ := result.Range()
 	v := slices.IndexFunc(result.Probabilities, func(p *big.Rat) bool { return numeral.AreEqual(p, least) })
 	detail := fmt.Sprintf("%s is elected with probability %s, not %s",
 		c.formatVertex(v), numeral.FormatBrief(least), expected)

@@ -25,7 +25,7 @@ const maxWeightOfShortFormula = 100
 type generator interface {
 	DoNonZero(fn func(i, j int, value float64))
 	DoColNonZero(j int, fn func(i, j int, value float64))
-	GetState(index int) graph.State
+	State(index int) graph.State
 }
 
 // A chainSolution is the generator of a chain, with the solver's P_S(t) for every state S.
@@ -65,7 +65,7 @@ func (c *checker) solveChain(ctx context.Context) (*chainSolution, error) {
 }
 
 func (s *chainSolution) newWitness(stateIndex int) *Witness {
-	return &Witness{Survivors: s.generator.GetState(stateIndex).ListSurvivors()}
+	return &Witness{Survivors: s.generator.State(stateIndex).ListSurvivors()}
 }
 
 func (c *checker) checkStateFormulas(ctx context.Context) error {
@@ -167,7 +167,7 @@ func (s *chainSolution) listClosedFormCases(tree *graph.Tree) (cases []closedFor
 	isListed := map[closedFormCase]bool{}
 	degrees := make([]int32, len(tree.Order))
 	for i, formulaIndex := range slices.Backward(s.formulaIndexes) {
-		weights := s.generator.GetState(i)
+		weights := s.generator.State(i)
 		survivorCount := countSurvivors(weights)
 		if survivorCount == 1 {
 			continue

@@ -134,7 +134,7 @@ func newChecker(model ctmc.Model, options VerifyOptions) (*checker, error) {
 		model: model, election: election, options: options, verdicts: map[ClaimID]Verdict{}, tree: election.Tree,
 	}
 	c.tgg, _ = model.Graph.(*state.Graph)
-	if rules, ok := model.GetRules().(*state.RuleSet); ok {
+	if rules, ok := model.ResolveRules().(*state.RuleSet); ok {
 		c.gridTree = new(rules.Lemma().Tree)
 	}
 	if c.tree == nil && c.gridTree != nil {
@@ -215,8 +215,8 @@ func (c *checker) getEnumerationOptions(costFactor int64) ctmc.Options {
 }
 
 func (c *checker) formatVertex(v int) string {
-	if g, ok := c.model.Graph.(interface{ GetPoint(v int) state.Point }); ok {
-		return c.options.Coords.FromAxial(g.GetPoint(v)).String()
+	if g, ok := c.model.Graph.(interface{ Point(v int) state.Point }); ok {
+		return c.options.Coords.FromAxial(g.Point(v)).String()
 	}
 	if c.options.Names != nil {
 		return c.options.Names[v]

@@ -57,7 +57,7 @@ func TestEveryClaimHasExactlyOneJob(t *testing.T) {
 func TestEveryClaimHoldsInEveryOrientation(t *testing.T) {
 	for seed := range int64(48) {
 		var rules []state.Rule
-		for _, rule := range []*state.RuleSet{state.Completed(), state.Radius1()}[seed%2].GetRules() {
+		for _, rule := range []*state.RuleSet{state.Completed(), state.Radius1()}[seed%2].Rules() {
 			rules = append(rules, state.Symmetry(seed/2).TransformRule(rule))
 		}
 		model := ctmc.Model{Graph: NewRandomGraph(seed, 13), Rules: Must(state.NewRuleSet("image", rules))}
@@ -89,7 +89,7 @@ func TestInvalidRulesFailTheirClaims(t *testing.T) {
 		"cut vertex": {
 			model: ctmc.Model{
 				Graph: Must(state.Path(3)),
-				Rules: Must(state.NewRuleSet("", append(state.Completed().GetRules(), cutRule))),
+				Rules: Must(state.NewRuleSet("", append(state.Completed().Rules(), cutRule))),
 			},
 			expected: append([]ClaimID{"prop-4.1", "remark-5.1", "prop-5.2", "prop-5.4"}, closedForms...),
 		},

@@ -45,7 +45,7 @@ func listArithmeticModels() []ctmc.Model {
 
 func runForEachModel(b *testing.B, models []ctmc.Model, run func(*testing.B, ctmc.Model)) {
 	for _, m := range models {
-		name := fmt.Sprintf("%s/%v/%d-vertices", m.GetRules().GetName(), m.Rate, m.Graph.Len())
+		name := fmt.Sprintf("%s/%v/%d-vertices", m.ResolveRules().GetName(), m.Rate, m.Graph.Len())
 		b.Run(name, func(b *testing.B) { run(b, m) })
 	}
 }

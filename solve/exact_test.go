@@ -87,7 +87,7 @@ func TestEnginesMatchReferenceSolverOnLargeModels(t *testing.T) {
 		return EditCompletedRules(func(r *state.Rule) bool { return r.To == d })
 	}
 	interiorRule := state.Rule{Neighbours: state.AllDirections, To: state.E}
-	generalRules := Must(state.NewRuleSet("", append(keepReceiver(state.E).GetRules(), interiorRule)))
+	generalRules := Must(state.NewRuleSet("", append(keepReceiver(state.E).Rules(), interiorRule)))
 	// A vertex is removed into its greatest neighbour once it is among the two least survivors.
 	orderedRules := graph.LocalRules{Radius: 2, FindReceiver: func(g graph.Graph, v int, survivors graph.Set) int {
 		lesserCount := 0
@@ -155,7 +155,7 @@ func TestTreeEngineHandlesHighDegree(t *testing.T) {
 	t.Run("constant rate", func(t *testing.T) {
 		// A leaf outlasts the other 99 with probability 1/100, and then wins half of the time.
 		m := ctmc.Model{Graph: Must(tree.NewStar(101)), Rules: tree.Rules(), Rate: graph.ConstantRate}
-		assert.Equal(t, []string{"1/200", "1/2"}, FormatRats(solveExactly(m, solve.Tree).GetRange()))
+		assert.Equal(t, []string{"1/200", "1/2"}, FormatRats(solveExactly(m, solve.Tree).Range()))
 	})
 }
 
@@ -212,7 +212,7 @@ func TestDecimalsMatchExactDigits(t *testing.T) {
 	})
 	t.Run("rounding tie", func(t *testing.T) {
 		result := assertSameDigits(t, ctmc.Model{Graph: Must(state.Path(4)), Rate: graph.ConstantRate}, 2)
-		assert.Equal(t, []string{"1/8", "3/8"}, FormatRats(result.GetRange()))
+		assert.Equal(t, []string{"1/8", "3/8"}, FormatRats(result.Range()))
 	})
 	t.Run("underflow", func(t *testing.T) {
 		result := assertSameDigits(t, ctmc.Model{Graph: Must(state.Path(1100)), Rate: graph.ConstantRate}, 4)

@@ -26,7 +26,7 @@ type Result struct {
 
 	// IsApproximate reports that the values come from floating point. Rounded to
 	// [Options.DecimalDigits], each still equals the exact value so rounded, as do the results
-	// of GetRange and ComputeDeviation. A zero and the result of Uniform are always exact.
+	// of Range and ComputeDeviation. A zero and the result of Uniform are always exact.
 	IsApproximate bool
 }
 
@@ -75,14 +75,14 @@ func (r *Result) Uniform() bool {
 	return !slices.ContainsFunc(r.Probabilities, func(p *big.Rat) bool { return !numeral.AreEqual(p, uniform) })
 }
 
-// GetRange returns the least and the greatest probability of election, or nil if there are none.
-func (r *Result) GetRange() (least, greatest *big.Rat) { return solution.FindRange(r.Probabilities) }
+// Range returns the least and the greatest probability of election, or nil if there are none.
+func (r *Result) Range() (least, greatest *big.Rat) { return solution.FindRange(r.Probabilities) }
 
 // ComputeDeviation returns the largest distance of a probability of election from 1/n.
 func (r *Result) ComputeDeviation() *big.Rat {
 	if len(r.Probabilities) == 0 {
 		return new(big.Rat)
 	}
-	least, greatest := r.GetRange()
+	least, greatest := r.Range()
 	return solution.ComputeDeviation(least, greatest, len(r.Probabilities))
 }

@@ -41,7 +41,7 @@ func VisitStates(
 	defer stopMonitor()
 	visitState := func(b *enumerator.Block, i int, p *big.Rat) error {
 		return visit(StateVisit{
-			State: b.GetState(i), ExitRate: b.GetExitRate(i), Transitions: b.GetTransitions(i),
+			State: b.State(i), ExitRate: b.ExitRate(i), Transitions: b.Transitions(i),
 			VisitProbability: new(big.Rat).Set(p),
 		})
 	}

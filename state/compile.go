@@ -45,16 +45,16 @@ type gridRule struct {
 }
 
 func (r *gridRule) FindReceiver(v int, survivors graph.Set) int {
-	rule := r.rules.lookUpRule(r.GetNeighborhood(v, survivors))
+	rule := r.rules.lookUpRule(r.Neighborhood(v, survivors))
 	if rule == nil {
 		return graph.None
 	}
-	return r.grid.GetNeighbor(v, rule.To)
+	return r.grid.Neighbor(v, rule.To)
 }
 
 // FindRuleName returns the name of the rule that activates v, or "". A trace of a run shows it.
 func (r *gridRule) FindRuleName(v int, survivors graph.Set) string {
-	rule := r.rules.lookUpRule(r.GetNeighborhood(v, survivors))
+	rule := r.rules.lookUpRule(r.Neighborhood(v, survivors))
 	if rule == nil {
 		return ""
 	}

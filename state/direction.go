@@ -52,11 +52,11 @@ func (s DirectionSet) Len() int { return bits.OnesCount8(uint8(s)) }
 // rotate returns s rotated anticlockwise by k times 60°, for k in [0, 6].
 func (s DirectionSet) rotate(k int) DirectionSet { return (s<<k | s>>(6-k)) & AllDirections }
 
-// GetSides returns the sides that have both endpoints in s.
-func (s DirectionSet) GetSides() DirectionSet { return s & s.rotate(5) }
+// Sides returns the sides that have both endpoints in s.
+func (s DirectionSet) Sides() DirectionSet { return s & s.rotate(5) }
 
 // CountArcs returns the number of maximal runs of consecutive directions in s. It is 0 for [AllDirections].
-func (s DirectionSet) CountArcs() int { return s.Len() - s.GetSides().Len() }
+func (s DirectionSet) CountArcs() int { return s.Len() - s.Sides().Len() }
 
 // All yields the directions of s anticlockwise. A single arc is yielded from its
 // first direction, and any other set from W.

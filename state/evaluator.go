@@ -26,7 +26,7 @@ func NewNeighborhoodEvaluator(g *GridGraph, outerCellMask DirectionSet) *Neighbo
 func (e *NeighborhoodEvaluator) buildTable() {
 	e.neighborhoods = make([]Neighborhood, e.grid.Len())
 	for v := range e.neighborhoods {
-		e.neighborhoods[v] = e.grid.GetNeighborhood(v)
+		e.neighborhoods[v] = e.grid.Neighborhood(v)
 		e.neighborhoods[v].OuterCells &= e.outerCellMask
 	}
 }
@@ -38,17 +38,17 @@ func (n Neighborhood) getReadNeighbors() DirectionSet {
 
 // getOuterCorner returns the far vertex of the outer cell of v across a side.
 func (e *NeighborhoodEvaluator) getOuterCorner(v int, side Direction) int {
-	return e.grid.GetNeighbor(e.grid.GetNeighbor(v, side), side.Rotate(1))
+	return e.grid.Neighbor(e.grid.Neighbor(v, side), side.Rotate(1))
 }
 
-// AppendDependencies appends to dst the vertices whose survival GetNeighborhood reads for v.
+// AppendDependencies appends to dst the vertices whose survival Neighborhood reads for v.
 func (e *NeighborhoodEvaluator) AppendDependencies(dst []int32, v int) []int32 {
 	e.once.Do(e.buildTable)
 	n := e.neighborhoods[v]
 	neighbors := n.getReadNeighbors()
 	for d := range DirectionCount {
 		if neighbors.Has(d) {
-			dst = append(dst, int32(e.grid.GetNeighbor(v, d)))
+			dst = append(dst, int32(e.grid.Neighbor(v, d)))
 		}
 		if n.OuterCells.Has(d) {
 			dst = append(dst, int32(e.getOuterCorner(v, d)))
@@ -57,9 +57,9 @@ func (e *NeighborhoodEvaluator) AppendDependencies(dst []int32, v int) []int32 {
 	return dst
 }
 
-// GetNeighborhood returns the neighbourhood of v in the subgraph that survivors induce.
+// Neighborhood returns the neighbourhood of v in the subgraph that survivors induce.
 // It omits the outer cells outside the mask, and may omit a link edge that bounds no inner cell.
-func (e *NeighborhoodEvaluator) GetNeighborhood(v int, survivors graph.Set) Neighborhood {
+func (e *NeighborhoodEvaluator) Neighborhood(v int, survivors graph.Set) Neighborhood {
 	e.once.Do(e.buildTable)
 	n := e.neighborhoods[v]
 	getBit := func(u int32) DirectionSet { return DirectionSet(survivors[uint32(u)/64] >> (uint32(u) % 64) & 1) }
@@ -69,7 +69,7 @@ func (e *NeighborhoodEvaluator) GetNeighborhood(v int, survivors graph.Set) Neig
 		neighbors = neighbors<<1 | getBit(max(u, 0))
 	}
 	neighbors &= n.getReadNeighbors()
-	for sides := n.OuterCells & neighbors.GetSides(); sides != 0; sides &= sides - 1 {
+	for sides := n.OuterCells & neighbors.Sides(); sides != 0; sides &= sides - 1 {
 		side := Direction(bits.TrailingZeros8(uint8(sides)))
 		corners |= getBit(int32(e.getOuterCorner(v, side))) << side
 	}

@@ -37,5 +37,5 @@ func (g *Graph) Len() int {
 	return g.GridGraph.Len()
 }
 
-// GetDefaultRules returns [Completed].
-func (g *Graph) GetDefaultRules() graph.RuleSet { return Completed() }
+// DefaultRules returns [Completed].
+func (g *Graph) DefaultRules() graph.RuleSet { return Completed() }

@@ -82,7 +82,7 @@ func TestHoleWitnessIsTheRemovedVertexOrEdge(t *testing.T) {
 	g := Must(state.Hexagon(4))
 	for v, point := range g.Points() {
 		_, err := g.InduceSubgraph(func(u int) bool { return u != v }).ValidateTGG()
-		if g.GetIncidentEdges(v) != state.AllDirections {
+		if g.IncidentEdges(v) != state.AllDirections {
 			assert.NoError(t, err)
 			continue
 		}
@@ -98,8 +98,8 @@ func TestNeighborhoodRoundTripsThroughItsGraph(t *testing.T) {
 	require.NoError(t, quick.Check(func(seed int64) bool {
 		g := NewRandomGraph(seed, 40)
 		for v := range g.Len() {
-			local := g.GetNeighborhood(v).BuildGraph()
-			if local.GetNeighborhood(local.FindVertex(state.Point{})) != g.GetNeighborhood(v) {
+			local := g.Neighborhood(v).BuildGraph()
+			if local.Neighborhood(local.FindVertex(state.Point{})) != g.Neighborhood(v) {
 				return false
 			}
 		}

@@ -94,8 +94,8 @@ func (g *GridGraph) Len() int {
 	return len(g.points)
 }
 
-// GetPoint returns the position of vertex v.
-func (g *GridGraph) GetPoint(v int) Point { return g.points[v] }
+// Point returns the position of vertex v.
+func (g *GridGraph) Point(v int) Point { return g.points[v] }
 
 // Points returns the positions of all vertices, in order.
 func (g *GridGraph) Points() []Point {
@@ -113,11 +113,11 @@ func (g *GridGraph) FindVertex(point Point) int {
 	return graph.None
 }
 
-// GetIncidentEdges returns the directions in which v has an edge.
-func (g *GridGraph) GetIncidentEdges(v int) DirectionSet { return g.incidentEdges[v] }
+// IncidentEdges returns the directions in which v has an edge.
+func (g *GridGraph) IncidentEdges(v int) DirectionSet { return g.incidentEdges[v] }
 
-// GetNeighbor returns the vertex one step from v in direction d, with or without an edge, or [graph.None].
-func (g *GridGraph) GetNeighbor(v int, d Direction) int { return int(g.neighbors[v][d]) }
+// Neighbor returns the vertex one step from v in direction d, with or without an edge, or [graph.None].
+func (g *GridGraph) Neighbor(v int, d Direction) int { return int(g.neighbors[v][d]) }
 
 // AppendNeighbors appends the neighbours of v to dst, anticlockwise from E.
 func (g *GridGraph) AppendNeighbors(dst []int32, v int) []int32 {
@@ -134,7 +134,7 @@ func (g *GridGraph) AppendNeighborsIn(dst []int32, v int, directions DirectionSe
 
 // HasCell reports whether the cell between the edges of v in the directions d and d.Rotate(1) exists.
 func (g *GridGraph) HasCell(v int, d Direction) bool {
-	return g.incidentEdges[v].GetSides().Has(d) && g.incidentEdges[g.neighbors[v][d]].Has(d.Rotate(2))
+	return g.incidentEdges[v].Sides().Has(d) && g.incidentEdges[g.neighbors[v][d]].Has(d.Rotate(2))
 }
 
 // CountEdges returns the number of edges.
@@ -172,8 +172,8 @@ func (g *GridGraph) IterateEdges() iter.Seq2[int, Direction] {
 	}
 }
 
-// GetEdge returns the edge from v in direction d.
-func (g *GridGraph) GetEdge(v int, d Direction) Edge {
+// Edge returns the edge from v in direction d.
+func (g *GridGraph) Edge(v int, d Direction) Edge {
 	return Edge{A: g.points[v], B: g.points[v].Step(d)}
 }
 

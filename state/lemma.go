@@ -48,7 +48,7 @@ func (a *RuleAnalysis) canMissLeaf(g *Graph) bool {
 		if edges.Len() < minDegree {
 			continue
 		}
-		neighborhood := g.GetNeighborhood(v)
+		neighborhood := g.Neighborhood(v)
 		for _, missed := range a.Missed {
 			if missed.IsSubsetOf(neighborhood) {
 				return true
@@ -110,7 +110,7 @@ func (s *RuleSet) listNeighborhoods() (neighborhoods []Neighborhood) {
 		testedSides[rule.Neighbours] |= rule.Requires | rule.Forbids
 	}
 	for incidentEdges := range AllDirections.IterateSubsets() {
-		innerSides := incidentEdges.GetSides()
+		innerSides := incidentEdges.Sides()
 		for linkEdges := range (innerSides | testedSides[incidentEdges]).IterateSubsets() {
 			for outerCells := range (linkEdges & innerSides).IterateSubsets() {
 				neighborhoods = append(neighborhoods, Neighborhood{

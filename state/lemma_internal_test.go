@@ -18,7 +18,7 @@ func TestIsChangedByRemovalMatchesRemoval(t *testing.T) {
 		for _, tree := range ListSpanningTrees() {
 			isChanged := false
 			for v, d := range survivors.IterateEdges() {
-				wasTreeEdge := tree.HasEdge(g, g.FindVertex(survivors.GetPoint(v)), d)
+				wasTreeEdge := tree.HasEdge(g, g.FindVertex(survivors.Point(v)), d)
 				isChanged = isChanged || wasTreeEdge != tree.HasEdge(survivors, v, d)
 			}
 			require.Equal(t, isChanged, tree.isChangedByRemoval(n), "%v in %+v", tree, n)

@@ -18,15 +18,15 @@ func TestLemmaNamesTheTreeInEveryOrientation(t *testing.T) {
 		trees := map[state.SpanningTree]bool{}
 		for symmetry := range state.SymmetryCount {
 			var images []state.Rule
-			for _, rule := range rules.GetRules() {
+			for _, rule := range rules.Rules() {
 				images = append(images, symmetry.TransformRule(rule))
 			}
 			analysis := Must(state.NewRuleSet("image", images)).Lemma()
 			assert.True(t, analysis.IsLeafRemoval())
 			assert.Equal(t, 1584, analysis.CaseCount)
-			assert.Equal(t, family, analysis.Tree.GetFamily())
+			assert.Equal(t, family, analysis.Tree.Family())
 			if family == state.StandardFamily {
-				assert.Equal(t, symmetry, analysis.Tree.GetSymmetry())
+				assert.Equal(t, symmetry, analysis.Tree.Symmetry())
 			}
 			trees[analysis.Tree] = true
 		}
@@ -115,6 +115,6 @@ func ExampleRuleSet_Lemma() {
 
 func BenchmarkLemma(b *testing.B) {
 	for b.Loop() {
-		Must(state.NewRuleSet("", state.Completed().GetRules())).Lemma()
+		Must(state.NewRuleSet("", state.Completed().Rules())).Lemma()
 	}
 }

@@ -9,8 +9,8 @@ type Neighborhood struct {
 	OuterCells DirectionSet // the sides that have a cell outside the hexagon
 }
 
-// GetNeighborhood returns the neighbourhood of vertex v.
-func (g *GridGraph) GetNeighborhood(v int) Neighborhood {
+// Neighborhood returns the neighbourhood of vertex v.
+func (g *GridGraph) Neighborhood(v int) Neighborhood {
 	// Side d joins the neighbours d and d+1. Its link edge leaves the first in direction d+2,
 	// and the corner of its outer cell lies in direction d+1 from the first and d from the second.
 	var linkEdges, firstCornerEdges, secondCornerEdges DirectionSet
@@ -30,8 +30,8 @@ func (g *GridGraph) GetNeighborhood(v int) Neighborhood {
 	}
 }
 
-// GetInnerCells returns the sides that have a cell at the vertex.
-func (n Neighborhood) GetInnerCells() DirectionSet { return n.Spokes.GetSides() & n.LinkEdges }
+// InnerCells returns the sides that have a cell at the vertex.
+func (n Neighborhood) InnerCells() DirectionSet { return n.Spokes.Sides() & n.LinkEdges }
 
 // IsSubsetOf reports whether other has every edge and cell that n has.
 func (n Neighborhood) IsSubsetOf(other Neighborhood) bool {
@@ -41,7 +41,7 @@ func (n Neighborhood) IsSubsetOf(other Neighborhood) bool {
 // restrictToSurvivors returns the neighbourhood in which only the given neighbours
 // and the given corners of outer cells survive.
 func (n Neighborhood) restrictToSurvivors(neighbors, corners DirectionSet) Neighborhood {
-	sides := neighbors.GetSides()
+	sides := neighbors.Sides()
 	return Neighborhood{
 		Spokes:     n.Spokes & neighbors,
 		LinkEdges:  n.LinkEdges & sides,

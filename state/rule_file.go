@@ -88,7 +88,7 @@ func (s *RuleSet) WriteTo(w io.Writer) (int64, error) {
 		return 0, errors.New("the writer is nil")
 	}
 	file := ruleFile{Name: s.GetName(), Rules: []ruleEntry{}}
-	for _, rule := range s.GetRules() {
+	for _, rule := range s.Rules() {
 		file.Rules = append(file.Rules, ruleEntry{
 			Name:       rule.Name,
 			Neighbours: strings.Fields(rule.Neighbours.String()),

@@ -103,7 +103,7 @@ func TestBuiltInRulesKeepTheirNames(t *testing.T) {
 		Must(state.FindBuiltInRules(strings.ToUpper(name)).WriteTo(&file))
 		assert.Equal(t, name, Must(state.ReadRules("copy.toml", &file)).GetName())
 	}
-	assert.Zero(t, state.Radius1().GetOuterCellMask())
+	assert.Zero(t, state.Radius1().OuterCellMask())
 }
 
 func TestDecodeRulesPreservesTheName(t *testing.T) {
@@ -141,6 +141,6 @@ func FuzzReadRules(f *testing.F) {
 		Must(rules.WriteTo(&written))
 		decoded, err := state.DecodeRules(written.String())
 		require.NoError(t, err)
-		require.Equal(t, rules.GetRules(), decoded.GetRules())
+		require.Equal(t, rules.Rules(), decoded.Rules())
 	})
 }

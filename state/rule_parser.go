@@ -170,7 +170,7 @@ func parseSide(name string) (Direction, error) {
 	names := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) })
 	endpoints, err := parseDirectionSet(names, parseDirection)
 	if err == nil && endpoints.Len() == 2 {
-		for side := range endpoints.GetSides().All() {
+		for side := range endpoints.Sides().All() {
 			return side, nil
 		}
 	}

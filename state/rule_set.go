@@ -19,7 +19,7 @@ type Rule struct {
 
 // Matches reports whether the rule applies to a vertex with neighbourhood n.
 func (r Rule) Matches(n Neighborhood) bool {
-	return n.Spokes == r.Neighbours && r.Neighbours.GetSides()&^n.LinkEdges == 0 &&
+	return n.Spokes == r.Neighbours && r.Neighbours.Sides()&^n.LinkEdges == 0 &&
 		r.Requires&^n.OuterCells == 0 && r.Forbids&n.OuterCells == 0
 }
 
@@ -109,21 +109,21 @@ func (s *RuleSet) WithName(name string) *RuleSet {
 	return renamed
 }
 
-// GetRules returns the rules in their given order.
-func (s *RuleSet) GetRules() []Rule { return slices.Clone(s.resolveDefault().rules) }
+// Rules returns the rules in their given order.
+func (s *RuleSet) Rules() []Rule { return slices.Clone(s.resolveDefault().rules) }
 
-// GetOuterCellMask returns the sides whose outer cell some rule tests. It is empty for rules of radius 1.
-func (s *RuleSet) GetOuterCellMask() DirectionSet { return s.resolveDefault().outerCellMask }
+// OuterCellMask returns the sides whose outer cell some rule tests. It is empty for rules of radius 1.
+func (s *RuleSet) OuterCellMask() DirectionSet { return s.resolveDefault().outerCellMask }
 
-// GetRadius returns 2 if some rule tests an outer cell, and otherwise 1.
-func (s *RuleSet) GetRadius() int { return 1 + min(1, s.GetOuterCellMask().Len()) }
+// Radius returns 2 if some rule tests an outer cell, and otherwise 1.
+func (s *RuleSet) Radius() int { return 1 + min(1, s.OuterCellMask().Len()) }
 
 // FindRule returns the first rule that matches n, or nil, in constant time. The caller must not modify it.
 func (s *RuleSet) FindRule(n Neighborhood) *Rule { return s.resolveDefault().lookUpRule(n) }
 
 func (s *RuleSet) lookUpRule(n Neighborhood) *Rule {
 	match := s.firstMatches[n.Spokes&AllDirections][n.OuterCells&AllDirections]
-	if match == 0 || n.Spokes.GetSides()&^n.LinkEdges != 0 {
+	if match == 0 || n.Spokes.Sides()&^n.LinkEdges != 0 {
 		return nil
 	}
 	return &s.rules[match-1]

@@ -114,7 +114,7 @@ func (g *GridGraph) findHole(lattice DirectionSet) *ShapeError {
 			rotation := 0 // in units of 60°: +6 around a bounded face, −6 around the outer face
 			for v, d := start, firstDirection; !traversedEdges[v].Has(d); {
 				traversedEdges[v] = traversedEdges[v].With(d)
-				v = g.GetNeighbor(v, d)
+				v = g.Neighbor(v, d)
 				rotation += 2
 				for d = d.Rotate(2); !g.incidentEdges[v].Has(d); d = d.Rotate(-1) {
 					rotation--
@@ -134,9 +134,9 @@ func (g *GridGraph) findHole(lattice DirectionSet) *ShapeError {
 // selectHoleWitness chooses between current and the absent edge from v in direction d.
 // It prefers a missing point to a missing edge, and otherwise current.
 func (g *GridGraph) selectHoleWitness(current *ShapeError, v int, d Direction) *ShapeError {
-	edge := g.GetEdge(v, d)
+	edge := g.Edge(v, d)
 	switch {
-	case g.GetNeighbor(v, d) == graph.None && (current == nil || current.Kind != MissingPoint):
+	case g.Neighbor(v, d) == graph.None && (current == nil || current.Kind != MissingPoint):
 		return &ShapeError{Kind: MissingPoint, A: edge.B}
 	case current == nil:
 		return &ShapeError{Kind: MissingEdge, A: edge.A, B: edge.B}

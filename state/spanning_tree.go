@@ -120,17 +120,17 @@ func ListSpanningTrees() []SpanningTree {
 	return trees
 }
 
-// GetFamily returns the family of t.
-func (t SpanningTree) GetFamily() TreeFamily { return treeDefinitions[t.index].family }
+// Family returns the family of t.
+func (t SpanningTree) Family() TreeFamily { return treeDefinitions[t.index].family }
 
-// GetSymmetry returns the least symmetry that maps the base orientation of the family to t.
-func (t SpanningTree) GetSymmetry() Symmetry { return treeDefinitions[t.index].symmetry }
+// Symmetry returns the least symmetry that maps the base orientation of the family to t.
+func (t SpanningTree) Symmetry() Symmetry { return treeDefinitions[t.index].symmetry }
 
 // String returns a phrase such as "the standard tree" or "the third tree rotated by 180°".
 func (t SpanningTree) String() string {
-	name := "the " + t.GetFamily().String() + " tree"
-	if t.GetSymmetry() != 0 {
-		name += " " + t.GetSymmetry().String()
+	name := "the " + t.Family().String() + " tree"
+	if t.Symmetry() != 0 {
+		name += " " + t.Symmetry().String()
 	}
 	return name
 }
@@ -138,7 +138,7 @@ func (t SpanningTree) String() string {
 // selectEdges returns the incident edges that belong to t.
 func (t SpanningTree) selectEdges(n Neighborhood) DirectionSet {
 	cellRules := &treeDefinitions[t.index].cellRules
-	edges, innerCells := n.Spokes, n.GetInnerCells()
+	edges, innerCells := n.Spokes, n.InnerCells()
 	for rest := innerCells; rest != 0; rest &= rest - 1 {
 		edges &^= cellRules[bits.TrailingZeros8(uint8(rest))].findOmittedEdge(innerCells, n.OuterCells)
 	}
@@ -148,9 +148,9 @@ func (t SpanningTree) selectEdges(n Neighborhood) DirectionSet {
 // isChangedByRemoval reports whether removing the vertex changes which of the other edges belong to t.
 // That happens if an inner cell omits its link edge, or if an outer cell tests for an inner cell.
 func (t SpanningTree) isChangedByRemoval(n Neighborhood) bool {
-	for side := range n.GetInnerCells().All() {
+	for side := range n.InnerCells().All() {
 		rule := &treeDefinitions[t.index].cellRules[side]
-		omitsLinkEdge := rule.findOmittedEdge(n.GetInnerCells(), n.OuterCells) == 0
+		omitsLinkEdge := rule.findOmittedEdge(n.InnerCells(), n.OuterCells) == 0
 		if omitsLinkEdge || rule.isTestedByOuterCell && n.OuterCells.Has(side) {
 			return true
 		}
@@ -158,16 +158,16 @@ func (t SpanningTree) isChangedByRemoval(n Neighborhood) bool {
 	return false
 }
 
-// GetEdges returns the directions of the edges of v that belong to t.
-func (t SpanningTree) GetEdges(g *GridGraph, v int) DirectionSet {
-	if edges := g.incidentEdges[v]; edges.GetSides() == 0 {
+// Edges returns the directions of the edges of v that belong to t.
+func (t SpanningTree) Edges(g *GridGraph, v int) DirectionSet {
+	if edges := g.incidentEdges[v]; edges.Sides() == 0 {
 		return edges
 	}
-	return t.selectEdges(g.GetNeighborhood(v))
+	return t.selectEdges(g.Neighborhood(v))
 }
 
 // HasEdge reports whether g has an edge from v in direction d that belongs to t.
-func (t SpanningTree) HasEdge(g *GridGraph, v int, d Direction) bool { return t.GetEdges(g, v).Has(d) }
+func (t SpanningTree) HasEdge(g *GridGraph, v int, d Direction) bool { return t.Edges(g, v).Has(d) }
 
 // Build returns the tree that t selects in g, in linear time.
 func (t SpanningTree) Build(g *Graph) (*graph.Tree, error) {
@@ -177,7 +177,7 @@ func (t SpanningTree) Build(g *Graph) (*graph.Tree, error) {
 	// Neighbourhoods are read in index order, which has better locality than depth-first order.
 	treeEdges := make([]DirectionSet, g.Len())
 	for v := range treeEdges {
-		treeEdges[v] = t.GetEdges(g.GridGraph, v)
+		treeEdges[v] = t.Edges(g.GridGraph, v)
 	}
 	return graph.NewTree(g.Len(), func(dst []int32, v int) []int32 { return g.AppendNeighborsIn(dst, v, treeEdges[v]) })
 }

@@ -25,7 +25,7 @@ func isTreeEdgeByDefinition(family state.TreeFamily, g *state.GridGraph, v int, 
 	case state.Radius1Family:
 		isOmitted[state.E] = hasDownCell
 	case state.ThirdFamily:
-		isOmitted[state.E] = hasDownCell && g.HasCell(g.GetNeighbor(v, state.SE), state.E)
+		isOmitted[state.E] = hasDownCell && g.HasCell(g.Neighbor(v, state.SE), state.E)
 		isOmitted[state.SE] = hasDownCell && !isOmitted[state.E]
 	}
 	return !isOmitted[d]
@@ -34,10 +34,10 @@ func isTreeEdgeByDefinition(family state.TreeFamily, g *state.GridGraph, v int, 
 func transformGraph(g *state.Graph, symmetry state.Symmetry) *state.Graph {
 	var edges []state.Edge
 	for v, d := range g.IterateEdges() {
-		edge := g.GetEdge(v, d)
+		edge := g.Edge(v, d)
 		edges = append(edges, state.Edge{A: symmetry.TransformPoint(edge.A), B: symmetry.TransformPoint(edge.B)})
 	}
-	return Must(Must(state.NewGridGraph(edges, symmetry.TransformPoint(g.GetPoint(0)))).ValidateTGG())
+	return Must(Must(state.NewGridGraph(edges, symmetry.TransformPoint(g.Point(0)))).ValidateTGG())
 }
 
 func TestEveryTreeMatchesItsDefinitionAndSpans(t *testing.T) {
@@ -45,16 +45,16 @@ func TestEveryTreeMatchesItsDefinitionAndSpans(t *testing.T) {
 	require.Len(t, trees, 30)
 	for i, tree := range trees {
 		t.Run(tree.String(), func(t *testing.T) {
-			symmetry := tree.GetSymmetry()
+			symmetry := tree.Symmetry()
 			for seed := range 20 {
 				g := NewRandomGraph(int64(100*i+seed), 80)
 				image := transformGraph(g, symmetry)
 				spanningTree, err := tree.Build(image)
 				require.NoError(t, err)
 				for v, d := range g.IterateEdges() {
-					imageVertex := image.FindVertex(symmetry.TransformPoint(g.GetPoint(v)))
-					imageNeighbor := image.GetNeighbor(imageVertex, symmetry.TransformDirection(d))
-					expected := isTreeEdgeByDefinition(tree.GetFamily(), g.GridGraph, v, d)
+					imageVertex := image.FindVertex(symmetry.TransformPoint(g.Point(v)))
+					imageNeighbor := image.Neighbor(imageVertex, symmetry.TransformDirection(d))
+					expected := isTreeEdgeByDefinition(tree.Family(), g.GridGraph, v, d)
 					require.Equal(t, expected, spanningTree.HasEdge(imageVertex, imageNeighbor))
 				}
 			}
@@ -86,7 +86,7 @@ func TestLargeSubtreeCountsMatchRecurrence(t *testing.T) {
 		expectedStates, expectedTransitions := new(big.Int), new(big.Int)
 		for _, v := range slices.Backward(tree.Order) {
 			rootedCount, cutEdgeCount := big.NewInt(1), new(big.Int)
-			for _, child := range tree.GetChildren(v) {
+			for _, child := range tree.Children(v) {
 				factor := new(big.Int).Add(rootedCounts[child], one)
 				childEdgeCount := new(big.Int).Add(cutEdgeCounts[child], one)
 				cutEdgeCount.Mul(cutEdgeCount, factor)

@@ -15,8 +15,8 @@ const SymmetryCount Symmetry = 12
 // IsReflection reports whether s reverses orientation.
 func (s Symmetry) IsReflection() bool { return s%SymmetryCount >= Symmetry(DirectionCount) }
 
-// GetDegrees returns the angle of the rotation, which follows any reflection.
-func (s Symmetry) GetDegrees() int { return 60 * (int(s) % int(DirectionCount)) }
+// Degrees returns the angle of the rotation, which follows any reflection.
+func (s Symmetry) Degrees() int { return 60 * (int(s) % int(DirectionCount)) }
 
 // String returns a phrase such as "reflected and rotated by 120°", which is empty for the identity.
 func (s Symmetry) String() string {
@@ -24,8 +24,8 @@ func (s Symmetry) String() string {
 	if s.IsReflection() {
 		steps = append(steps, "reflected")
 	}
-	if s.GetDegrees() != 0 {
-		steps = append(steps, fmt.Sprintf("rotated by %d°", s.GetDegrees()))
+	if s.Degrees() != 0 {
+		steps = append(steps, fmt.Sprintf("rotated by %d°", s.Degrees()))
 	}
 	return strings.Join(steps, " and ")
 }

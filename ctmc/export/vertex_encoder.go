@@ -75,7 +75,7 @@ func (e *vertexEncoder) writeModel(ctx context.Context, w *bufio.Writer) error {
 	for _, v := range e.Order {
 		declaration := "bool init true"
 		if e.storesWeights {
-			declaration = fmt.Sprintf("[0..%d] init %d", e.election.TotalWeight, e.election.GetInitialWeight(v))
+			declaration = fmt.Sprintf("[0..%d] init %d", e.election.TotalWeight, e.election.InitialWeight(v))
 		}
 		fmt.Fprintf(w, "  %s : %s; // %s\n", e.formatVariable(v), declaration, e.formatCommentLabel(v))
 	}
@@ -239,7 +239,7 @@ func (e *vertexEncoder) formatGuard(v int, dependencies []int32, table []byte) s
 func (e *vertexEncoder) formatUpdate(v, receiver int) string {
 	variable := e.formatVariable(v)
 	if !e.storesWeights {
-		return fmt.Sprintf("%d : (%s'=false)", e.election.GetLeafRate(v, receiver), variable)
+		return fmt.Sprintf("%d : (%s'=false)", e.election.LeafRate(v, receiver), variable)
 	}
 	rate := variable
 	if e.Rate == graph.ConstantRate {

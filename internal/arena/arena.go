@@ -19,8 +19,8 @@ func (a *Arena[T]) Reset() {
 	a.currentPage = 0
 }
 
-// GetCapacity returns the number of elements in all the pages.
-func (a *Arena[T]) GetCapacity() int { return a.capacity }
+// Capacity returns the number of elements in all the pages.
+func (a *Arena[T]) Capacity() int { return a.capacity }
 
 // Allocate returns a slice of undefined content.
 func (a *Arena[T]) Allocate(length int) []T {

@@ -33,20 +33,20 @@ type Block struct {
 // Len returns the number of states.
 func (b *Block) Len() int { return len(b.entries) }
 
-// GetIncoming returns the arcs into state i. Only the initial state has none.
-func (b *Block) GetIncoming(i int) []Arc { return b.arcs[i*b.rowWidth : b.entries[i].nextArc] }
+// Incoming returns the arcs into state i. Only the initial state has none.
+func (b *Block) Incoming(i int) []Arc { return b.arcs[i*b.rowWidth : b.entries[i].nextArc] }
 
-// GetExitRate returns λ, the sum of the rates out of state i. It is 0 in an absorbing state.
-func (b *Block) GetExitRate(i int) uint32 { return getExitRate(b.getRecord(i)) }
+// ExitRate returns λ, the sum of the rates out of state i. It is 0 in an absorbing state.
+func (b *Block) ExitRate(i int) uint32 { return getExitRate(b.getRecord(i)) }
 
-// GetLabel returns the label of state i.
-func (b *Block) GetLabel(i int) Label { return Label(b.getRecord(i)[tagOffset]) }
+// Label returns the label of state i.
+func (b *Block) Label(i int) Label { return Label(b.getRecord(i)[tagOffset]) }
 
 // SetLabel sets the label of state i.
 func (b *Block) SetLabel(i int, label Label) { setLabel(b.getRecord(i), label) }
 
-// GetState returns the weights of state i.
-func (b *Block) GetState(i int) graph.State { return b.codec.decodeState(b.getRecord(i)) }
+// State returns the weights of state i.
+func (b *Block) State(i int) graph.State { return b.codec.decodeState(b.getRecord(i)) }
 
 // FindFirstSurvivor returns the least survivor of state i. In the last layer that is the leader.
 func (b *Block) FindFirstSurvivor(i int) int {
@@ -55,8 +55,8 @@ func (b *Block) FindFirstSurvivor(i int) int {
 	return 64*word + bits.TrailingZeros64(survivors[word])
 }
 
-// GetTransitions returns the transitions out of state i.
-func (b *Block) GetTransitions(i int) []graph.Transition {
+// Transitions returns the transitions out of state i.
+func (b *Block) Transitions(i int) []graph.Transition {
 	var transitions []graph.Transition
 	r := b.getRecord(i)
 	for t := range b.codec.iterateEnabled(r) {
@@ -88,8 +88,8 @@ func (l *StateList) AppendState(b *Block, i int) {
 	l.records = append(l.records, b.getRecord(i)[:b.codec.transitionsOffset]...)
 }
 
-// GetState returns the weights of the state at index, or nil if there is none.
-func (l *StateList) GetState(index int) graph.State {
+// State returns the weights of the state at index, or nil if there is none.
+func (l *StateList) State(index int) graph.State {
 	if l.codec == nil || index < 0 || index >= len(l.records)/l.codec.transitionsOffset {
 		return nil
 	}

@@ -110,8 +110,8 @@ func New(options Options) *Enumerator {
 	}
 }
 
-// GetWorkerCount returns the bound on the worker indexes that a visitor receives.
-func (e *Enumerator) GetWorkerCount() int { return len(e.builders) }
+// WorkerCount returns the bound on the worker indexes that a visitor receives.
+func (e *Enumerator) WorkerCount() int { return len(e.builders) }
 
 // Run passes every reachable state of the election to visitor, in time linear in
 // the transitions. The order of blocks, states and arcs depends only on the election.

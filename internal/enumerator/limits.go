@@ -123,7 +123,7 @@ func (e *Enumerator) checkNextLayer(stateCount int64, current Layer, outgoingCou
 
 // checkArenas stops a layer that exceeds the memory limit while it is built.
 func (e *Enumerator) checkArenas(b *builder) error {
-	growth := b.arenas[0].GetCapacity() + b.arenas[1].GetCapacity() - b.reportedWords
+	growth := b.arenas[0].Capacity() + b.arenas[1].Capacity() - b.reportedWords
 	if growth == 0 {
 		return nil
 	}

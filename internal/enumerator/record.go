@@ -80,15 +80,15 @@ func (c *codec) decodeState(r record) graph.State {
 	for v, parent := range c.Tree.Parent {
 		isAlive := survivors.Has(v)
 		if isAlive {
-			weights[v] += c.GetInitialWeight(v)
+			weights[v] += c.InitialWeight(v)
 		}
 		if parent == graph.None || isAlive == survivors.Has(int(parent)) {
 			continue
 		}
 		if isAlive {
-			weights[v] += c.GetBranchWeight(int(parent), v)
+			weights[v] += c.BranchWeight(int(parent), v)
 		} else {
-			weights[parent] += c.GetBranchWeight(v, int(parent))
+			weights[parent] += c.BranchWeight(v, int(parent))
 		}
 	}
 	return weights
@@ -122,7 +122,7 @@ func (e *evaluator) initializeRecord(r record) {
 	for v := range e.vertexCount {
 		e.getSurvivors(r).Toggle(v)
 		if e.fieldBits != 0 {
-			e.addWeight(r, int32(v), uint64(e.GetInitialWeight(v)))
+			e.addWeight(r, int32(v), uint64(e.InitialWeight(v)))
 		}
 	}
 	var exitRate uint32

@@ -86,7 +86,7 @@ func NewRandomGraph(seed int64, maxVertexCount int) *state.Graph {
 	rng := rand.New(rand.NewPCG(uint64(seed), 0))
 	g := Must(state.Random(1+rng.IntN(maxVertexCount), rng.Uint64()))
 	for range rng.IntN(2) * 2 * g.Len() {
-		if v, d := rng.IntN(g.Len()), state.Direction(rng.IntN(6)); g.GetIncidentEdges(v).Has(d) {
+		if v, d := rng.IntN(g.Len()), state.Direction(rng.IntN(6)); g.IncidentEdges(v).Has(d) {
 			if cut, err := g.RemoveEdge(v, d).ValidateTGG(); err == nil {
 				g = cut
 			}
@@ -124,7 +124,7 @@ func NewRandomRules(seed int64) *state.RuleSet {
 // for which edit returns false.
 func EditCompletedRules(edit func(r *state.Rule) (keep bool)) *state.RuleSet {
 	var rules []state.Rule
-	for _, r := range state.Completed().GetRules() {
+	for _, r := range state.Completed().Rules() {
 		if edit(&r) {
 			rules = append(rules, r)
 		}

@@ -95,13 +95,13 @@ func prepareReference(m ctmc.Model) (*referenceState, func(*referenceState) []re
 	if m.Weights == nil {
 		initial.weights = slices.Repeat([]uint32{1}, m.Graph.Len())
 	}
-	if ruleSet, isGrid := m.GetRules().(*state.RuleSet); isGrid {
-		g, rules := m.Graph.(*state.Graph), ruleSet.GetRules()
+	if ruleSet, isGrid := m.ResolveRules().(*state.RuleSet); isGrid {
+		g, rules := m.Graph.(*state.Graph), ruleSet.Rules()
 		return initial, func(s *referenceState) []referenceTransition {
 			return listLocalTransitions(s, m.Rate, func(v int) int { return findGridReceiver(g, rules, s.weights, v) })
 		}
 	}
-	program := Must(m.GetRules().Compile(m.Graph))
+	program := Must(m.ResolveRules().Compile(m.Graph))
 	if program.Global != nil {
 		initial.rates = make([]uint32, m.Graph.Len())
 		program.Global.Initialize(initial.weights, initial.rates)
@@ -162,8 +162,8 @@ func listGlobalTransitions(
 
 func findGridReceiver(g *state.Graph, rules []state.Rule, weights graph.State, v int) int {
 	hasEdge := func(u int, d state.Direction) bool {
-		return u != graph.None && weights.IsAlive(u) && g.GetIncidentEdges(u).Has(d) &&
-			weights.IsAlive(g.GetNeighbor(u, d))
+		return u != graph.None && weights.IsAlive(u) && g.IncidentEdges(u).Has(d) &&
+			weights.IsAlive(g.Neighbor(u, d))
 	}
 	var neighbours state.DirectionSet
 	for d := range state.DirectionCount {
@@ -174,14 +174,14 @@ func findGridReceiver(g *state.Graph, rules []state.Rule, weights graph.State, v
 	for _, r := range rules {
 		matches := r.Neighbours == neighbours
 		for d := state.E; matches && d < state.DirectionCount; d++ {
-			a, b := g.GetNeighbor(v, d), g.GetNeighbor(v, d.Rotate(1))
+			a, b := g.Neighbor(v, d), g.Neighbor(v, d.Rotate(1))
 			hasLinkEdge := hasEdge(a, d.Rotate(2))
 			hasOuterCell := hasLinkEdge && hasEdge(a, d.Rotate(1)) && hasEdge(b, d)
 			isOpen := neighbours.Has(d) && neighbours.Has(d.Rotate(1)) && !hasLinkEdge
 			matches = !isOpen && (hasOuterCell || !r.Requires.Has(d)) && (!hasOuterCell || !r.Forbids.Has(d))
 		}
 		if matches {
-			return g.GetNeighbor(v, r.To)
+			return g.Neighbor(v, r.To)
 		}
 	}
 	return graph.None

@@ -26,8 +26,8 @@ func (s *searcher) classifyTables(tables []table) ([]Survivor, error) {
 		className := rules.GetName()
 		analysis := rules.Lemma()
 		if analysis.IsLeafRemoval() {
-			className = classNames[analysis.Tree.GetFamily()]
-			rules = rules.WithName(formatTableName(className, analysis.Tree.GetSymmetry()))
+			className = classNames[analysis.Tree.Family()]
+			rules = rules.WithName(formatTableName(className, analysis.Tree.Symmetry()))
 		}
 		if classByImage[string(t)] == "" {
 			for symmetry := range state.SymmetryCount {
@@ -43,7 +43,7 @@ func (s *searcher) classifyTables(tables []table) ([]Survivor, error) {
 	slices.SortStableFunc(survivors, func(a, b Survivor) int {
 		return cmp.Or(
 			cmp.Compare(a.SymmetryClass, b.SymmetryClass),
-			cmp.Compare(a.Rules.Lemma().Tree.GetSymmetry(), b.Rules.Lemma().Tree.GetSymmetry()),
+			cmp.Compare(a.Rules.Lemma().Tree.Symmetry(), b.Rules.Lemma().Tree.Symmetry()),
 		)
 	})
 	return survivors, nil
@@ -55,8 +55,8 @@ func formatTableName(className string, symmetry state.Symmetry) string {
 	if symmetry.IsReflection() {
 		name += "-reflected"
 	}
-	if symmetry.GetDegrees() != 0 {
-		name += fmt.Sprint("-", symmetry.GetDegrees())
+	if symmetry.Degrees() != 0 {
+		name += fmt.Sprint("-", symmetry.Degrees())
 	}
 	return name
 }

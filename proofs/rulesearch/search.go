@@ -65,7 +65,7 @@ func Search(ctx context.Context, options Options) (*Result, error) {
 		if _, err := options.Extends.Compile(testGraphs[0]); err != nil {
 			return nil, err
 		}
-		for _, rule := range options.Extends.GetRules() {
+		for _, rule := range options.Extends.Rules() {
 			if !s.domain.assignRule(initialTable, rule) {
 				result.ExcludedRule = &rule
 				return result, nil

@@ -73,7 +73,7 @@ func TestSurvivorsAreShortRuleFilesWithDistinctTrees(t *testing.T) {
 		Must(survivor.Rules.WriteTo(&file))
 		rules := Must(state.ReadRules("other.toml", &file))
 		assert.Equal(t, survivor.Rules.GetName(), rules.GetName(), "a built-in name requires equivalent rules")
-		assert.Len(t, rules.GetRules(), ruleCounts[survivor.SymmetryClass])
+		assert.Len(t, rules.Rules(), ruleCounts[survivor.SymmetryClass])
 		trees = append(trees, rules.Lemma().Tree)
 	}
 	assert.Equal(t, state.ListSpanningTrees(), trees)
@@ -143,7 +143,7 @@ func TestEnginesAgreeOnEverySurvivor(t *testing.T) {
 func visitMutations(t *testing.T, rules *state.RuleSet, visit func(entry state.Neighborhood, mutant *state.RuleSet)) {
 	d := newDomain(maxRadius)
 	original := d.newTable()
-	for _, rule := range rules.GetRules() {
+	for _, rule := range rules.Rules() {
 		require.True(t, d.assignRule(original, rule))
 	}
 	for i := range original {
@@ -186,11 +186,11 @@ func TestRemovalOutsideTheDomainPreventsAnElection(t *testing.T) {
 		if neighbors == 0 || neighbors.CountArcs() == 1 {
 			continue
 		}
-		for outerCells := range neighbors.GetSides().IterateSubsets() {
+		for outerCells := range neighbors.Sides().IterateSubsets() {
 			caseCount++
 			g := Must(newArcNeighborhood(neighbors, outerCells).BuildGraph().ValidateTGG())
 			require.True(t, g.IsInduced())
-			survivors := g.InduceSubgraph(func(v int) bool { return g.GetPoint(v) != state.Point{} })
+			survivors := g.InduceSubgraph(func(v int) bool { return g.Point(v) != state.Point{} })
 			if neighbors != state.AllDirections {
 				var shapeErr *state.ShapeError
 				_, err := survivors.ValidateTGG()
@@ -200,7 +200,7 @@ func TestRemovalOutsideTheDomainPreventsAnElection(t *testing.T) {
 			}
 			for d := range state.DirectionCount {
 				v := survivors.FindVertex(state.Point{}.Step(d))
-				require.Equal(t, 2, survivors.GetIncidentEdges(v).CountArcs())
+				require.Equal(t, 2, survivors.IncidentEdges(v).CountArcs())
 			}
 		}
 	}

@@ -33,7 +33,7 @@ func newDomain(radius int) *domain {
 		d.outerCellMask = state.AllDirections
 	}
 	for _, arc := range listArcs() {
-		for outerCells := range (arc.GetSides() & d.outerCellMask).IterateSubsets() {
+		for outerCells := range (arc.Sides() & d.outerCellMask).IterateSubsets() {
 			d.indexes[arc][outerCells] = uint8(len(d.entries))
 			d.entries = append(d.entries, newArcNeighborhood(arc, outerCells))
 		}
@@ -52,11 +52,11 @@ func listArcs() (arcs []state.DirectionSet) {
 }
 
 func newArcNeighborhood(arc, outerCells state.DirectionSet) state.Neighborhood {
-	return state.Neighborhood{Spokes: arc, LinkEdges: arc.GetSides(), OuterCells: outerCells}
+	return state.Neighborhood{Spokes: arc, LinkEdges: arc.Sides(), OuterCells: outerCells}
 }
 
 func (d *domain) findIndex(incidentEdges, outerCells state.DirectionSet) int {
-	return int(d.indexes[incidentEdges][outerCells&d.outerCellMask&incidentEdges.GetSides()])
+	return int(d.indexes[incidentEdges][outerCells&d.outerCellMask&incidentEdges.Sides()])
 }
 
 func (d *domain) newTable() table {
@@ -67,7 +67,7 @@ func (d *domain) newTable() table {
 
 // assignRule assigns every entry in which rule can match. It returns false if no table contains both t and rule.
 func (d *domain) assignRule(t table, rule state.Rule) bool {
-	sides := rule.Neighbours.GetSides()
+	sides := rule.Neighbours.Sides()
 	for optionalCells := range (sides &^ rule.Requires &^ rule.Forbids).IterateSubsets() {
 		index := d.findIndex(rule.Neighbours, rule.Requires|optionalCells)
 		if t[index] != unassigned && t[index] != action(rule.To) {
@@ -111,7 +111,7 @@ func (d *domain) appendMergedRules(rules []state.Rule, t table, rule state.Rule)
 	getAction := func(optionalCells state.DirectionSet) action {
 		return t[d.findIndex(rule.Neighbours, rule.Requires|optionalCells)]
 	}
-	freeSides := rule.Neighbours.GetSides() &^ rule.Requires &^ rule.Forbids
+	freeSides := rule.Neighbours.Sides() &^ rule.Requires &^ rule.Forbids
 	for side := range freeSides.All() {
 		for optionalCells := range freeSides.IterateSubsets() {
 			if getAction(optionalCells) == getAction(optionalCells.With(side)) {

@@ -68,7 +68,7 @@ func (r *tableRule) GetName() string { return "candidate" }
 func (r *tableRule) Compile(graph.Graph) (graph.Program, error) { return graph.Program{Local: r}, nil }
 
 func (r *tableRule) FindReceiver(v int, survivors graph.Set) int {
-	n := r.GetNeighborhood(v, survivors)
+	n := r.Neighborhood(v, survivors)
 	index := r.domain.findIndex(n.Spokes, n.OuterCells)
 	switch value := r.table[index]; value {
 	case unassigned:
@@ -77,6 +77,6 @@ func (r *tableRule) FindReceiver(v int, survivors graph.Set) int {
 	case inactive:
 		return graph.None
 	default:
-		return r.graph.GetNeighbor(v, state.Direction(value))
+		return r.graph.Neighbor(v, state.Direction(value))
 	}
 }

@@ -32,7 +32,7 @@ func newNetwork(e *graph.Election) (*network, error) {
 		if err != nil {
 			return nil, err
 		}
-		n.initialProcesses[v] = process{weight: e.GetInitialWeight(v), receiver: int32(receiver)}
+		n.initialProcesses[v] = process{weight: e.InitialWeight(v), receiver: int32(receiver)}
 		if receiver != graph.None {
 			n.initiallyActive = append(n.initiallyActive, int32(v))
 		}

@@ -81,8 +81,8 @@ func (a Interval) CountAccurateBits() int {
 	return a.countBits() - new(big.Int).Sub(a.hi, a.lo).BitLen() - 1
 }
 
-// GetLowerBound returns the lower bound as mantissa·2^exponent. The caller must not modify mantissa.
-func (a Interval) GetLowerBound() (mantissa *big.Int, exponent int64) { return a.lo, a.exponent }
+// LowerBound returns the lower bound as mantissa·2^exponent. The caller must not modify mantissa.
+func (a Interval) LowerBound() (mantissa *big.Int, exponent int64) { return a.lo, a.exponent }
 
 func (a Interval) countBits() int { return max(a.lo.BitLen(), a.hi.BitLen()) }
 

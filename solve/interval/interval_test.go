@@ -13,7 +13,7 @@ import (
 )
 
 func getLowerBound(a interval.Interval) *big.Rat {
-	mantissa, exponent := a.GetLowerBound()
+	mantissa, exponent := a.LowerBound()
 	x := new(big.Float).SetInt(mantissa)
 	r, _ := x.SetMantExp(x, int(exponent)).Rat(nil)
 	return r

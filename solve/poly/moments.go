@@ -12,8 +12,8 @@ import (
 // if j < s[i]. The lengths do not increase with i.
 type Support []int32
 
-// GetSupport returns the least support that contains the terms of p.
-func (p Poly) GetSupport() Support {
+// Support returns the least support that contains the terms of p.
+func (p Poly) Support() Support {
 	s := make(Support, p.getTimeDegree()+1)
 	for _, t := range p.terms {
 		s[t.T] = t.Y + 1
@@ -74,7 +74,7 @@ func NewUnitMoments(support Support) Moments {
 // minProductsPerWorker is the work below which another worker costs more than it saves.
 const minProductsPerWorker = 1000
 
-// Mul returns the moments of F × p on support. Those of m must cover support.Add(p.GetSupport()).
+// Mul returns the moments of F × p on support. Those of m must cover support.Add(p.Support()).
 func (m Moments) Mul(ctx context.Context, p Poly, support Support, workerCount int) (Moments, error) {
 	result := Moments{numerators: make([][]*big.Int, len(support)), denominator: m.denominator}
 	if p.Len() > 0 {
@@ -140,7 +140,7 @@ func (m Moments) solveODE(r int, gain int64) Moments {
 }
 
 // Integrate returns ∫ F·p dt over t ≥ 0, or nil if p is not a multiple of e^(−t).
-// The moments must cover p.GetSupport().
+// The moments must cover p.Support().
 func (m Moments) Integrate(p Poly) *big.Rat {
 	sum := new(big.Int)
 	if p.Len() == 0 {

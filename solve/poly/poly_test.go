@@ -78,8 +78,8 @@ func TestMomentsMatchExplicitIntegral(t *testing.T) {
 		rng := rand.New(rand.NewPCG(seed, 0))
 		factor, rate := poly.Solve(3, newRandomPoly(rng)), 1+rng.IntN(9)
 		weight := newRandomPoly(rng).Mul(poly.Decay(1))
-		moments := poly.NewUnitMoments(weight.GetSupport().Add(factor.GetSupport()))
-		product := Must(moments.Mul(t.Context(), factor, weight.GetSupport(), 2))
+		moments := poly.NewUnitMoments(weight.Support().Add(factor.Support()))
+		product := Must(moments.Mul(t.Context(), factor, weight.Support(), 2))
 		actual := product.ApplyDelay(rate).Integrate(weight)
 		expected := poly.Solve(0, poly.Solve(rate, factor.Scale(int64(rate))).Mul(weight)).ComputeLimit()
 		return actual.Cmp(expected) == 0

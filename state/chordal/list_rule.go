@@ -97,7 +97,7 @@ func areAllActive(rates []uint32, vertices []int32) bool {
 }
 
 func (r *listRule) appendSurvivingNeighbors(dst []int32, weights graph.State, v int32) []int32 {
-	for _, u := range r.graph.GetNeighbors(int(v)) {
+	for _, u := range r.graph.Neighbors(int(v)) {
 		if weights[u] != 0 {
 			dst = append(dst, u)
 		}
@@ -107,7 +107,7 @@ func (r *listRule) appendSurvivingNeighbors(dst []int32, weights graph.State, v 
 
 func (r *listRule) isSimplicial(w *workspace, weights graph.State, v int32) bool {
 	w.clique = w.clique[:0]
-	for _, u := range r.graph.GetNeighbors(int(v)) {
+	for _, u := range r.graph.Neighbors(int(v)) {
 		if weights[u] == 0 {
 			continue
 		}
@@ -129,7 +129,7 @@ func (r *listRule) transferWeight(w *workspace, weights graph.State, v int32) {
 		weights[u] += weights[v]
 	}
 	w.visited = w.visited[:0]
-	for _, root := range r.graph.GetNeighbors(int(v)) {
+	for _, root := range r.graph.Neighbors(int(v)) {
 		// In a chordal graph, a component adjacent to both ends of an edge contains a common neighbour.
 		isAdjacentToRoot := func(u int32) bool { return r.hasEdge(u, root) }
 		if weights[root] == 0 && !w.isMarked[root] && slices.ContainsFunc(w.neighbors, isAdjacentToRoot) {
@@ -149,7 +149,7 @@ func (r *listRule) subtractComponent(w *workspace, weights graph.State, v, root 
 	w.isMarked[root] = true
 	w.clique = w.clique[:0]
 	for i := start; i < len(w.visited); i++ {
-		for _, u := range r.graph.GetNeighbors(int(w.visited[i])) {
+		for _, u := range r.graph.Neighbors(int(w.visited[i])) {
 			if u == v || w.isMarked[u] {
 				continue
 			}

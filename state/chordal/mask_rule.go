@@ -19,7 +19,7 @@ func newMaskRule(rule *listRule) *maskRule {
 	r := &maskRule{listRule: rule}
 	for v := range rule.graph.Len() {
 		r.closedNeighborhoods[v] = 1 << v
-		for _, u := range rule.graph.GetNeighbors(v) {
+		for _, u := range rule.graph.Neighbors(v) {
 			r.closedNeighborhoods[v] |= 1 << u
 		}
 	}

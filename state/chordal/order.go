@@ -47,7 +47,7 @@ func searchMaximumCardinality(g *graph.Adjacency, start int32) *searchOrder {
 		if count == len(buckets) {
 			buckets = append(buckets, nil)
 		}
-		for _, u := range g.GetNeighbors(int(v)) {
+		for _, u := range g.Neighbors(int(v)) {
 			if order.ranks[u] == graph.None {
 				order.parents[u] = v
 				visitedNeighborCounts[u]++
@@ -64,7 +64,7 @@ func (o *searchOrder) checkChordal() error {
 		return &graph.ClassError{Class: "connected", Witness: "no path joins", Vertices: []int{0, unreached}}
 	}
 	for _, v := range o.vertices {
-		for _, u := range o.graph.GetNeighbors(int(v)) {
+		for _, u := range o.graph.Neighbors(int(v)) {
 			if o.ranks[u] < o.ranks[v] && u != o.parents[v] && !o.hasEdge(u, o.parents[v]) {
 				cycle := o.findChordlessCycle(v)
 				return &graph.ClassError{Class: "chordal", Witness: "it has the chordless cycle", Vertices: cycle}
@@ -75,10 +75,10 @@ func (o *searchOrder) checkChordal() error {
 }
 
 func (o *searchOrder) hasEdge(u, v int32) bool {
-	if len(o.graph.GetNeighbors(int(u))) > len(o.graph.GetNeighbors(int(v))) {
+	if len(o.graph.Neighbors(int(u))) > len(o.graph.Neighbors(int(v))) {
 		u, v = v, u
 	}
-	_, isFound := slices.BinarySearch(o.graph.GetNeighbors(int(u)), v)
+	_, isFound := slices.BinarySearch(o.graph.Neighbors(int(u)), v)
 	return isFound
 }
 
@@ -103,7 +103,7 @@ func (o *searchOrder) findNonAdjacentPair(vertices []int32) (first, second int32
 // component of the earlier vertices that are not adjacent to v.
 func (o *searchOrder) findChordlessCycle(v int32) []int {
 	isNeighbor := make([]bool, o.graph.Len())
-	for _, u := range o.graph.GetNeighbors(int(v)) {
+	for _, u := range o.graph.Neighbors(int(v)) {
 		isNeighbor[u] = true
 	}
 	componentRoots := slices.Repeat([]int32{graph.None}, o.graph.Len())
@@ -116,7 +116,7 @@ func (o *searchOrder) findChordlessCycle(v int32) []int {
 		queue = append(queue[:0], root)
 		boundary = boundary[:0]
 		for i := 0; i < len(queue); i++ {
-			for _, u := range o.graph.GetNeighbors(int(queue[i])) {
+			for _, u := range o.graph.Neighbors(int(queue[i])) {
 				switch {
 				case o.ranks[u] >= o.ranks[v]:
 				case isNeighbor[u]:
@@ -139,7 +139,7 @@ func (o *searchOrder) findChordlessCycle(v int32) []int {
 func (o *searchOrder) findShortestPath(source, target int32, isAllowed func(v int32) bool) (path []int) {
 	predecessors := slices.Repeat([]int32{graph.None}, o.graph.Len())
 	for queue := []int32{source}; predecessors[target] == graph.None; queue = queue[1:] {
-		for _, u := range o.graph.GetNeighbors(int(queue[0])) {
+		for _, u := range o.graph.Neighbors(int(queue[0])) {
 			if predecessors[u] == graph.None && (u == target || isAllowed(u)) {
 				predecessors[u] = queue[0]
 				queue = append(queue, u)

@@ -91,25 +91,34 @@ func (e *Election) setWeights(weights []uint32) error {
 // HasUnitWeights reports whether every initial weight is 1.
 func (e *Election) HasUnitWeights() bool { return e.weights == nil }
 
-// GetInitialWeight returns the initial weight of v.
-func (e *Election) GetInitialWeight(v int) uint32 {
+// InitialWeight returns the initial weight of v.
+func (e *Election) InitialWeight(v int) uint32 {
 	if e.weights == nil {
 		return 1
 	}
 	return e.weights[v]
 }
 
-// GetBranchWeight returns the sum of the initial weights on u's side of the tree
+// BranchWeight returns the sum of the initial weights on u's side of the tree
 // edge from u to v. That is the weight of u whenever it is a leaf attached to v.
-func (e *Election) GetBranchWeight(u, v int) uint32 {
+func (e *Election) BranchWeight(u, v int) uint32 {
 	switch {
 	case e.weights == nil:
-		return uint32(e.Tree.GetBranchSize(u, v))
+		return uint32(e.Tree.BranchSize(u, v))
 	case int(e.Tree.Parent[u]) == v:
 		return e.branchWeights[u]
 	}
 	return e.TotalWeight - e.branchWeights[v]
 }
 
-// GetLeafRate returns the removal rate of u as a leaf attached to v.
-func (e *Election) GetLeafRate(u, v int) uint32 { return e.Rate.ApplyTo(e.GetBranchWeight(u, v)) }
+// LeafRate returns the removal rate of u as a leaf attached to v.
+func (e *Election) LeafRate(u, v int) uint32 { return e.Rate.ApplyTo(e.BranchWeight(u, v)) }
+
+// FindReceiver returns the neighbour that receives the weight of v, or [None] if v is inactive.
+// It requires a rule that transfers weights, and ignores whether v itself is in survivors.
+func (e *Election) FindReceiver(v int, survivors Set) int { return e.Local.FindReceiver(v, survivors) }
+
+// AppendDependencies appends the vertices other than v whose survival FindReceiver reads for v.
+func (e *Election) AppendDependencies(dst []int32, v int) []int32 {
+	return e.Local.AppendDependencies(dst, v)
+}

@@ -91,8 +91,8 @@ func (g *Adjacency) CountEdges() int { return len(g.neighbors) / 2 }
 
 // AppendNeighbors appends the neighbours of v to dst, in increasing order.
 func (g *Adjacency) AppendNeighbors(dst []int32, v int) []int32 {
-	return append(dst, g.GetNeighbors(v)...)
+	return append(dst, g.Neighbors(v)...)
 }
 
-// GetNeighbors returns the neighbours of v in increasing order. The caller must not modify them.
-func (g *Adjacency) GetNeighbors(v int) []int32 { return g.neighbors[g.offsets[v]:g.offsets[v+1]] }
+// Neighbors returns the neighbours of v in increasing order. The caller must not modify them.
+func (g *Adjacency) Neighbors(v int) []int32 { return g.neighbors[g.offsets[v]:g.offsets[v+1]] }

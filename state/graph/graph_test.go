@@ -15,9 +15,9 @@ func TestNewAdjacency(t *testing.T) {
 	t.Run("repeated edges count once", func(t *testing.T) {
 		g := Must(graph.NewAdjacency(4, [][2]int{{2, 0}, {0, 1}, {0, 2}, {1, 0}}))
 		assert.Equal(t, 2, g.CountEdges())
-		assert.Equal(t, []int32{1, 2}, g.GetNeighbors(0))
-		assert.Equal(t, []int32{0}, g.GetNeighbors(2))
-		assert.Empty(t, g.GetNeighbors(3))
+		assert.Equal(t, []int32{1, 2}, g.Neighbors(0))
+		assert.Equal(t, []int32{0}, g.Neighbors(2))
+		assert.Empty(t, g.Neighbors(3))
 	})
 	for expected, edge := range map[string][2]int{"is a loop": {1, 1}, "outside [0, 2]": {0, 3}} {
 		t.Run(expected, func(t *testing.T) {

@@ -110,12 +110,12 @@ func (c subtreeCounter) countBranch(v int32) (rootedCount, descendantCount dual)
 }
 
 func (c subtreeCounter) findHeavyChild(v int32) int32 {
-	return slices.MaxFunc(c.tree.GetChildren(v), func(a, b int32) int { return int(c.tree.Size[a] - c.tree.Size[b]) })
+	return slices.MaxFunc(c.tree.Children(v), func(a, b int32) int { return int(c.tree.Size[a] - c.tree.Size[b]) })
 }
 
 func (c subtreeCounter) composePath(path []int32) affineMap {
 	if len(path) == 1 {
-		factor, sum := c.combineLightChildren(c.tree.GetChildren(path[0]), c.findHeavyChild(path[0]))
+		factor, sum := c.combineLightChildren(c.tree.Children(path[0]), c.findHeavyChild(path[0]))
 		return affineMap{a: factor, b: factor.mul(cutEdge), c: cutEdge, d: sum}
 	}
 	upper, lower := c.composePath(path[:len(path)/2]), c.composePath(path[len(path)/2:])

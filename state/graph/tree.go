@@ -49,7 +49,7 @@ func NewTree(vertexCount int, appendNeighbors func(dst []int32, v int) []int32) 
 			t.children = append(t.children, u)
 		}
 		t.childEnd[v] = int32(len(t.children))
-		stack = append(stack[:len(stack)-1], t.GetChildren(v)...)
+		stack = append(stack[:len(stack)-1], t.Children(v)...)
 	}
 	if len(t.Order) < n {
 		return nil, &ClassError{
@@ -81,12 +81,12 @@ func (t *Tree) findCycle(v, u int32) []int {
 	return append(first, second[1:]...)
 }
 
-// GetChildren returns the children of v. The caller must not modify them.
-func (t *Tree) GetChildren(v int32) []int32 { return t.children[t.childStart[v]:t.childEnd[v]] }
+// Children returns the children of v. The caller must not modify them.
+func (t *Tree) Children(v int32) []int32 { return t.children[t.childStart[v]:t.childEnd[v]] }
 
 // AppendNeighbors appends the tree neighbours of v to dst: its children, and then its parent.
 func (t *Tree) AppendNeighbors(dst []int32, v int) []int32 {
-	dst = append(dst, t.GetChildren(int32(v))...)
+	dst = append(dst, t.Children(int32(v))...)
 	if t.Parent[v] != None {
 		dst = append(dst, t.Parent[v])
 	}
@@ -96,8 +96,8 @@ func (t *Tree) AppendNeighbors(dst []int32, v int) []int32 {
 // HasEdge reports whether u and v are adjacent in the tree.
 func (t *Tree) HasEdge(u, v int) bool { return int(t.Parent[u]) == v || int(t.Parent[v]) == u }
 
-// GetBranchSize returns the number of vertices on u's side of the tree edge from u to v.
-func (t *Tree) GetBranchSize(u, v int) int {
+// BranchSize returns the number of vertices on u's side of the tree edge from u to v.
+func (t *Tree) BranchSize(u, v int) int {
 	if int(t.Parent[u]) == v {
 		return int(t.Size[u])
 	}

@@ -304,7 +304,7 @@ func findUnreachedVertex(g *graph.Adjacency) int {
 	isReached[0] = true
 	queue := make([]int32, 1, g.Len())
 	for i := 0; i < len(queue); i++ {
-		for _, u := range g.GetNeighbors(int(queue[i])) {
+		for _, u := range g.Neighbors(int(queue[i])) {
 			if !isReached[u] {
 				isReached[u] = true
 				queue = append(queue, u)

@@ -25,13 +25,13 @@ type Input struct {
 // A latticeGraph has its vertices at points, in the order of [state.Point.Compare].
 type latticeGraph interface {
 	graph.Graph
-	GetPoint(v int) state.Point
+	Point(v int) state.Point
 	IsInduced() bool
 }
 
 // findVertex returns the vertex at an axial point, or [graph.None].
 func findVertex(g latticeGraph, point state.Point) int {
-	v, ok := sort.Find(g.Len(), func(v int) int { return point.Compare(g.GetPoint(v)) })
+	v, ok := sort.Find(g.Len(), func(v int) int { return point.Compare(g.Point(v)) })
 	if !ok {
 		return graph.None
 	}
@@ -44,39 +44,39 @@ func (in Input) HasPoints() bool {
 	return ok
 }
 
-// GetLattice returns the lattice of the vertices. ok is false if they have no coordinates.
-func (in Input) GetLattice() (lattice Lattice, ok bool) {
+// Lattice returns the lattice of the vertices. ok is false if they have no coordinates.
+func (in Input) Lattice() (lattice Lattice, ok bool) {
 	if _, isSquare := in.Graph.(*polyominoid.Graph); isSquare {
 		return Square, true
 	}
 	return Triangular, in.HasPoints()
 }
 
-// GetPoint returns the position of vertex v in the user's coordinates, or the origin if it has none.
-func (in Input) GetPoint(v int) state.Point {
+// Point returns the position of vertex v in the user's coordinates, or the origin if it has none.
+func (in Input) Point(v int) state.Point {
 	switch g := in.Graph.(type) {
 	case *polyominoid.Graph:
-		return g.GetPoint(v)
+		return g.Point(v)
 	case latticeGraph:
-		return in.Coords.FromAxial(g.GetPoint(v))
+		return in.Coords.FromAxial(g.Point(v))
 	}
 	return state.Point{}
 }
 
-// GetLabel returns the name of vertex v, or its position, as in "(1,-2)".
-func (in Input) GetLabel(v int) string {
+// Label returns the name of vertex v, or its position, as in "(1,-2)".
+func (in Input) Label(v int) string {
 	switch {
 	case in.HasPoints():
-		return in.GetPoint(v).String()
+		return in.Point(v).String()
 	case in.Names != nil:
 		return in.Names[v]
 	}
 	return strconv.Itoa(v)
 }
 
-// GetOrder returns the vertices in the order in which results list them: by the
+// Order returns the vertices in the order in which results list them: by the
 // user's x and then y, or by index if there are no coordinates.
-func (in Input) GetOrder() []int {
+func (in Input) Order() []int {
 	if in.Graph == nil {
 		return nil
 	}
@@ -85,7 +85,7 @@ func (in Input) GetOrder() []int {
 		order[v] = v
 	}
 	if in.HasPoints() && in.Coords != state.Axial {
-		slices.SortFunc(order, func(u, v int) int { return in.GetPoint(u).Compare(in.GetPoint(v)) })
+		slices.SortFunc(order, func(u, v int) int { return in.Point(u).Compare(in.Point(v)) })
 	}
 	return order
 }
@@ -97,7 +97,7 @@ func (in Input) LabelError(err error) error {
 	if !ok {
 		return err
 	}
-	message := strings.Replace(err.Error(), classErr.Error(), classErr.FormatWithLabels(in.GetLabel), 1)
+	message := strings.Replace(err.Error(), classErr.Error(), classErr.FormatWithLabels(in.Label), 1)
 	return &labelledError{message: message, cause: err}
 }
 

@@ -29,7 +29,7 @@ func decodeString(name, content string, options graphio.Options) (graphio.Input,
 func formatInput(in graphio.Input) string {
 	var vertices, edges []string
 	for v := range in.Graph.Len() {
-		vertices = append(vertices, in.GetLabel(v))
+		vertices = append(vertices, in.Label(v))
 		if in.Weights != nil {
 			vertices[v] += fmt.Sprint("=", in.Weights[v])
 		}
@@ -513,9 +513,9 @@ func TestSampleFiles(t *testing.T) {
 			}
 			require.NoError(t, err)
 			var points [][2]int
-			for _, v := range in.GetOrder() {
+			for _, v := range in.Order() {
 				if in.HasPoints() {
-					points = append(points, [2]int{in.GetPoint(v).X, in.GetPoint(v).Y})
+					points = append(points, [2]int{in.Point(v).X, in.Point(v).Y})
 				}
 			}
 			assert.Equal(t, expected.Points, points)

@@ -18,8 +18,8 @@ func (in Input) ChooseDefaultRules() (graph.RuleSet, error) {
 	if in.Graph == nil || in.Graph.Len() == 0 {
 		return nil, errors.New("the input's Graph is nil or has no vertices")
 	}
-	if g, ok := in.Graph.(interface{ GetDefaultRules() graph.RuleSet }); ok {
-		return g.GetDefaultRules(), nil
+	if g, ok := in.Graph.(interface{ DefaultRules() graph.RuleSet }); ok {
+		return g.DefaultRules(), nil
 	}
 	if in.Graph.CountEdges() == in.Graph.Len()-1 {
 		return tree.Rules(), nil

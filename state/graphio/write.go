@@ -87,7 +87,7 @@ func (in Input) iterateEdges() iter.Seq2[int, int] {
 
 // getDeclaration returns the key and value that name the geometry of a lattice graph.
 func (in Input) getDeclaration() (key, value string) {
-	if lattice, _ := in.GetLattice(); lattice == Square {
+	if lattice, _ := in.Lattice(); lattice == Square {
 		return "lattice", lattice.String()
 	}
 	return "coordinates", in.Coords.String()
@@ -99,7 +99,7 @@ func (in Input) writeDeclaration(w *bufio.Writer) {
 }
 
 func (in Input) writePoints(w *bufio.Writer, g latticeGraph) {
-	lattice, _ := in.GetLattice()
+	lattice, _ := in.Lattice()
 	var picture []byte
 	if in.Weights == nil && (in.Coords == state.Axial || lattice == Square) {
 		picture = formatPicture(g, lattice)
@@ -114,8 +114,8 @@ func (in Input) writePoints(w *bufio.Writer, g latticeGraph) {
 	if in.Weights != nil {
 		w.WriteString("x y weight\n")
 	}
-	for _, v := range in.GetOrder() {
-		point := in.GetPoint(v)
+	for _, v := range in.Order() {
+		point := in.Point(v)
 		fmt.Fprint(w, point.X, point.Y)
 		if in.Weights != nil {
 			fmt.Fprint(w, " ", in.Weights[v])
@@ -134,11 +134,11 @@ func formatPicture(g latticeGraph, lattice Lattice) []byte {
 		}
 		return 2*p.X + p.Y
 	}
-	first := g.GetPoint(0)
+	first := g.Point(0)
 	minY, maxY := first.Y, first.Y
 	minColumn, maxColumn := getColumn(first), getColumn(first)
 	for v := range g.Len() {
-		point := g.GetPoint(v)
+		point := g.Point(v)
 		minY, maxY = min(minY, point.Y), max(maxY, point.Y)
 		minColumn, maxColumn = min(minColumn, getColumn(point)), max(maxColumn, getColumn(point))
 	}
@@ -147,7 +147,7 @@ func formatPicture(g latticeGraph, lattice Lattice) []byte {
 	}
 	rows := make([][]byte, maxY+2) // the empty last row ends the line above it
 	for v := range g.Len() {       // in order of x, so each row fills from the left
-		point := g.GetPoint(v)
+		point := g.Point(v)
 		row := &rows[maxY-point.Y]
 		*row = append(*row, bytes.Repeat([]byte{' '}, getColumn(point)-minColumn-len(*row))...)
 		*row = append(*row, 'o')
@@ -164,7 +164,7 @@ func (in Input) writeEdges(w *bufio.Writer) {
 		w.WriteString("source target\n")
 	}
 	for u, v := range in.iterateEdges() {
-		w.WriteString(in.GetLabel(u) + separator + in.GetLabel(v) + "\n")
+		w.WriteString(in.Label(u) + separator + in.Label(v) + "\n")
 	}
 }
 
@@ -180,12 +180,12 @@ func (in Input) writeNodeLink(w *bufio.Writer) error {
 		node := &file.Nodes[v]
 		var err error
 		if in.HasPoints() {
-			node.ID = fmt.Appendf(nil, "[%d,%d]", in.GetPoint(v).X, in.GetPoint(v).Y)
+			node.ID = fmt.Appendf(nil, "[%d,%d]", in.Point(v).X, in.Point(v).Y)
 		} else {
-			node.ID, err = jsontext.AppendQuote(nil, in.GetLabel(v))
+			node.ID, err = jsontext.AppendQuote(nil, in.Label(v))
 		}
 		if err != nil {
-			return fmt.Errorf("the vertex name %q: %w", in.GetLabel(v), err)
+			return fmt.Errorf("the vertex name %q: %w", in.Label(v), err)
 		}
 		if in.Weights != nil {
 			node.Weight = strconv.AppendUint(nil, uint64(in.Weights[v]), 10)

@@ -92,27 +92,27 @@ func (g *Graph) CountSquares() (squareCount int) {
 // AppendNeighbors appends the neighbours of v to dst, anticlockwise from the east.
 func (g *Graph) AppendNeighbors(dst []int32, v int) []int32 { return g.grid.AppendNeighbors(dst, v) }
 
-// GetPoint returns the position of vertex v.
-func (g *Graph) GetPoint(v int) state.Point { return g.grid.GetPoint(v) }
+// Point returns the position of vertex v.
+func (g *Graph) Point(v int) state.Point { return g.grid.Point(v) }
 
 // Points returns the positions of all vertices, in order.
 func (g *Graph) Points() []state.Point { return g.grid.Points() }
 
-// GetGrid returns the same vertices and edges as a grid graph.
-func (g *Graph) GetGrid() *state.GridGraph { return g.grid }
+// Grid returns the same vertices and edges as a grid graph.
+func (g *Graph) Grid() *state.GridGraph { return g.grid }
 
 // IsInduced reports whether all vertices at distance 1 are adjacent.
 func (g *Graph) IsInduced() bool { return g.grid.IsInducedIn(Directions) }
 
-// GetDefaultRules returns [Rules].
-func (g *Graph) GetDefaultRules() graph.RuleSet { return Rules() }
+// DefaultRules returns [Rules].
+func (g *Graph) DefaultRules() graph.RuleSet { return Rules() }
 
 // hasSquare reports whether v is the south-west corner of a unit square.
 func (g *Graph) hasSquare(v int) bool {
-	edges := g.grid.GetIncidentEdges(v)
+	edges := g.grid.IncidentEdges(v)
 	return edges.Has(east) && edges.Has(north) &&
-		g.grid.GetIncidentEdges(g.grid.GetNeighbor(v, east)).Has(north) &&
-		g.grid.GetIncidentEdges(g.grid.GetNeighbor(v, north)).Has(east)
+		g.grid.IncidentEdges(g.grid.Neighbor(v, east)).Has(north) &&
+		g.grid.IncidentEdges(g.grid.Neighbor(v, north)).Has(east)
 }
 
 // findSquareSides returns the directions of the edges of v that are the west side of a unit square.
@@ -120,14 +120,14 @@ func (g *Graph) findSquareSides(v int) (sides state.DirectionSet) {
 	if g.hasSquare(v) {
 		sides = sides.With(north)
 	}
-	if g.grid.GetIncidentEdges(v).Has(south) && g.hasSquare(g.grid.GetNeighbor(v, south)) {
+	if g.grid.IncidentEdges(v).Has(south) && g.hasSquare(g.grid.Neighbor(v, south)) {
 		sides = sides.With(south)
 	}
 	return sides
 }
 
-// GetTreeEdges returns the directions of the edges of v in the spanning tree. That tree has
+// TreeEdges returns the directions of the edges of v in the spanning tree. That tree has
 // every horizontal edge, and every vertical edge that is not the west side of a unit square.
-func (g *Graph) GetTreeEdges(v int) state.DirectionSet {
-	return g.grid.GetIncidentEdges(v) &^ g.findSquareSides(v)
+func (g *Graph) TreeEdges(v int) state.DirectionSet {
+	return g.grid.IncidentEdges(v) &^ g.findSquareSides(v)
 }

@@ -22,9 +22,9 @@ func newRandomGraph(seed uint64, side int) *polyominoid.Graph {
 	g := Must(polyominoid.NewRectangle(side, side))
 	for range random.IntN(2 * side * side) {
 		v := random.IntN(g.Len())
-		grid := g.GetGrid().InduceSubgraph(func(u int) bool { return u != v })
+		grid := g.Grid().InduceSubgraph(func(u int) bool { return u != v })
 		if seed%2 == 1 && random.IntN(2) == 0 {
-			grid = g.GetGrid().RemoveEdge(v, state.Direction(random.IntN(2)))
+			grid = g.Grid().RemoveEdge(v, state.Direction(random.IntN(2)))
 		}
 		if subgraph, err := polyominoid.NewGraphFromGrid(grid); err == nil {
 			g = subgraph
@@ -35,10 +35,10 @@ func newRandomGraph(seed uint64, side int) *polyominoid.Graph {
 
 // The rule and the tree of a vertex depend only on the 3×3 block around it.
 func TestRuleIsLeafRemovalInEveryNeighborhood(t *testing.T) {
-	block := Must(polyominoid.NewRectangle(3, 3)).GetGrid()
+	block := Must(polyominoid.NewRectangle(3, 3)).Grid()
 	var edges []state.Edge
 	for v, d := range block.IterateEdges() {
-		edges = append(edges, block.GetEdge(v, d))
+		edges = append(edges, block.Edge(v, d))
 	}
 	center := state.Point{X: 1, Y: 1}
 	leafCount := 0
@@ -53,7 +53,7 @@ func TestRuleIsLeafRemovalInEveryNeighborhood(t *testing.T) {
 		if err != nil || !slices.Contains(g.Points(), center) {
 			continue
 		}
-		v := g.GetGrid().FindVertex(center)
+		v := g.Grid().FindVertex(center)
 		program := Must(polyominoid.Rules().Compile(g))
 		receiver := program.Local.FindReceiver(v, graph.NewFullSet(g.Len()))
 		treeNeighbors := program.Tree.AppendNeighbors(nil, v)
@@ -63,10 +63,10 @@ func TestRuleIsLeafRemovalInEveryNeighborhood(t *testing.T) {
 		}
 		leafCount++
 		require.Equal(t, int(treeNeighbors[0]), receiver, subset)
-		rest := Must(polyominoid.NewGraphFromGrid(g.GetGrid().InduceSubgraph(func(u int) bool { return u != v })))
-		for u, d := range rest.GetGrid().IterateEdges() {
-			original := g.GetGrid().FindVertex(rest.GetPoint(u))
-			require.Equal(t, g.GetTreeEdges(original).Has(d), rest.GetTreeEdges(u).Has(d), subset)
+		rest := Must(polyominoid.NewGraphFromGrid(g.Grid().InduceSubgraph(func(u int) bool { return u != v })))
+		for u, d := range rest.Grid().IterateEdges() {
+			original := g.Grid().FindVertex(rest.Point(u))
+			require.Equal(t, g.TreeEdges(original).Has(d), rest.TreeEdges(u).Has(d), subset)
 		}
 	}
 	assert.Positive(t, leafCount)
@@ -98,7 +98,7 @@ func TestNewRectangle(t *testing.T) {
 func TestInvalidGraphsHaveWitnesses(t *testing.T) {
 	getError := func(_ *polyominoid.Graph, err error) error { return err }
 	ring := PairCoordinates(0, 0, 0, 1, 0, 2, 1, 0, 1, 2, 2, 0, 2, 1, 2, 2)
-	domino := Must(polyominoid.NewRectangle(3, 2)).GetGrid()
+	domino := Must(polyominoid.NewRectangle(3, 2)).Grid()
 	diagonal := state.Edge{A: state.Point{Y: 1}, B: state.Point{X: 1}}
 	for expected, err := range map[string]error{
 		"a hole at (1,1)":                      getError(polyominoid.NewGraph(ring)),

@@ -11,7 +11,7 @@ import (
 // is active. So is a vertex with an east neighbour, which is its receiver, and no west
 // neighbour, if each of its vertical edges is the west side of a unit square.
 //
-// Those vertices are the leaves of the tree of [Graph.GetTreeEdges]. Removing one destroys
+// Those vertices are the leaves of the tree of [Graph.TreeEdges]. Removing one destroys
 // only squares whose west side it also removes, so the rest of the tree is unchanged.
 func Rules() graph.RuleSet { return ruleSet{} }
 
@@ -27,7 +27,7 @@ func (ruleSet) Compile(g graph.Graph) (graph.Program, error) {
 		}
 	}
 	tree, err := graph.NewTree(g.Len(), func(dst []int32, v int) []int32 {
-		return polyominoid.grid.AppendNeighborsIn(dst, v, polyominoid.GetTreeEdges(v))
+		return polyominoid.grid.AppendNeighborsIn(dst, v, polyominoid.TreeEdges(v))
 	})
 	if err != nil {
 		return graph.Program{}, err
@@ -58,9 +58,9 @@ func (r *squareRule) buildVertexRules() {
 			if !edges.Has(d) {
 				return graph.None
 			}
-			return int32(grid.GetNeighbor(int(u), d))
+			return int32(grid.Neighbor(int(u), d))
 		}
-		edges, squareSides := grid.GetIncidentEdges(v), r.graph.findSquareSides(v)
+		edges, squareSides := grid.IncidentEdges(v), r.graph.findSquareSides(v)
 		vertex := &r.vertices[v]
 		vertex.east = findNeighbor(int32(v), east, edges)
 		vertex.north = findNeighbor(int32(v), north, edges)

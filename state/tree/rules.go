@@ -38,7 +38,7 @@ func (r leafRule) FindReceiver(v int, survivors graph.Set) int {
 	if receiver != graph.None && !survivors.Has(receiver) {
 		receiver = graph.None
 	}
-	for _, child := range r.tree.GetChildren(int32(v)) {
+	for _, child := range r.tree.Children(int32(v)) {
 		if !survivors.Has(int(child)) {
 			continue
 		}

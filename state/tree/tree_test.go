@@ -62,7 +62,7 @@ func TestNewRandomHasTheDistributionOfLabelledTrees(t *testing.T) {
 	for seed := range uint64(sampleCount) {
 		g := Must(tree.NewRandom(4, seed))
 		for v := range g.Len() {
-			starCount += len(g.GetNeighbors(v)) / 3
+			starCount += len(g.Neighbors(v)) / 3
 		}
 	}
 	assert.InDelta(t, 0.25, float64(starCount)/sampleCount, 0.03)

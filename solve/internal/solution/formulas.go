@@ -112,7 +112,7 @@ func computeQuantile(ctx context.Context, cdf poly.Evaluator, level *big.Rat, di
 		for ; ; p *= 2 {
 			difference := p.Add(cdf.Evaluate(poly.NewTimePoint(t, p)), p.EncloseRat(level).Neg())
 			if difference.Sign() != 0 && difference.CountAccurateBits() > minDifferenceBits {
-				mantissa, exponent := difference.GetLowerBound()
+				mantissa, exponent := difference.LowerBound()
 				x := new(big.Float).SetInt(mantissa)
 				return x.SetMantExp(x, int(exponent))
 			}

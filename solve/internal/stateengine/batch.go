@@ -59,7 +59,7 @@ func (b *Batch) AppendProbabilities(ctx context.Context, election *graph.Electio
 // VisitBlock labels the states by signature, and evaluates each new one.
 func (b *Batch) VisitBlock(_ int, block *enumerator.Block) {
 	for i := range block.Len() {
-		index := b.table.intern(block.GetExitRate(i), block.GetIncoming(i), b.sources)
+		index := b.table.intern(block.ExitRate(i), block.Incoming(i), b.sources)
 		if index == len(b.sources) {
 			c := class(b.pool.Intern(b.evaluateSignature(&b.table.signatures[index])))
 			b.sources = append(b.sources, source{class: c, hash: hashClass(c)})

@@ -30,7 +30,7 @@ func (s *sweep) run(ctx context.Context, visitor enumerator.Visitor) (ctmc.Size,
 // recordLeaders notes the labels of b if it belongs to the last layer.
 func (s *sweep) recordLeaders(b *enumerator.Block) {
 	for i := 0; b.SurvivorCount == 1 && i < b.Len(); i++ {
-		s.leaderLabels[b.FindFirstSurvivor(i)] = b.GetLabel(i) + 1
+		s.leaderLabels[b.FindFirstSurvivor(i)] = b.Label(i) + 1
 	}
 }
 
@@ -53,7 +53,7 @@ type classifier struct {
 }
 
 func newClassifier(s *sweep) *classifier {
-	c := &classifier{tables: make([]signatureTable, s.enumerator.GetWorkerCount()), hashClass: hashClass}
+	c := &classifier{tables: make([]signatureTable, s.enumerator.WorkerCount()), hashClass: hashClass}
 	c.merged.maxArcRate = getMaxArcRate(s.election)
 	for i := range c.tables {
 		c.tables[i].maxArcRate = c.merged.maxArcRate
@@ -65,7 +65,7 @@ func newClassifier(s *sweep) *classifier {
 func (c *classifier) labelBlock(worker int, b *enumerator.Block) {
 	table, workerCount := &c.tables[worker], len(c.tables)
 	for i := range b.Len() {
-		index := table.intern(b.GetExitRate(i), b.GetIncoming(i), c.sources)
+		index := table.intern(b.ExitRate(i), b.Incoming(i), c.sources)
 		s := &table.signatures[index]
 		if s.stateCount == 0 {
 			s.position = uint64(b.Index)<<32 | uint64(i)

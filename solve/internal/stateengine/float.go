@@ -56,7 +56,7 @@ func SolveApproximately(
 	ctx context.Context, election *graph.Election, options ctmc.Options, digitCount int,
 ) (*solution.Absorption, error) {
 	s := &floatSweep{sweep: newSweep(election, options), previous: new(slab[float64]), current: new(slab[float64])}
-	s.workers = make([]floatWorker, s.enumerator.GetWorkerCount())
+	s.workers = make([]floatWorker, s.enumerator.WorkerCount())
 	s.startLayer()
 	size, err := s.run(ctx, s)
 	if err != nil {
@@ -118,7 +118,7 @@ func (s *floatSweep) evaluateStates(worker int, b *enumerator.Block, start, end 
 	var absorbedTau0, absorbedTau1, transientTau1 float64
 	for i := start; i < end; i++ {
 		var tau0, tau1 float64
-		arcs := b.GetIncoming(i)
+		arcs := b.Incoming(i)
 		if len(arcs) == 0 {
 			tau0 = 1
 		}
@@ -128,7 +128,7 @@ func (s *floatSweep) evaluateStates(worker int, b *enumerator.Block, start, end 
 			tau1 += float64(arc.Rate) * source[1]
 		}
 		w.maxInDegree = max(w.maxInDegree, len(arcs))
-		if exitRate := float64(b.GetExitRate(i)); exitRate != 0 {
+		if exitRate := float64(b.ExitRate(i)); exitRate != 0 {
 			tau0 /= exitRate
 			tau1 = (tau1 + tau0) / exitRate
 			transientTau1 += tau1

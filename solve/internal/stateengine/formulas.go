@@ -114,7 +114,7 @@ func (s *formulaSweep) VisitLayer(layer enumerator.Layer) error {
 		return err
 	}
 	summands := make([]poly.ScaledPoly, len(signatures))
-	workerCount := s.enumerator.GetWorkerCount()
+	workerCount := s.enumerator.WorkerCount()
 	err := parallel.RunRanges(s.ctx, workerCount, len(signatures), signaturesPerTask, func(_, lo, hi int) error {
 		for i := lo; i < hi; i++ {
 			summands[i] = poly.ScaledPoly{Coefficient: signatures[i].stateCount, Poly: s.solveEquation(&signatures[i])}
@@ -137,7 +137,7 @@ func (s *formulaSweep) VisitLayer(layer enumerator.Layer) error {
 	layerSum := poly.ScaledPoly{Coefficient: int64(layer.SurvivorCount), Poly: poly.Sum(summands...)}
 	s.layerSums = append(s.layerSums, layerSum)
 	for b, i := range layer.IterateStates() {
-		if err := s.visit(b.GetState(i), s.formulas[s.classifier.getClass(b.GetLabel(i))]); err != nil {
+		if err := s.visit(b.State(i), s.formulas[s.classifier.getClass(b.Label(i))]); err != nil {
 			return err
 		}
 	}

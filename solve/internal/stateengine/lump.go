@@ -31,8 +31,8 @@ type LumpedLayer struct {
 	arcs       []enumerator.Arc
 }
 
-// GetIncoming returns the arcs into one state of class c, from the classes of the previous layer.
-func (l *LumpedLayer) GetIncoming(c int) []enumerator.Arc {
+// Incoming returns the arcs into one state of class c, from the classes of the previous layer.
+func (l *LumpedLayer) Incoming(c int) []enumerator.Arc {
 	return l.arcs[l.arcOffsets[c]:l.arcOffsets[c+1]]
 }
 
@@ -96,8 +96,8 @@ func (s *lumpingSweep) VisitLayer(layer enumerator.Layer) error {
 	}
 	s.classifier.assignClasses(func(index uint32) class { return class(index) })
 	for b, i := range layer.IterateStates() {
-		s.chain.ListedStates = append(s.chain.ListedStates, b.GetState(i))
-		lumped.ListedClasses = append(lumped.ListedClasses, uint32(s.classifier.getClass(b.GetLabel(i))))
+		s.chain.ListedStates = append(s.chain.ListedStates, b.State(i))
+		lumped.ListedClasses = append(lumped.ListedClasses, uint32(s.classifier.getClass(b.Label(i))))
 	}
 	s.chain.Layers = append(s.chain.Layers, lumped)
 	return nil

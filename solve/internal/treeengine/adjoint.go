@@ -70,13 +70,13 @@ func solveByMoments(ctx context.Context, election *graph.Election, options ctmc.
 func (s *momentSolver) computeSupports() {
 	s.supports = make([]poly.Support, len(s.up))
 	for _, v := range slices.Backward(s.Order[1:]) {
-		s.supports[v] = s.addSupports(poly.One, s.GetChildren(v)).Union(s.getRemovalCDF(s.up[v]).GetSupport())
+		s.supports[v] = s.addSupports(poly.One, s.Children(v)).Union(s.getRemovalCDF(s.up[v]).Support())
 	}
 }
 
 // addSupports returns the Minkowski sum of the supports of p and of the vertices.
 func (s *momentSolver) addSupports(p poly.Poly, vertices []int32) poly.Support {
-	sum := p.GetSupport()
+	sum := p.Support()
 	for _, v := range vertices {
 		sum = sum.Add(s.supports[v])
 	}
@@ -94,7 +94,7 @@ type pendingGroup struct {
 func (s *momentSolver) traverseDownward(ctx context.Context, options ctmc.Options) error {
 	highestPower := poly.NewMonomial(momentCount-1, 0)
 	workerCount := parallel.ResolveWorkerCount(options.Workers)
-	children := s.GetChildren(0)
+	children := s.Children(0)
 	stack := []pendingGroup{{children: children, moments: poly.NewUnitMoments(s.addSupports(highestPower, children))}}
 	for edgeCount := 0; len(stack) > 0; {
 		if ctx.Err() != nil {
@@ -108,7 +108,7 @@ func (s *momentSolver) traverseDownward(ctx context.Context, options ctmc.Option
 			v := pending.children[0]
 			moments := pending.moments.ApplyDelay(int(s.getLeafRate(int(s.Parent[v]), int(v))))
 			s.integrateEdge(v, moments)
-			stack = append(stack, pendingGroup{children: s.GetChildren(v), moments: moments})
+			stack = append(stack, pendingGroup{children: s.Children(v), moments: moments})
 			edgeCount++
 			options.ReportProgress(int64(edgeCount), int64(len(s.up)))
 		default:

@@ -78,7 +78,7 @@ func solveUpward(
 
 // solveBranches solves the edges in both directions.
 func solveBranches(ctx context.Context, election *graph.Election, options ctmc.Options) (*branchSolver, error) {
-	s, err := solveUpward(ctx, election.Tree, election.GetLeafRate, options)
+	s, err := solveUpward(ctx, election.Tree, election.LeafRate, options)
 	if err != nil {
 		return nil, err
 	}
@@ -93,9 +93,9 @@ func solveBranches(ctx context.Context, election *graph.Election, options ctmc.O
 		}
 		groups := s.groupChildren(u)
 		s.computeComplements(groups, fromParent)
-		for _, v := range s.tree.GetChildren(u) {
+		for _, v := range s.tree.Children(u) {
 			group, _ := slices.BinarySearchFunc(groups, s.branches[s.up[v]].removalCDF, compareFactor)
-			rate := election.GetLeafRate(int(u), int(v))
+			rate := election.LeafRate(int(u), int(v))
 			s.down[v] = s.solveEquation(equation{rate: rate, leafCDF: groups[group].complement})
 		}
 		if i%progressInterval == 0 {
@@ -112,7 +112,7 @@ func compareFactor(group factorGroup, factor polyIndex) int { return int(group.f
 // groupChildren returns the groups of v in order of factor. They are valid until the next call.
 func (s *branchSolver) groupChildren(v int32) []factorGroup {
 	s.groups = s.groups[:0]
-	for _, child := range s.tree.GetChildren(v) {
+	for _, child := range s.tree.Children(v) {
 		s.groups = append(s.groups, factorGroup{factor: s.branches[s.up[child]].removalCDF, count: 1})
 	}
 	slices.SortFunc(s.groups, func(a, b factorGroup) int { return compareFactor(a, b.factor) })

@@ -149,7 +149,7 @@ func estimateMomentCost(election *graph.Election) Cost {
 	momentWords := 2 * shapes[0].countDenseWords()
 	for _, v := range tree.Order {
 		var children shape
-		for _, child := range tree.GetChildren(v) {
+		for _, child := range tree.Children(v) {
 			s := shapes[child]
 			cost.Operations += s.countMonomials() * (termOperations + 2*solveOperationsPerWord*momentWords)
 			cost.Operations += momentCount * estimateProduct(shape{}, s, momentWords)
@@ -173,7 +173,7 @@ func EstimateFormulaCost(election *graph.Election, timeCount int) Cost {
 	vertexCount := float64(election.Graph.Len())
 	cost := estimateSparseCost(election)
 	if !ExpectsSparseFormulas(election) {
-		shapes, _ := estimateUpwardPass(election.Tree, election.Rate, election.GetLeafRate)
+		shapes, _ := estimateUpwardPass(election.Tree, election.Rate, election.LeafRate)
 		whole := shapes[0]
 		const polynomialsPerEdge = 5 // G, F, two products over the edge, and a vertex's sum
 		for _, s := range shapes[1:] {
@@ -191,6 +191,6 @@ func EstimateFormulaCost(election *graph.Election, timeCount int) Cost {
 
 // EstimateFormulaSize predicts the terms of one state's P_S(t), and the words of a coefficient.
 func EstimateFormulaSize(election *graph.Election) (termCount, wordCount float64) {
-	shapes, _ := estimateUpwardPass(election.Tree, election.Rate, election.GetLeafRate)
+	shapes, _ := estimateUpwardPass(election.Tree, election.Rate, election.LeafRate)
 	return shapes[0].countTerms(), shapes[0].countWords()
 }

@@ -81,7 +81,7 @@ func (s *branchSolver) computeElectionCDFs(ctx context.Context, workerCount int)
 
 // appendInflows appends the inflows of v to the empty dst, one for each distinct integral.
 func (s *branchSolver) appendInflows(dst []inflow, v int32, integralIndexes []uint32) []inflow {
-	for _, child := range s.tree.GetChildren(v) {
+	for _, child := range s.tree.Children(v) {
 		dst = append(dst, inflow{integral: integralIndexes[child-1], rate: s.branches[s.up[child]].rate})
 	}
 	if v != 0 {

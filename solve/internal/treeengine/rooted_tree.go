@@ -46,5 +46,5 @@ func (t rootedTree) swapRoot(v int) int {
 }
 
 func (t rootedTree) getLeafRate(u, v int) uint32 {
-	return t.election.GetLeafRate(t.swapRoot(u), t.swapRoot(v))
+	return t.election.LeafRate(t.swapRoot(u), t.swapRoot(v))
 }

@@ -30,7 +30,7 @@ func (s *branchSolver) prepareSurvivorDistribution(finished poly.Poly) func(*pol
 			noChild := series{interval.FromInt64(1)}
 			var oneChild, severalChildren series
 			var rootedAtV series // the subtrees rooted at v, not counting v
-			for _, child := range s.tree.GetChildren(v) {
+			for _, child := range s.tree.Children(v) {
 				removed, surviving := evaluate(removalCDFs[s.up[child]]), branchSeries[child]
 				branchSeries[child] = nil
 				severalChildren = a.add(a.mul(severalChildren, a.add(removed, surviving)), a.mul(oneChild, surviving))

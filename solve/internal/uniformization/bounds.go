@@ -41,7 +41,7 @@ func (s *solver) countFixedRoundings() float64 {
 	for depth := range s.layers {
 		maxInDegree := 0
 		for c := range s.layers[depth].ExitRates {
-			maxInDegree = max(maxInDegree, len(s.layers[depth].GetIncoming(c)))
+			maxInDegree = max(maxInDegree, len(s.layers[depth].Incoming(c)))
 		}
 		count += maxInDegree + roundingsPerLayer
 	}

@@ -98,7 +98,7 @@ func (p *powerIterator) advanceClasses(
 	inverseRate := 1 / p.maxRate
 	for c := lo; c < hi; c++ {
 		var in0, in1, in2, in3, in4, in5, in6, in7 float64 // scalars stay in registers
-		for _, arc := range layer.GetIncoming(c) {
+		for _, arc := range layer.Incoming(c) {
 			source, rate := (*[batchSize]float64)(previousRows[batchSize*int(arc.Source):]), float64(arc.Rate)
 			in0, in1, in2, in3 = in0+rate*source[0], in1+rate*source[1], in2+rate*source[2], in3+rate*source[3]
 			in4, in5, in6, in7 = in4+rate*source[4], in5+rate*source[5], in6+rate*source[6], in7+rate*source[7]

@@ -156,14 +156,14 @@ func (b reportBuilder) formatWitness(witness proofs.CensusGraph) string {
 		return graphio.FormatGraph6(witness.Graph)
 	}
 	var items []string
-	for _, v := range in.GetOrder() {
+	for _, v := range in.Order() {
 		if g.IsInduced() {
-			items = append(items, in.GetLabel(v))
+			items = append(items, in.Label(v))
 			continue
 		}
 		for _, u := range witness.AppendNeighbors(nil, v) {
 			if int(u) > v {
-				items = append(items, in.GetLabel(v)+" -- "+in.GetLabel(int(u)))
+				items = append(items, in.Label(v)+" -- "+in.Label(int(u)))
 			}
 		}
 	}

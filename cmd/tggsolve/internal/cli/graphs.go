@@ -75,7 +75,7 @@ func (a *App) newFileSource(path string) Source {
 func (a *App) newShapeSource(shape graphio.Shape) Source {
 	return Source{Name: shape.String(), Load: func() (graphio.Input, error) {
 		input, err := shape.BuildInput(a.Seed)
-		if lattice, ok := input.GetLattice(); ok && lattice == graphio.Triangular {
+		if lattice, ok := input.Lattice(); ok && lattice == graphio.Triangular {
 			input.Coords = a.ReadOptions.Coords
 		}
 		return input, err
@@ -90,7 +90,7 @@ func (a *App) addLatticeCheck(load func() (graphio.Input, error)) func() (graphi
 		if err != nil {
 			return input, err
 		}
-		lattice, hasPoints := input.GetLattice()
+		lattice, hasPoints := input.Lattice()
 		if !hasPoints {
 			return input, a.RejectFlags("on "+input.Name+", whose vertices have no coordinates", "lattice", "coords")
 		}

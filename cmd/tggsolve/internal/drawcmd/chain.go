@@ -24,7 +24,7 @@ func (r *runner) drawChain(ctx context.Context, j job.Job) error {
 	for _, layer := range chain.Layers {
 		var lines report.Picture
 		for _, node := range layer {
-			state := job.NewStateCell(node.State, j.GetOrder())
+			state := job.NewStateCell(node.State, j.Order())
 			lines = append(lines, fmt.Sprintf("s%-3d %v %s", node.Number, state, describeOutcome(j, node)))
 		}
 		blocks = append(blocks, lines)
@@ -43,7 +43,7 @@ func describeOutcome(j job.Job, node *figure.Node) string {
 	}
 	outcome := "no leader"
 	if survivors := node.State.ListSurvivors(); len(survivors) == 1 {
-		outcome = "elects " + j.GetLabel(survivors[0])
+		outcome = "elects " + j.Label(survivors[0])
 	}
 	return outcome + ", with probability " + numeral.FormatBrief(node.VisitProbability)
 }

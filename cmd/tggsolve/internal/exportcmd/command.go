@@ -101,12 +101,12 @@ func (r *runner) resolveFormat(command *cobra.Command) error {
 func (r *runner) newChain(j job.Job) export.Chain {
 	chain := export.Chain{
 		Model: j.Model, Options: r.GetChainOptions(), Literal: r.isLiteral,
-		Name: j.FormatName(), Order: j.GetOrder(), Names: j.Names,
+		Name: j.FormatName(), Order: j.Order(), Names: j.Names,
 	}
 	if j.HasPoints() {
 		chain.Points = make([][2]int, j.Graph.Len())
 		for v := range chain.Points {
-			point := j.GetPoint(v)
+			point := j.Point(v)
 			chain.Points[v] = [2]int{point.X, point.Y}
 		}
 	}

@@ -119,7 +119,7 @@ func TestChain(t *testing.T) {
 
 func TestRuleDiagramsNameEveryRule(t *testing.T) {
 	var expected []string
-	for _, rule := range state.Completed().GetRules() {
+	for _, rule := range state.Completed().Rules() {
 		expected = append(expected, rule.Name)
 	}
 	assert.Equal(t, expected, listSVGText(t, RuleDiagrams{Rules: state.Completed()}, Options{})[0][:17])

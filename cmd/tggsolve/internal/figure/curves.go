@@ -225,7 +225,7 @@ func (s TransientSolution) classifyVertices() []vertexClass {
 	const sampleCount = 6
 	var classes []vertexClass
 	indexes := map[[sampleCount]string]int{}
-	for _, v := range s.Input.GetOrder() {
+	for _, v := range s.Input.Order() {
 		var key [sampleCount]string
 		for i := range key {
 			key[i] = fmt.Sprintf("%.5g", Elected.evaluate(&s.Points[(len(s.Points)-1)*(i+1)/sampleCount], v))

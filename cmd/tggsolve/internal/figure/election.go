@@ -100,7 +100,7 @@ func (e Election) formatLabels(election *graph.Election, labels []VertexLabel, l
 			appendLine(listNames())
 		case label == WeightLabel:
 			for v := range lines {
-				lines[v] = append(lines[v], formatWeight(election.GetInitialWeight(v)))
+				lines[v] = append(lines[v], formatWeight(election.InitialWeight(v)))
 			}
 		case e.Estimates != nil:
 			values, margins := formatEstimates(e.Estimates)

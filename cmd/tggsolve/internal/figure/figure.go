@@ -168,7 +168,7 @@ func (r *renderer) newDescription(description string, width vg.Length) *page {
 
 // DescribeModel returns the description of a model: its rule set, its rate, and the seed of a random graph.
 func DescribeModel(in graphio.Input, m ctmc.Model) string {
-	description := fmt.Sprintf("rules: %s; rate: %v", m.GetRules().GetName(), m.Rate)
+	description := fmt.Sprintf("rules: %s; rate: %v", m.ResolveRules().GetName(), m.Rate)
 	if in.Seed != nil {
 		return "graph: " + job.Job{Input: in}.FormatName() + "; " + description
 	}

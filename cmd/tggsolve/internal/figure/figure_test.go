@@ -72,7 +72,7 @@ func listFigures(t *testing.T, name string) map[string]Figure {
 	star := newElection(t, Must(tree.NewStar(3)), tree.Rules(), graph.WeightRate)
 	star.Input.Names = []string{name, "b", "c"}
 	failingCase := FailingCase{
-		Title: name, Neighborhood: rules.Lemma().Missed[0], Rule: &rules.GetRules()[0],
+		Title: name, Neighborhood: rules.Lemma().Missed[0], Rule: &rules.Rules()[0],
 		IsTreeEdge: state.StandardTree.HasEdge,
 	}
 	return map[string]Figure{

@@ -21,7 +21,7 @@ type layout struct {
 // A latticeGraph has coordinates: on the square lattice for a polyominoid, and otherwise on the triangular grid.
 type latticeGraph interface {
 	graph.Graph
-	GetPoint(v int) state.Point
+	Point(v int) state.Point
 }
 
 func isOnSquareLattice(g graph.Graph) bool {
@@ -77,10 +77,10 @@ func newLayout(positions []r2.Vec, edges [][2]int) layout {
 }
 
 func computeLatticePositions(g latticeGraph) []r2.Vec {
-	origin := g.GetPoint(0) // subtracted as integers, so that large coordinates lose no digits
+	origin := g.Point(0) // subtracted as integers, so that large coordinates lose no digits
 	positions := make([]r2.Vec, g.Len())
 	for v := range positions {
-		point := state.Point{X: g.GetPoint(v).X - origin.X, Y: g.GetPoint(v).Y - origin.Y}
+		point := state.Point{X: g.Point(v).X - origin.X, Y: g.Point(v).Y - origin.Y}
 		positions[v] = r2.Vec{X: float64(point.X), Y: float64(point.Y)}
 		if !isOnSquareLattice(g) {
 			positions[v] = convertGridPoint(point)

@@ -14,7 +14,7 @@ const maxNameLength = 12
 
 // formatVertexName returns the name of v for a figure. A longer name than maxNameLength loses its middle.
 func formatVertexName(in graphio.Input, v int) (name string, isShortened bool) {
-	name = in.GetLabel(v)
+	name = in.Label(v)
 	if in.HasPoints() {
 		return strings.ReplaceAll(name, "-", "−"), false
 	}
@@ -49,8 +49,8 @@ func (r *renderer) listVertexNames(in graphio.Input) []string {
 // canNumberVertices reports whether a key of the names is short, and numbers would be shorter than the names.
 func canNumberVertices(in graphio.Input) bool {
 	const maxKeyEntryCount, maxNumberLength = 40, 2
-	isLong := func(v int) bool { return utf8.RuneCountInString(in.GetLabel(v)) > maxNumberLength }
-	return !in.HasPoints() && in.Graph.Len() <= maxKeyEntryCount && slices.ContainsFunc(in.GetOrder(), isLong)
+	isLong := func(v int) bool { return utf8.RuneCountInString(in.Label(v)) > maxNumberLength }
+	return !in.HasPoints() && in.Graph.Len() <= maxKeyEntryCount && slices.ContainsFunc(in.Order(), isLong)
 }
 
 // numberVertices numbers the vertices from 1 in the order of the input, and returns a key with their full names.
@@ -58,10 +58,10 @@ func (r *renderer) numberVertices(in graphio.Input) (numbers []string, key *page
 	const gap = 3
 	numbers = make([]string, in.Graph.Len())
 	var entries []*page
-	for i, v := range in.GetOrder() {
+	for i, v := range in.Order() {
 		numbers[v] = strconv.Itoa(i + 1)
 		number := r.newLines([]string{numbers[v] + ":"}, label{})
-		name := r.newLines(r.wrapText(in.GetLabel(v), r.getWidth()-number.size.X-gap), label{})
+		name := r.newLines(r.wrapText(in.Label(v), r.getWidth()-number.size.X-gap), label{})
 		entries = append(entries, joinPages(gap, number, name))
 	}
 	return numbers, r.newColumnLegend(entries)

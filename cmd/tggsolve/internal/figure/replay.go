@@ -18,7 +18,7 @@ func newReplay(election *graph.Election) *replay {
 	vertexCount := election.Graph.Len()
 	r := &replay{election: election, weights: make(graph.State, vertexCount), survivors: graph.NewFullSet(vertexCount)}
 	for v := range vertexCount {
-		r.weights[v] = election.GetInitialWeight(v)
+		r.weights[v] = election.InitialWeight(v)
 	}
 	if election.Global != nil {
 		r.rates = make([]uint32, vertexCount)

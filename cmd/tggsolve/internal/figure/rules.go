@@ -112,7 +112,7 @@ var (
 func (d RuleDiagrams) getCaption() string { return "The " + d.Rules.GetName() + " rules." }
 
 func (d RuleDiagrams) layOut(r *renderer) ([]*page, error) {
-	rules := d.Rules.GetRules()
+	rules := d.Rules.Rules()
 	if err := checkCount("the rule count of a figure", len(rules), maxDiagramCount); err != nil {
 		return nil, err
 	}
@@ -175,7 +175,7 @@ func (g diagramGrid) drawRule(rule state.Rule) *page {
 		case rule.Forbids.Has(side):
 			p.addPolygon(forbiddenCellStyle, first, second, corner)
 		}
-		if rule.Neighbours.GetSides().Has(side) {
+		if rule.Neighbours.Sides().Has(side) {
 			p.addLine(edgeStyle, first, second)
 		}
 	}
@@ -231,7 +231,7 @@ func (g diagramGrid) drawCase(c FailingCase) *page {
 	neighborhood := c.Neighborhood.BuildGraph()
 	for v, direction := range neighborhood.IterateEdges() {
 		isTreeEdge := c.IsTreeEdge != nil && c.IsTreeEdge(neighborhood, v, direction)
-		point := neighborhood.GetPoint(v)
+		point := neighborhood.Point(v)
 		p.addLine(getEdgeStyle(isTreeEdge, true, g.unit), g.locate(point), g.locate(point.Step(direction)))
 	}
 	if c.Rule != nil {

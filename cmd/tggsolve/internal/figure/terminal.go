@@ -33,10 +33,10 @@ func newTreePredicate(tree *graph.Tree) edgePredicate {
 // tree are dotted, unless isTreeEdge is nil. It returns nil if the picture would not fit a terminal.
 func FormatGridGraph(g *state.GridGraph, isTreeEdge TreeEdgeFunc, marked ...state.Point) []string {
 	isSolid := func(u, v int) bool {
-		direction, _ := g.GetPoint(u).FindDirection(g.GetPoint(v))
+		direction, _ := g.Point(u).FindDirection(g.Point(v))
 		return isTreeEdge == nil || isTreeEdge(g, u, direction)
 	}
-	return formatLatticeWitness(g, isSolid, func(v int) bool { return slices.Contains(marked, g.GetPoint(v)) })
+	return formatLatticeWitness(g, isSolid, func(v int) bool { return slices.Contains(marked, g.Point(v)) })
 }
 
 // FormatInput is like [FormatGridGraph] for a graph of any class. The tree may be nil.
@@ -50,9 +50,9 @@ func FormatInput(in graphio.Input, tree *graph.Tree, marked ...int) []string {
 	}
 	lines, _ := formatOutline(in, func(v int) string { // too few vertices to exceed the limit
 		if isMarked(v) {
-			return in.GetLabel(v) + " @"
+			return in.Label(v) + " @"
 		}
-		return in.GetLabel(v)
+		return in.Label(v)
 	})
 	return lines
 }
@@ -85,7 +85,7 @@ func (e Election) FormatText() (lines []string, key string, err error) {
 	labelKinds := e.chooseLabels(election)
 	labelLines := e.formatLabels(election, labelKinds, func() (names []string) {
 		for v := range election.Graph.Len() {
-			names = append(names, e.Input.GetLabel(v))
+			names = append(names, e.Input.Label(v))
 		}
 		return names
 	})
@@ -162,14 +162,14 @@ func (g textGrid) put(row, column int, s string) {
 
 // formatLattice sets vertices two rows and pitch columns apart. The pitch is a multiple of 4.
 func formatLattice(g latticeGraph, l layout, pitch int, isSolid edgePredicate, getLabel func(v int) string) []string {
-	minY, maxY := g.GetPoint(0).Y, g.GetPoint(0).Y
+	minY, maxY := g.Point(0).Y, g.Point(0).Y
 	for v := range g.Len() {
-		minY = min(minY, g.GetPoint(v).Y)
-		maxY = max(maxY, g.GetPoint(v).Y)
+		minY = min(minY, g.Point(v).Y)
+		maxY = max(maxY, g.Point(v).Y)
 	}
 	grid := make(textGrid, 2*(maxY-minY)+1)
 	locate := func(v int) (row, column int) {
-		return 2 * (maxY - g.GetPoint(v).Y), int(2*l.positions[v].X)*pitch/2 + (pitch-3)/2
+		return 2 * (maxY - g.Point(v).Y), int(2*l.positions[v].X)*pitch/2 + (pitch-3)/2
 	}
 	for _, edge := range l.edges { // the first end is the left or the lower one
 		row, column := locate(edge[0])
@@ -226,7 +226,7 @@ func formatOutline(in graphio.Input, getLabel func(v int) string) ([]string, err
 		var others []string
 		for _, u := range in.Graph.AppendNeighbors(nil, v) {
 			if isWritten[u] && int(u) != tree.parents[v] {
-				others = append(others, in.GetLabel(int(u)))
+				others = append(others, in.Label(int(u)))
 			}
 		}
 		line := prefix + getLabel(v)

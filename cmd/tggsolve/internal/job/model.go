@@ -26,7 +26,7 @@ func DescribeRules(rules graph.RuleSet) string {
 	name := rules.GetName()
 	builtIn, _ := graphio.FindRules(name)
 	if gridRules, ok := rules.(*state.RuleSet); ok && rules != builtIn {
-		return fmt.Sprintf("%s, with %s", name, numeral.FormatPlural(len(gridRules.GetRules()), "rule", "rules"))
+		return fmt.Sprintf("%s, with %s", name, numeral.FormatPlural(len(gridRules.Rules()), "rule", "rules"))
 	}
 	if description, ok := builtInRuleDescriptions[name]; ok {
 		return fmt.Sprintf("%s (%s)", name, description)
@@ -44,7 +44,7 @@ func SummarizeModels(models ...ctmc.Model) report.Summary {
 		}
 	}
 	for _, m := range models {
-		addField("Rules", DescribeRules(m.GetRules()))
+		addField("Rules", DescribeRules(m.ResolveRules()))
 	}
 	for _, m := range models {
 		addField("Rate", m.Rate.String())
@@ -55,18 +55,18 @@ func SummarizeModels(models ...ctmc.Model) report.Summary {
 // NewModelObject returns the JSON fields "rules" and "rate".
 func NewModelObject(m ctmc.Model) report.Object {
 	return report.Object{}.
-		WithField("rules", report.NewTextCell(m.GetRules().GetName())).
+		WithField("rules", report.NewTextCell(m.ResolveRules().GetName())).
 		WithField("rate", report.NewTextCell(m.Rate.String()))
 }
 
 // AddModelColumns names the rules and the rate law in each row, because CSV has no summary.
 func AddModelColumns(table report.Table, m ctmc.Model) report.Table {
-	return table.WithColumn("rules", m.GetRules().GetName()).WithColumn("rate", m.Rate.String())
+	return table.WithColumn("rules", m.ResolveRules().GetName()).WithColumn("rate", m.Rate.String())
 }
 
 // FormatModelCaption returns a phrase such as "under the printed rules and the weight rate".
 func FormatModelCaption(m ctmc.Model) string {
-	return fmt.Sprintf("under the %s rules and the %v rate", m.GetRules().GetName(), m.Rate)
+	return fmt.Sprintf("under the %s rules and the %v rate", m.ResolveRules().GetName(), m.Rate)
 }
 
 // NameVariants returns a distinct heading for each variant: its rule set unless the

@@ -21,7 +21,7 @@ func NewGridObject(g *state.GridGraph, lattice state.DirectionSet, coords state.
 	}
 	var edges []state.Edge
 	for v, d := range g.IterateEdges() {
-		edges = append(edges, g.GetEdge(v, d))
+		edges = append(edges, g.Edge(v, d))
 	}
 	return object.WithField("edges", report.NewList(edges, func(edge state.Edge) report.Value {
 		return NewPointList([]state.Point{edge.A, edge.B}, coords)

@@ -82,7 +82,7 @@ func (p Precision) SummarizeVerdict(result *solve.Result) report.SummaryField {
 	if p > 0 {
 		format = p.FormatRational
 	}
-	least, greatest := result.GetRange()
+	least, greatest := result.Range()
 	return report.NewSummaryField("Verdict", "not uniform: probabilities run from %s to %s, where fair is 1/%d",
 		format(least), format(greatest), vertexCount)
 }

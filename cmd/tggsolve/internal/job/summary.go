@@ -22,7 +22,7 @@ func (j Job) FormatName() string {
 
 // GetCoordinateSystem returns "axial", "offset" or "cartesian", or "" if the vertices have no coordinates.
 func (j Job) GetCoordinateSystem() string {
-	lattice, ok := j.GetLattice()
+	lattice, ok := j.Lattice()
 	switch {
 	case !ok:
 		return ""
@@ -65,7 +65,7 @@ func (j Job) NewGraphObject() report.Object {
 	if j.Seed != nil {
 		object = object.WithField("seed", report.NewUintCell(*j.Seed))
 	}
-	if lattice, ok := j.GetLattice(); ok {
+	if lattice, ok := j.Lattice(); ok {
 		object = object.
 			WithField("lattice", report.NewTextCell(lattice.String())).
 			WithField("coords", report.NewTextCell(j.GetCoordinateSystem()))

@@ -26,18 +26,18 @@ func (j Job) ListVertexColumns() []report.Column {
 // AppendVertexCells appends to row the cells of v for [Job.ListVertexColumns].
 func (j Job) AppendVertexCells(row []report.Cell, v int) []report.Cell {
 	if !j.HasPoints() {
-		return append(row, report.NewTextCell(j.GetLabel(v)))
+		return append(row, report.NewTextCell(j.Label(v)))
 	}
-	point := j.GetPoint(v)
+	point := j.Point(v)
 	return append(row, report.NewIntCell(point.X), report.NewIntCell(point.Y))
 }
 
 // AppendVertexFields appends to object the JSON fields that identify v, with keyPrefix before each key.
 func (j Job) AppendVertexFields(object report.Object, keyPrefix string, v int) report.Object {
 	if !j.HasPoints() {
-		return append(object, report.Field{Key: keyPrefix + "name", Value: report.NewTextCell(j.GetLabel(v))})
+		return append(object, report.Field{Key: keyPrefix + "name", Value: report.NewTextCell(j.Label(v))})
 	}
-	point := j.GetPoint(v)
+	point := j.Point(v)
 	return append(object,
 		report.Field{Key: keyPrefix + "x", Value: report.NewIntCell(point.X)},
 		report.Field{Key: keyPrefix + "y", Value: report.NewIntCell(point.Y)})
@@ -49,7 +49,7 @@ func (j Job) AppendVertexFields(object report.Object, keyPrefix string, v int) r
 func (j Job) NewVertexTable(
 	caption string, columns []report.Column, appendCells func(row []report.Cell, v int) []report.Cell,
 ) report.Table {
-	order := j.GetOrder()
+	order := j.Order()
 	vertexColumns := j.ListVertexColumns()
 	if j.Weights != nil {
 		vertexColumns = append(vertexColumns, report.NewColumn("weight", "weight", report.NumberColumn))
@@ -87,8 +87,8 @@ func (j Job) NewStateNote(more string) report.Note {
 	switch {
 	case j.Graph.Len() <= MaxListedVertices:
 		var labels []string
-		for _, v := range j.GetOrder() {
-			labels = append(labels, j.GetLabel(v))
+		for _, v := range j.Order() {
+			labels = append(labels, j.Label(v))
 		}
 		vertices = strings.Join(labels, " ")
 	case j.HasPoints():

@@ -13,7 +13,7 @@ var attributes = []struct {
 	getValue            func(job.Job) string
 }{
 	{label: "graph", getValue: job.Job.FormatName},
-	{label: "rules", getValue: func(j job.Job) string { return j.Model.GetRules().GetName() }},
+	{label: "rules", getValue: func(j job.Job) string { return j.Model.ResolveRules().GetName() }},
 	{label: "rate", legendSuffix: " rate", getValue: func(j job.Job) string { return j.Model.Rate.String() }},
 }
 

@@ -44,7 +44,7 @@ func (c *counterexample) buildBlocks(tree state.SpanningTree) []report.Block {
 		introduction = "The rules are " + exhaustiveScope + ", but not in general. A counterexample"
 	}
 	least := slices.MinFunc(c.probabilities, (*big.Rat).Cmp)
-	point := c.Graph.GetPoint(slices.Index(c.probabilities, least))
+	point := c.Graph.Point(slices.Index(c.probabilities, least))
 	note := fmt.Sprintf("%s has the %d vertices %s, in axial coordinates. "+
 		"It elects %v with probability %s, not 1/%[2]d:",
 		introduction, c.Graph.Len(), formatPoints(c.Graph), point, least.RatString())

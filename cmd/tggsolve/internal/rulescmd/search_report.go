@@ -88,8 +88,8 @@ func (r searchReport) buildSurvivorTable() report.Table {
 		rows = append(rows, []report.Cell{
 			report.NewTextCell(survivor.Rules.GetName()),
 			report.NewTextCell(survivor.SymmetryClass),
-			report.NewIntCell(survivor.Rules.GetRadius()),
-			report.NewIntCell(len(survivor.Rules.GetRules())),
+			report.NewIntCell(survivor.Rules.Radius()),
+			report.NewIntCell(len(survivor.Rules.Rules())),
 			report.NewBoolCell(survivor.IsProved),
 			tree,
 		})

@@ -40,7 +40,7 @@ func newShowCommand(app *cli.App) *cobra.Command {
 
 func buildRulesReport(rules *state.RuleSet) report.Report {
 	var rows [][]report.Cell
-	for _, r := range rules.GetRules() {
+	for _, r := range rules.Rules() {
 		rows = append(rows, report.NewTextCells(
 			r.Name, r.Neighbours.String(), r.Requires.FormatSides(), r.Forbids.FormatSides(), r.To.String()))
 	}

@@ -93,7 +93,7 @@ type extremeLeader struct {
 }
 
 func (b sampleReportBuilder) findExtremeLeaders() (most, least extremeLeader) {
-	order := b.GetOrder()
+	order := b.Order()
 	findLeader := func(count int64, estimate simulate.Estimate) extremeLeader {
 		tied := slices.DeleteFunc(slices.Clone(order), func(v int) bool { return b.sample.Wins[v] != count })
 		return extremeLeader{vertex: tied[0], tieCount: len(tied) - 1, count: count, estimate: estimate}
@@ -103,7 +103,7 @@ func (b sampleReportBuilder) findExtremeLeaders() (most, least extremeLeader) {
 }
 
 func (b sampleReportBuilder) summarizeLeader(label string, leader extremeLeader) report.SummaryField {
-	vertices := b.GetLabel(leader.vertex)
+	vertices := b.Label(leader.vertex)
 	if leader.tieCount > 0 {
 		vertices += " and " + numeral.FormatPlural(leader.tieCount, "other", "others")
 	}

@@ -77,7 +77,7 @@ func describeEvent(j job.Job, event simulate.Event) string {
 	case event.Label == simulate.Active:
 		return "becomes active"
 	case event.Label == simulate.Beaten && event.Receiver != graph.None:
-		return "dies into " + j.GetLabel(event.Receiver)
+		return "dies into " + j.Label(event.Receiver)
 	case event.Label == simulate.Beaten:
 		return "dies"
 	case event.Label == simulate.Leader:

@@ -35,9 +35,9 @@ type stateList struct {
 }
 
 func buildListReport(j job.Job, size ctmc.Size, visits []solve.StateVisit, precision job.Precision) report.Report {
-	list := stateList{Job: j, visits: visits, order: j.GetOrder(), newProbabilityCell: precision.NewCellCache()}
+	list := stateList{Job: j, visits: visits, order: j.Order(), newProbabilityCell: precision.NewCellCache()}
 	for v := range j.Graph.Len() {
-		list.labels = append(list.labels, j.GetLabel(v))
+		list.labels = append(list.labels, j.Label(v))
 	}
 	table := report.Table{
 		Caption: j.FormatCaption("States of the chain"), RowCount: len(visits), GetRow: list.getRow,

@@ -56,12 +56,12 @@ var allColumns = []columnSpec{
 	},
 	{
 		key: "least", kind: report.FractionColumn,
-		getExactCell: func(r *solve.Result, p job.Precision) report.Cell { return p.NewCell(getFirst(r.GetRange())) },
+		getExactCell: func(r *solve.Result, p job.Precision) report.Cell { return p.NewCell(getFirst(r.Range())) },
 		getEstimate:  func(s *simulate.Sample) simulate.Estimate { return getFirst(s.EstimateRange()) },
 	},
 	{
 		key: "greatest", kind: report.FractionColumn,
-		getExactCell: func(r *solve.Result, p job.Precision) report.Cell { return p.NewCell(getSecond(r.GetRange())) },
+		getExactCell: func(r *solve.Result, p job.Precision) report.Cell { return p.NewCell(getSecond(r.Range())) },
 		getEstimate:  func(s *simulate.Sample) simulate.Estimate { return getSecond(s.EstimateRange()) },
 	},
 	{

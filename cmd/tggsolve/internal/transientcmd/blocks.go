@@ -66,7 +66,7 @@ func (b reportBuilder) buildElectionBlocks() []report.Block {
 		anyVertex := series{title: "each vertex", getValue: getValue}
 		return []report.Block{b.buildTableByTime(subject, slices.Insert(overview, 1, anyVertex))}
 	}
-	order := b.GetOrder()
+	order := b.Order()
 	vertices := b.NewVertexTable("", nil, nil)
 	panels := b.buildPanels("The probability of having been elected", b.listElectedSeries, vertices,
 		func(s *solve.Snapshot, i int) solve.Number { return s.Elected[order[i]] })
@@ -92,7 +92,7 @@ func (b reportBuilder) buildStateBlocks() []report.Block {
 	if b.result.ListedStates == nil {
 		return nil
 	}
-	order := b.GetOrder()
+	order := b.Order()
 	states := report.Table{
 		Columns: []report.Column{
 			report.NewColumn("", "state", report.NumberColumn), report.NewColumn("", "weights", report.TextColumn),

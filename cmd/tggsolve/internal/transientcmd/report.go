@@ -52,7 +52,7 @@ func (b reportBuilder) buildQuantileTable() report.Table {
 
 func (b reportBuilder) buildCSV() report.Table {
 	all := slices.Concat(b.listOverviewSeries(true), b.listElectedSeries(), b.listSurvivorSeries())
-	order := b.GetOrder()
+	order := b.Order()
 	for i, s := range b.result.ListedStates {
 		all = append(all, series{
 			key:      "state" + job.NewStateCell(s, order).String(),
@@ -93,7 +93,7 @@ func (b reportBuilder) buildJSON() report.Object {
 	if b.result.ListedStates == nil {
 		return object
 	}
-	order := b.GetOrder()
+	order := b.Order()
 	getState := func(i int) report.Value {
 		state := report.Object{}.
 			WithField("state", report.NewIntCell(i+1)).

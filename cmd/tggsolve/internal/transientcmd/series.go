@@ -33,8 +33,8 @@ func (b reportBuilder) listOverviewSeries(hasNoLeader bool) []series {
 }
 
 func (b reportBuilder) listElectedSeries() (all []series) {
-	for _, v := range b.GetOrder() {
-		label := b.GetLabel(v)
+	for _, v := range b.Order() {
+		label := b.Label(v)
 		key := "elected" + label
 		if !b.HasPoints() {
 			key = "elected(" + label + ")"

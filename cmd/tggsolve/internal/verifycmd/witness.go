@@ -28,7 +28,7 @@ func induceWitness(g *state.GridGraph, witness *proofs.Witness) *state.GridGraph
 
 func listPoints(g *state.GridGraph, vertices []int) (points []state.Point) {
 	for _, v := range vertices {
-		points = append(points, g.GetPoint(v))
+		points = append(points, g.Point(v))
 	}
 	return points
 }
@@ -59,7 +59,7 @@ func (r *graphResult) describeSurvivors(witness *proofs.Witness) string {
 	}
 	var labels []string
 	for _, v := range witness.Survivors[:min(len(witness.Survivors), maxListedSurvivors)] {
-		labels = append(labels, r.GetLabel(v))
+		labels = append(labels, r.Label(v))
 	}
 	if len(witness.Survivors) > maxListedSurvivors {
 		labels = append(labels, "and others that --format json lists")
@@ -76,11 +76,11 @@ func (r *graphResult) newWitnessObject(witness *proofs.Witness) report.Object {
 	case *state.Graph:
 		return newGridWitness(g.GridGraph, state.AllDirections)
 	case *polyominoid.Graph:
-		return newGridWitness(g.GetGrid(), polyominoid.Directions)
+		return newGridWitness(g.Grid(), polyominoid.Directions)
 	}
 	survivors := witness.Survivors
 	if survivors == nil {
-		survivors = r.GetOrder()
+		survivors = r.Order()
 	}
 	newVertexObject := func(v int) report.Value { return r.AppendVertexFields(nil, "", v) }
 	return report.Object{}.
