@@ -56,6 +56,8 @@ var shapeKinds = map[string]shapeKind{
 	"hexagon":   newOneSizeKind(state.Hexagon),
 	"path":      newOneSizeKind(state.Path),
 	"star":      newOneSizeKind(tree.NewStar),
+	"cycle":     newOneSizeKind(newCycle),
+	"complete":  newOneSizeKind(newCompleteGraph),
 	"rhombus":   newTwoSizeKind(state.Rhombus),
 	"rectangle": newTwoSizeKind(polyominoid.NewRectangle),
 	"random":    newSeededKind(state.Random),
@@ -64,6 +66,38 @@ var shapeKinds = map[string]shapeKind{
 		minSizeCount: 2, maxSizeCount: 2, isSeeded: true,
 		build: func(k, size int, seed uint64) (graph.Graph, error) { return chordal.NewRandomKTree(k, size, seed) },
 	},
+}
+
+func newCycle(vertexCount int) (*graph.Adjacency, error) {
+	const minVertexCount = 3
+	if vertexCount < minVertexCount {
+		return nil, fmt.Errorf("a cycle has at least %d vertices", minVertexCount)
+	}
+	if err := graph.CheckVertexCount(vertexCount); err != nil {
+		return nil, err
+	}
+	edges := make([][2]int, vertexCount)
+	for v := range edges {
+		edges[v] = [2]int{v, (v + 1) % vertexCount}
+	}
+	return graph.NewAdjacency(vertexCount, edges)
+}
+
+func newCompleteGraph(vertexCount int) (*graph.Adjacency, error) {
+	if err := graph.CheckVertexCount(vertexCount); err != nil {
+		return nil, err
+	}
+	edgeCount := vertexCount * (vertexCount - 1) / 2
+	if err := graph.CheckEdgeCount(edgeCount); err != nil {
+		return nil, err
+	}
+	edges := make([][2]int, 0, edgeCount)
+	for v := range vertexCount {
+		for u := range v {
+			edges = append(edges, [2]int{u, v})
+		}
+	}
+	return graph.NewAdjacency(vertexCount, edges)
 }
 
 var shapeSizesPattern = regexp.MustCompile(`^(\d+)(?:\.\.(\d+))?(?:[x×](\d+)(?:\.\.(\d+))?)?$`)
@@ -86,7 +120,7 @@ func ParseShapes(argument string) ([]Shape, error) {
 	}
 	if match == nil || sizeCount < kind.minSizeCount || sizeCount > kind.maxSizeCount {
 		return nil, fmt.Errorf("%q is not a shape such as triangle:4, rhombus:2x3, hexagon:3, path:5, random:20, "+
-			"rectangle:2x3, star:5, tree:20 or ktree:2x10", argument)
+			"rectangle:2x3, star:5, tree:20, cycle:6, complete:4 or ktree:2x10", argument)
 	}
 	low, high := parseRange(match[1], match[2])
 	secondLow, secondHigh := parseRange(match[3], match[4])

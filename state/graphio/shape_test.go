@@ -49,6 +49,27 @@ func TestShapesHaveTheirClassAndSeed(t *testing.T) {
 	}
 }
 
+func TestCycleAndCompleteGraph(t *testing.T) {
+	for argument, expected := range map[string]string{
+		"cycle:4":    "0 1 2 3 | 0-1 0-3 1-2 2-3",
+		"complete:1": "0 |",
+		"complete:4": "0 1 2 3 | 0-1 0-2 0-3 1-2 1-3 2-3",
+	} {
+		t.Run(argument, func(t *testing.T) {
+			assert.Equal(t, expected, formatInput(Must(Must(graphio.ParseShapes(argument))[0].BuildInput(1))))
+		})
+	}
+	for argument, expected := range map[string]string{
+		"cycle:2": "at least 3", "cycle:4000001": "vertex count", "complete:10001": "edge count",
+		"complete:99999999999999999999": "vertex count",
+	} {
+		t.Run(argument, func(t *testing.T) {
+			_, err := Must(graphio.ParseShapes(argument))[0].BuildInput(1)
+			assert.ErrorContains(t, err, expected)
+		})
+	}
+}
+
 func TestFindRulesKnowsEveryListedName(t *testing.T) {
 	names := graphio.ListRuleNames()
 	assert.ElementsMatch(t, []string{"completed", "printed", "radius1", "leaf", "polyominoid", "simplicial"}, names)
