@@ -27,6 +27,7 @@ type Options struct {
 	ctmc.Options
 	Engine Engine
 
+	SkipMoments  bool // leave [Result.Mean] and [Result.Variance] nil, which saves up to half of the work
 	ExactMoments bool // give fractions beyond [MaxVerticesForExactMoments] too
 	Digits       int  // of a rounded moment; 0 means [DefaultMomentDigits]
 
@@ -34,8 +35,8 @@ type Options struct {
 	// that many significant digits, which allows [Result.IsApproximate].
 	DecimalDigits int
 
-	// MaxWork replaces the limit on an engine's estimated work, in operations of about a
-	// nanosecond. It applies only under leaf removal, where the work can be estimated.
+	// MaxWork replaces the limit on an engine's work, in operations of about a nanosecond. An
+	// engine does not start if its estimate exceeds the limit, and stops when its count does.
 	MaxWork float64
 }
 
@@ -63,7 +64,11 @@ func Exact(ctx context.Context, m ctmc.Model, options Options) (*Result, error) 
 	if err != nil {
 		return nil, err
 	}
-	return runPlans(ctx, options.Options, p.listExactPlans(options))
+	result, err := runPlans(ctx, options.Options, p.listExactPlans(options))
+	if err == nil && options.SkipMoments {
+		result.Mean, result.Variance, result.MomentDigits = nil, nil, 0
+	}
+	return result, err
 }
 
 func (p *problem) listExactPlans(options Options) (plans []plan[*Result]) {
@@ -72,7 +77,7 @@ func (p *problem) listExactPlans(options Options) (plans []plan[*Result]) {
 		// Where few values are distinct, exact arithmetic is as fast as floating point.
 		triesFloats := options.DecimalDigits > 0 && options.DecimalDigits <= stateengine.MaxApproximateDigits &&
 			(arithmetic > 0 || !p.hasSize)
-		states := p.newStatePlan[*Result](arithmetic, cmp.Or(options.MaxWork, maxStateWork))
+		states := p.newStatePlan[*Result](arithmetic, options.MaxWork)
 		states.run = func(ctx context.Context, _ float64) (*Result, error) {
 			var absorption *solution.Absorption
 			var err error
@@ -90,13 +95,13 @@ func (p *problem) listExactPlans(options Options) (plans []plan[*Result]) {
 		plans = append(plans, states)
 	}
 	if p.allowsTree() {
-		tree := p.newTreePlan[*Result](treeengine.EstimateExactCost(p.election), cmp.Or(options.MaxWork, maxTreeWork))
+		tree := p.newTreePlan[*Result](treeengine.EstimateExactCost(p.election), options.MaxWork)
 		tree.run = func(ctx context.Context, _ float64) (*Result, error) {
-			momentDigits := 0
+			moments := treeengine.MomentOptions{IsSkipped: options.SkipMoments}
 			if p.election.Graph.Len() > MaxVerticesForExactMoments && !options.ExactMoments {
-				momentDigits = cmp.Or(options.Digits, options.DecimalDigits, DefaultMomentDigits)
+				moments.DigitCount = cmp.Or(options.Digits, options.DecimalDigits, DefaultMomentDigits)
 			}
-			absorption, err := treeengine.SolveExactly(ctx, p.election, p.options, momentDigits)
+			absorption, err := treeengine.SolveExactly(ctx, p.election, p.options, moments)
 			if err != nil {
 				return nil, err
 			}

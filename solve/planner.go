@@ -9,6 +9,7 @@ import (
 
 	"tggsolve/ctmc"
 	"tggsolve/internal/memory"
+	"tggsolve/internal/work"
 	"tggsolve/state/graph"
 )
 
@@ -23,7 +24,9 @@ const (
 
 // A plan is one way to compute a result.
 type plan[R any] struct {
+	engine     Engine
 	operations float64 // an estimate; +Inf if there is none
+	maxWork    float64 // the limit on the operations
 	limitErr   error   // set if an estimate already exceeds a limit
 	enumerates bool    // the plan fails if the chain has too many states
 
@@ -32,14 +35,17 @@ type plan[R any] struct {
 }
 
 // checkEstimate records whether the estimates exceed the limits.
-func (p *plan[R]) checkEstimate(engine Engine, bytes, maxOperations float64, options ctmc.Options) {
+func (p *plan[R]) checkEstimate(bytes float64, options ctmc.Options) {
 	var workErr error
 	if !math.IsInf(p.operations, 1) {
-		quantity := "the operation count of the " + engine.String() + " engine"
-		workErr = graph.CheckLimit(graph.Work, quantity, graph.Estimate, p.operations, maxOperations)
+		workErr = graph.CheckLimit(graph.Work, p.describeWork(), graph.Estimate, p.operations, p.maxWork)
 	}
-	quantity := "the memory of the " + engine.String() + " engine"
+	quantity := "the memory of the " + p.engine.String() + " engine"
 	p.limitErr = cmp.Or(p.limitErr, workErr, memory.CheckLimit(quantity, graph.Estimate, bytes, options.MemoryLimit))
+}
+
+func (p *plan[R]) describeWork() string {
+	return "the operation count of the " + p.engine.String() + " engine"
 }
 
 // runPlans runs the first of the plans, in order of preference, that is nearly as cheap as
@@ -60,7 +66,7 @@ func runPlans[R any](ctx context.Context, options ctmc.Options, plans []plan[R])
 		chosen := plans[index]
 		plans = slices.Delete(plans, index, index+1)
 		result, err = runMonitored(ctx, options, func(ctx context.Context) (R, error) {
-			return chosen.run(ctx, computeBudget())
+			return chosen.run(work.WithLimit(ctx, chosen.describeWork(), chosen.maxWork), computeBudget())
 		})
 		limitErr, isLimit := errors.AsType[*graph.LimitError](err)
 		if !isLimit || ctx.Err() != nil {

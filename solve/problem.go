@@ -81,28 +81,28 @@ func (p *problem) allowsStates() bool { return p.engine != Tree }
 func (p *problem) allowsTree() bool { return p.engine != States && p.hasSize }
 
 // newStatePlan returns a plan, without its function, that enumerates the chain and
-// spends extraPerTransition on arithmetic.
+// spends extraPerTransition on arithmetic. A maxWork of 0 selects the default.
 func (p *problem) newStatePlan[R any](extraPerTransition, maxWork float64) plan[R] {
-	result := plan[R]{operations: math.Inf(1), enumerates: true}
+	result := plan[R]{engine: States, operations: math.Inf(1), maxWork: maxWork, enumerates: true}
+	maxStates := cmp.Or(max(p.options.MaxStates, 0), ctmc.DefaultMaxStates)
+	if maxWork == 0 { // a user who raises the limit on states accepts their work
+		result.maxWork = maxStateWork * max(1, float64(maxStates)/ctmc.DefaultMaxStates)
+	}
 	if !p.hasSize {
 		return result
 	}
 	recordWords := 3 * float64(p.election.Graph.Len()) / 64
 	result.operations = p.transitionCount*(operationsPerTransition+extraPerTransition) +
 		p.stateCount*recordWords*operationsPerStateWord
-	maxStates := cmp.Or(max(p.options.MaxStates, 0), ctmc.DefaultMaxStates)
 	result.limitErr = enumerator.CheckStateCount(p.size.States, graph.ExactAmount, maxStates)
-	if maxStates > ctmc.DefaultMaxStates { // a user who raises the limit on states accepts their work
-		maxWork *= float64(maxStates) / ctmc.DefaultMaxStates
-	}
-	result.checkEstimate(States, 0, maxWork, p.options)
+	result.checkEstimate(0, p.options)
 	return result
 }
 
 // newTreePlan returns a plan without its function.
 func (p *problem) newTreePlan[R any](cost treeengine.Cost, maxWork float64) plan[R] {
-	result := plan[R]{operations: cost.Operations}
-	result.checkEstimate(Tree, cost.Bytes, maxWork, p.options)
+	result := plan[R]{engine: Tree, operations: cost.Operations, maxWork: cmp.Or(maxWork, maxTreeWork)}
+	result.checkEstimate(cost.Bytes, p.options)
 	return result
 }
 

@@ -19,8 +19,8 @@ type Result struct {
 	Probabilities []*big.Rat // of election, by vertex
 	NoLeader      *big.Rat   // the probability of absorption with several survivors
 
-	// Mean and Variance are those of the absorption time. If MomentDigits is
-	// positive, they are correctly rounded to that many significant digits.
+	// Mean and Variance are those of the absorption time, or nil under [Options.SkipMoments].
+	// If MomentDigits is positive, they are correctly rounded to that many significant digits.
 	Mean, Variance *big.Rat
 	MomentDigits   int
 

@@ -1,6 +1,7 @@
 package solve
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -30,19 +31,27 @@ func DivideTimeRange(end *big.Rat, stepCount int) ([]*big.Rat, error) {
 // ChooseTimeRange returns a round time that is at least five standard deviations past the
 // mean absorption time, and a number of round steps to it.
 func ChooseTimeRange(ctx context.Context, m ctmc.Model, options ctmc.Options) (end *big.Rat, stepCount int, err error) {
-	const digitCount, standardDeviations, maxStepCount = 4, 5, 20
+	const digitCount, standardDeviations = 4, 5
 	result, err := Exact(ctx, m, Options{Options: options, DecimalDigits: digitCount})
 	if err != nil {
 		return nil, 0, err
 	}
 	mean := numeral.RoundRat(result.Mean, digitCount).Float64()
 	variance := numeral.RoundRat(result.Variance, digitCount).Float64()
-	minEnd := max(1, mean+standardDeviations*math.Sqrt(variance))
-	for decade := int64(1); ; decade *= 10 {
-		for _, stepTenths := range [...]int64{decade, 2 * decade, 5 * decade} {
-			stepCount = int(math.Ceil(10 * minEnd / float64(stepTenths)))
-			if stepCount <= maxStepCount {
-				return big.NewRat(stepTenths*int64(stepCount), 10), stepCount, nil
+	end, stepCount = roundTimeRange(mean + standardDeviations*math.Sqrt(variance))
+	return end, stepCount, nil
+}
+
+// roundTimeRange covers minEnd with the least step of the form 1, 2 or 5 times a power of ten.
+func roundTimeRange(minEnd float64) (end *big.Rat, stepCount int) {
+	const maxStepCount = 20
+	minEnd = cmp.Or(minEnd, 1) // a single vertex is elected at time 0
+	for exponent := int64(math.Floor(math.Log10(minEnd / maxStepCount))); ; exponent++ {
+		for _, digit := range [...]string{"1", "2", "5"} {
+			step := numeral.Decimal{Digits: digit, Exponent: exponent}
+			if stepCount = int(math.Ceil(minEnd / step.Float64())); stepCount <= maxStepCount {
+				end = step.ToRat()
+				return end.Mul(end, big.NewRat(int64(stepCount), 1)), stepCount
 			}
 		}
 	}

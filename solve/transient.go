@@ -115,7 +115,7 @@ func Transient(ctx context.Context, m ctmc.Model, options TransientOptions) (*Tr
 
 // newODEPlan estimates only the enumeration. The cost of the series is known once the chain is lumped.
 func (p *problem) newODEPlan(request solution.Request, tolerance float64) plan[*TransientResult] {
-	ode := p.newStatePlan[*TransientResult](0, maxStateWork)
+	ode := p.newStatePlan[*TransientResult](0, 0)
 	ode.run = func(ctx context.Context, budget float64) (*TransientResult, error) {
 		r, err := uniformization.Solve(ctx, p.election, request, tolerance, min(budget, maxStateWork))
 		if err != nil {
@@ -138,7 +138,7 @@ func (p *problem) newODEPlan(request solution.Request, tolerance float64) plan[*
 
 func (p *problem) listFormulaPlans(request solution.Request) (plans []plan[*TransientResult]) {
 	if p.allowsStates() {
-		states := p.newStatePlan[*TransientResult](p.estimateFormulaArithmetic(), maxStateWork)
+		states := p.newStatePlan[*TransientResult](p.estimateFormulaArithmetic(), 0)
 		states.run = func(ctx context.Context, _ float64) (*TransientResult, error) {
 			formulas, err := stateengine.FindFormulas(ctx, p.election, request)
 			if err != nil {
@@ -150,7 +150,7 @@ func (p *problem) listFormulaPlans(request solution.Request) (plans []plan[*Tran
 	}
 	if p.allowsTree() && !request.ListsStates {
 		cost := treeengine.EstimateFormulaCost(p.election, len(request.Times))
-		tree := p.newTreePlan[*TransientResult](cost, maxTreeWork)
+		tree := p.newTreePlan[*TransientResult](cost, 0)
 		tree.run = func(ctx context.Context, _ float64) (*TransientResult, error) {
 			formulas, err := treeengine.FindFormulas(ctx, p.election, request)
 			if err != nil {

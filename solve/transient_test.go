@@ -223,3 +223,16 @@ func TestDivideTimeRange(t *testing.T) {
 	_, err := solve.DivideTimeRange(big.NewRat(3, 1), 0)
 	assert.ErrorContains(t, err, "stepCount is 0")
 }
+
+func TestChooseTimeRangeScalesWithRates(t *testing.T) {
+	for expected, weights := range map[string][]uint32{
+		"1 20": {1}, "3 15": {1, 1}, "3/1000 15": {1000, 1000}, "3/1000000 15": {1_000_000, 1_000_000},
+	} {
+		t.Run(expected, func(t *testing.T) {
+			m := ctmc.Model{Graph: Must(state.Path(len(weights))), Weights: weights}
+			end, stepCount, err := solve.ChooseTimeRange(t.Context(), m, ctmc.Options{})
+			require.NoError(t, err)
+			assert.Equal(t, expected, fmt.Sprint(end.RatString(), " ", stepCount))
+		})
+	}
+}

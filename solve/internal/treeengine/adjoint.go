@@ -32,10 +32,12 @@ type momentSolver struct {
 	group         *errgroup.Group // integrates while the traversal continues
 	mutex         sync.Mutex
 	probabilities []solution.FractionSum // by vertex of the graph
-	timeMoments   [momentCount]solution.FractionSum
+	timeMoments   []solution.FractionSum // by k
 }
 
-func solveByMoments(ctx context.Context, election *graph.Election, options ctmc.Options) (*solution.Absorption, error) {
+func solveByMoments(
+	ctx context.Context, election *graph.Election, options ctmc.Options, moments MomentOptions,
+) (*solution.Absorption, error) {
 	vertexCount := election.Graph.Len()
 	tree, err := rootAtPeripheralVertex(election)
 	if err != nil {
@@ -49,6 +51,10 @@ func solveByMoments(ctx context.Context, election *graph.Election, options ctmc.
 		branchSolver:  branches,
 		rootedTree:    tree,
 		probabilities: make([]solution.FractionSum, vertexCount),
+		timeMoments:   make([]solution.FractionSum, momentCount),
+	}
+	if moments.IsSkipped {
+		s.timeMoments = s.timeMoments[:1]
 	}
 	s.computeSupports()
 	s.group = new(errgroup.Group)
@@ -58,9 +64,12 @@ func solveByMoments(ctx context.Context, election *graph.Election, options ctmc.
 	if err != nil {
 		return nil, err
 	}
-	result := &solution.Absorption{Mean: s.timeMoments[1].ToRat(1), NoLeader: s.timeMoments[0].ToRat(-1)}
+	result := &solution.Absorption{NoLeader: s.timeMoments[0].ToRat(-1)}
 	result.NoLeader.Add(result.NoLeader, big.NewRat(1, 1))
-	result.Variance = solution.ComputeVariance(result.Mean, s.timeMoments[2].ToRat(1))
+	if !moments.IsSkipped {
+		result.Mean = s.timeMoments[1].ToRat(1)
+		result.Variance = solution.ComputeVariance(result.Mean, s.timeMoments[2].ToRat(1))
+	}
 	for v := range s.probabilities {
 		result.Probabilities = append(result.Probabilities, s.probabilities[v].ToRat(1))
 	}
@@ -92,7 +101,7 @@ type pendingGroup struct {
 
 // traverseDownward halves each group until it has one child, so a vertex of degree d costs O(d log d) products.
 func (s *momentSolver) traverseDownward(ctx context.Context, options ctmc.Options) error {
-	highestPower := poly.NewMonomial(momentCount-1, 0)
+	highestPower := poly.NewMonomial(len(s.timeMoments)-1, 0)
 	workerCount := parallel.ResolveWorkerCount(options.Workers)
 	children := s.Children(0)
 	stack := []pendingGroup{{children: children, moments: poly.NewUnitMoments(s.addSupports(highestPower, children))}}
@@ -145,7 +154,7 @@ func (s *momentSolver) integrateEdge(v int32, downMoments poly.Moments) {
 	parent := s.Parent[v]
 	upRate, downRate := int64(s.getLeafRate(int(v), int(parent))), int64(s.getLeafRate(int(parent), int(v)))
 	leafProbability := s.computeLeafProbability(s.up[v])
-	for k := range momentCount {
+	for k := range s.timeMoments {
 		s.group.Go(func() error {
 			integral := downMoments.Integrate(leafProbability.Mul(poly.NewMonomial(k, 0)).Differentiate())
 			denominator := new(big.Int).Mul(integral.Denom(), big.NewInt(downRate))

@@ -56,7 +56,7 @@ func BenchmarkCostEstimate(b *testing.B) {
 			})
 		}
 		runBenchmark("exact", treeengine.EstimateExactCost(election), func() {
-			Must(treeengine.SolveExactly(b.Context(), election, options, 0))
+			Must(treeengine.SolveExactly(b.Context(), election, options, treeengine.MomentOptions{}))
 		})
 		runBenchmark("formulas", treeengine.EstimateFormulaCost(election, 0), func() {
 			Must(treeengine.FindFormulas(b.Context(), election, request))

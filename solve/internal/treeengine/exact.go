@@ -11,15 +11,26 @@ import (
 	"tggsolve/state/graph"
 )
 
+// MomentOptions say how the moments of the absorption time are computed.
+type MomentOptions struct {
+	IsSkipped  bool
+	DigitCount int // if positive, the moments may be rounded to that many digits
+}
+
 // SolveExactly returns the probabilities of election and the moments of the absorption
-// time. If momentDigits is positive, it may round the moments to that many digits. The
-// caller sets the size of the chain.
+// time. The caller sets the size of the chain.
 func SolveExactly(
-	ctx context.Context, election *graph.Election, options ctmc.Options, momentDigits int,
+	ctx context.Context, election *graph.Election, options ctmc.Options, moments MomentOptions,
 ) (*solution.Absorption, error) {
 	if _, usesMoments := chooseExactMethod(election); usesMoments {
-		return solveByMoments(ctx, election, options)
+		return solveByMoments(ctx, election, options, moments)
 	}
+	return solveByFormulas(ctx, election, options, moments)
+}
+
+func solveByFormulas(
+	ctx context.Context, election *graph.Election, options ctmc.Options, moments MomentOptions,
+) (*solution.Absorption, error) {
 	formulas, err := FindFormulas(ctx, election, solution.Request{Options: options})
 	if err != nil {
 		return nil, err
@@ -32,9 +43,12 @@ func SolveExactly(
 	survival := poly.One.Sub(formulas.Finished)
 	result := &solution.Absorption{
 		Probabilities: solution.Gather(limits, elected.Indexes), NoLeader: survival.ComputeLimit(),
-		MomentDigits: momentDigits,
 	}
+	if moments.IsSkipped {
+		return result, nil
+	}
+	result.MomentDigits = moments.DigitCount
 	workerCount := parallel.ResolveWorkerCount(options.Workers)
-	result.Mean, result.Variance, err = computeTimeMoments(ctx, survival, momentDigits, workerCount)
+	result.Mean, result.Variance, err = computeTimeMoments(ctx, survival, moments.DigitCount, workerCount)
 	return result, err
 }
