@@ -3,7 +3,7 @@ package poly
 import (
 	"math/big"
 
-	"tggsolve/solve/interval"
+	"tggsolve/solve/internal/interval"
 )
 
 // A TimePoint holds what every polynomial needs to be evaluated at one t and one

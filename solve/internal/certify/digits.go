@@ -7,7 +7,7 @@ import (
 	"math"
 
 	"tggsolve/internal/numeral"
-	"tggsolve/solve/interval"
+	"tggsolve/solve/internal/interval"
 	"tggsolve/state/graph"
 )
 

@@ -9,7 +9,7 @@ import (
 	"tggsolve/internal/numeral"
 	"tggsolve/internal/parallel"
 	"tggsolve/solve/internal/certify"
-	"tggsolve/solve/interval"
+	"tggsolve/solve/internal/interval"
 	"tggsolve/solve/poly"
 	"tggsolve/state/graph"
 )

@@ -9,8 +9,8 @@ import (
 	"tggsolve/internal/intern"
 	"tggsolve/internal/memory"
 	"tggsolve/internal/parallel"
+	"tggsolve/solve/internal/interval"
 	"tggsolve/solve/internal/solution"
-	"tggsolve/solve/interval"
 	"tggsolve/solve/poly"
 	"tggsolve/state/graph"
 )

@@ -7,8 +7,8 @@ import (
 
 	"tggsolve/internal/parallel"
 	"tggsolve/solve/internal/certify"
+	"tggsolve/solve/internal/interval"
 	"tggsolve/solve/internal/solution"
-	"tggsolve/solve/interval"
 	"tggsolve/solve/poly"
 )
 

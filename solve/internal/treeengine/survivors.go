@@ -3,7 +3,7 @@ package treeengine
 import (
 	"slices"
 
-	"tggsolve/solve/interval"
+	"tggsolve/solve/internal/interval"
 	"tggsolve/solve/poly"
 )
 

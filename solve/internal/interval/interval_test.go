@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "tggsolve/internal/testkit"
-	"tggsolve/solve/interval"
+	"tggsolve/solve/internal/interval"
 )
 
 func getLowerBound(a interval.Interval) *big.Rat {
