@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"tggsolve/cmd/tggsolve/internal/cli"
+	"tggsolve/cmd/tggsolve/internal/command"
 	. "tggsolve/internal/testkit"
 )
 
@@ -169,5 +169,5 @@ func TestManualMentionsEveryCommandAndFlag(t *testing.T) {
 			checkCommand(subcommand)
 		}
 	}
-	checkCommand(newRootCommand(new(cli.App)))
+	checkCommand(command.NewRoot())
 }

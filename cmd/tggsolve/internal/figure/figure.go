@@ -13,7 +13,6 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
-	"tggsolve/cmd/tggsolve/internal/job"
 	"tggsolve/cmd/tggsolve/internal/latex"
 	"tggsolve/ctmc"
 	"tggsolve/internal/enum"
@@ -170,13 +169,21 @@ func (r *renderer) newDescription(description string, width vg.Length) *page {
 func DescribeModel(in graphio.Input, m ctmc.Model) string {
 	description := fmt.Sprintf("rules: %s; rate: %v", m.ResolveRules().GetName(), m.Rate)
 	if in.Seed != nil {
-		return "graph: " + job.Job{Input: in}.FormatName() + "; " + description
+		return "graph: " + formatGraphName(in) + "; " + description
 	}
 	return description
 }
 
 func formatModelCaption(subject string, in graphio.Input, m ctmc.Model) string {
-	return job.Job{Input: in, Model: m}.FormatCaption(subject)
+	return fmt.Sprintf("%s on %s, under the %s rules and the %v rate.",
+		subject, formatGraphName(in), m.ResolveRules().GetName(), m.Rate)
+}
+
+func formatGraphName(in graphio.Input) string {
+	if in.Seed == nil {
+		return in.Name
+	}
+	return fmt.Sprintf("%s (seed %d)", in.Name, *in.Seed)
 }
 
 func checkCount(quantity string, count, limit int) error {

@@ -1,0 +1,37 @@
+package command
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"tggsolve/solve"
+)
+
+// newExactCommand returns the command "exact".
+func newExactCommand(app *application) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "exact GRAPH",
+		Short: "Each vertex's exact probability of election",
+		Long: `Print each vertex's exact probability of election, and the mean and variance of
+the election's duration, which is the absorption time of the chain.
+
+` + graphHelp,
+		Example: `  tggsolve exact examples/grid.txt
+  tggsolve exact examples/five.txt --rules printed
+  tggsolve exact triangle:15 --rate constant --digits 6 -o probabilities.csv`,
+		Args: oneGraph,
+		RunE: app.runOnGraph(func(ctx context.Context, j job) error {
+			result, err := solve.Exact(ctx, j.model, app.solveOptions())
+			if err != nil {
+				return addLimitHint(err, app.suggestTreeEngine(j.model), "'tggsolve simulate' estimates it.")
+			}
+			builder := exactReport{job: j, result: result, precision: app.precision()}
+			return app.writeReport(ctx, builder.buildReport(app.reportOptions.Format), exitSuccess)
+		}),
+	}
+	return app.declare(command, commandSpec{
+		flags: []*pflag.FlagSet{app.newGraphFlags(), app.newReportFlags(), app.newEngineFlags(), app.newMomentFlags()},
+	})
+}

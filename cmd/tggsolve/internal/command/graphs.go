@@ -1,0 +1,143 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"tggsolve/state/graph"
+	"tggsolve/state/graphio"
+)
+
+// graphHelp is the paragraph of a command's help that defines GRAPH.
+const graphHelp = `A GRAPH is a file (points, edges, a picture, an adjacency list, node-link JSON,
+GraphML, DOT or graph6), - for standard input, or a shape: triangle:K, rhombus:K,
+rhombus:AxB, hexagon:K, path:N, random:N, rectangle:AxB, star:N, tree:N, ktree:KxN,
+cycle:N or complete:N.`
+
+// A graphSource is a graph that has not yet been read or built.
+type graphSource struct {
+	name string
+	load func() (graphio.Input, error)
+}
+
+// listSources expands graph arguments, including ranges of shapes. A file takes precedence
+// over a shape of the same name. A flag that applies to none of the arguments is an error.
+func (a *application) listSources(args []string) ([]graphSource, error) {
+	var sources []graphSource
+	hasFile := false
+	usesSeed := a.isSampling()
+	for _, arg := range args {
+		if !graphio.IsShape(arg) || isExistingPath(arg) {
+			if err := a.protectInput(arg); err != nil {
+				return nil, err
+			}
+			hasFile = true
+			sources = append(sources, a.newFileSource(arg))
+			continue
+		}
+		shapes, err := graphio.ParseShapes(arg)
+		if err != nil {
+			usesSeed = true // the error in the shape is the one to report
+			loadError := func() (graphio.Input, error) { return graphio.Input{}, err }
+			sources = append(sources, graphSource{name: arg, load: loadError})
+		}
+		for _, shape := range shapes {
+			usesSeed = usesSeed || shape.IsSeeded()
+			sources = append(sources, a.newShapeSource(shape))
+		}
+	}
+	if !usesSeed {
+		if err := a.rejectFlags("without a random shape: random:N, tree:N or ktree:KxN", "seed"); err != nil {
+			return nil, err
+		}
+	}
+	if !hasFile && a.readOptions.Format != graphio.Auto {
+		return nil, a.rejectFlags("on a shape", "input-format")
+	}
+	if len(sources) == 1 {
+		sources[0].load = a.addLatticeCheck(sources[0].load)
+	}
+	return sources, nil
+}
+
+func (a *application) newFileSource(path string) graphSource {
+	decode := func(name string, r io.Reader) (graphio.Input, error) { return graphio.Decode(name, r, a.readOptions) }
+	return graphSource{
+		name: formatInputName(path),
+		load: func() (graphio.Input, error) { return a.readFile(path, graphio.MaxFileBytes, decode) },
+	}
+}
+
+func (a *application) newShapeSource(shape graphio.Shape) graphSource {
+	return graphSource{name: shape.String(), load: func() (graphio.Input, error) {
+		input, err := shape.BuildInput(a.seed)
+		if lattice, ok := input.Lattice(); ok && lattice == graphio.Triangular {
+			input.Coords = a.readOptions.Coords
+		}
+		return input, err
+	}}
+}
+
+// addLatticeCheck rejects --lattice and --coords if they do not describe the only graph.
+// Among several graphs, each flag applies to those that it can.
+func (a *application) addLatticeCheck(load func() (graphio.Input, error)) func() (graphio.Input, error) {
+	return func() (graphio.Input, error) {
+		input, err := load()
+		if err != nil {
+			return input, err
+		}
+		lattice, hasPoints := input.Lattice()
+		if !hasPoints {
+			return input, a.rejectFlags("on "+input.Name+", whose vertices have no coordinates", "lattice", "coords")
+		}
+		var flagNames []string
+		if lattice != a.readOptions.Lattice {
+			flagNames = append(flagNames, "lattice")
+		}
+		if lattice != graphio.Triangular {
+			flagNames = append(flagNames, "coords")
+		}
+		return input, a.rejectFlags(fmt.Sprintf("on %s, which is on the %v lattice", input.Name, lattice), flagNames...)
+	}
+}
+
+// loadJob loads the only graph of a command, with the model that the flags select.
+func (a *application) loadJob(arg string) (job, error) {
+	variant, err := a.loadVariant()
+	if err != nil {
+		return job{}, err
+	}
+	sources, err := a.listSources([]string{arg})
+	if err != nil {
+		return job{}, err
+	}
+	if len(sources) > 1 {
+		return job{}, fmt.Errorf("%s takes one graph, but the range %s has %d",
+			commandName(a.command), arg, len(sources))
+	}
+	input, err := sources[0].load()
+	if err != nil {
+		return job{}, err
+	}
+	return newJob(input, variant)
+}
+
+// runOnGraph returns the RunE of a command that takes one graph. It loads the
+// job, and reports a [*graph.ClassError] from run with the user's labels.
+func (a *application) runOnGraph(run func(ctx context.Context, j job) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, args []string) error {
+		j, err := a.loadJob(args[0])
+		if err != nil {
+			return err
+		}
+		err = run(command.Context(), j)
+		if _, isClassError := errors.AsType[*graph.ClassError](err); isClassError {
+			return j.locateError(err)
+		}
+		return err
+	}
+}

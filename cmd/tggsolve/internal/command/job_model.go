@@ -1,0 +1,91 @@
+package command
+
+import (
+	"fmt"
+	"slices"
+
+	"tggsolve/cmd/tggsolve/internal/report"
+	"tggsolve/ctmc"
+	"tggsolve/internal/numeral"
+	"tggsolve/state"
+	"tggsolve/state/graph"
+	"tggsolve/state/graphio"
+)
+
+var builtInRuleDescriptions = map[string]string{
+	"completed":   "the paper's rules plus three that it omits",
+	"printed":     "the paper's rules as they stand",
+	"radius1":     "a vertex reads only the directions of its own edges",
+	"leaf":        "leaf removal on a tree",
+	"polyominoid": "leaf removal on a spanning tree of the polyominoid",
+	"simplicial":  "elimination of simplicial vertices",
+}
+
+// describeRules returns the name of a rule set, with a phrase that explains it.
+func describeRules(rules graph.RuleSet) string {
+	name := rules.GetName()
+	builtIn, _ := graphio.FindRules(name)
+	if gridRules, ok := rules.(*state.RuleSet); ok && rules != builtIn {
+		return fmt.Sprintf("%s, with %s", name, numeral.FormatPlural(len(gridRules.Rules()), "rule", "rules"))
+	}
+	if description, ok := builtInRuleDescriptions[name]; ok {
+		return fmt.Sprintf("%s (%s)", name, description)
+	}
+	return name
+}
+
+// summarizeModels returns a line for each distinct rule set, and then for each distinct rate law.
+func summarizeModels(models ...ctmc.Model) report.Summary {
+	var summary report.Summary
+	addField := func(label, value string) {
+		field := report.SummaryField{Label: label, Value: value}
+		if !slices.Contains(summary, field) {
+			summary = append(summary, field)
+		}
+	}
+	for _, m := range models {
+		addField("Rules", describeRules(m.ResolveRules()))
+	}
+	for _, m := range models {
+		addField("Rate", m.Rate.String())
+	}
+	return summary
+}
+
+// newModelObject returns the JSON fields "rules" and "rate".
+func newModelObject(m ctmc.Model) report.Object {
+	return report.Object{}.
+		WithField("rules", report.NewTextCell(m.ResolveRules().GetName())).
+		WithField("rate", report.NewTextCell(m.Rate.String()))
+}
+
+// addModelColumns names the rules and the rate law in each row, because CSV has no summary.
+func addModelColumns(table report.Table, m ctmc.Model) report.Table {
+	return table.WithColumn("rules", m.ResolveRules().GetName()).WithColumn("rate", m.Rate.String())
+}
+
+// formatModelCaption returns a phrase such as "under the printed rules and the weight rate".
+func formatModelCaption(m ctmc.Model) string {
+	return fmt.Sprintf("under the %s rules and the %v rate", m.ResolveRules().GetName(), m.Rate)
+}
+
+// nameVariants returns a distinct heading for each variant: its rule set unless the
+// graph decides that, and its rate law if the rate laws differ.
+func nameVariants(variants []ctmc.Model) []string {
+	hasSeveralRates := slices.ContainsFunc(variants, func(m ctmc.Model) bool { return m.Rate != variants[0].Rate })
+	names := make([]string, len(variants))
+	for i, m := range variants {
+		switch {
+		case m.Rules == nil:
+			names[i] = m.Rate.String()
+		case hasSeveralRates:
+			names[i] = m.Rules.GetName() + ", " + m.Rate.String()
+		default:
+			names[i] = m.Rules.GetName()
+		}
+		if slices.Contains(names[:i], names[i]) {
+			names[i] += fmt.Sprint(" #", i+1)
+		}
+	}
+	return names
+}

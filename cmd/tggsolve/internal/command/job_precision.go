@@ -1,0 +1,88 @@
+package command
+
+import (
+	"cmp"
+	"fmt"
+	"math/big"
+
+	"tggsolve/cmd/tggsolve/internal/report"
+	"tggsolve/internal/numeral"
+	"tggsolve/solve"
+)
+
+// A numberPrecision is the number of significant digits of every value, or 0 for exact fractions.
+type numberPrecision int
+
+// decimalPrecision is the precision of the decimal that text prints beside a fraction.
+const decimalPrecision numberPrecision = 7
+
+// maxFractionLength is the length of the longest fraction that a sentence includes.
+const maxFractionLength = 240
+
+// columnKind returns the kind of a column of rational values.
+func (p numberPrecision) columnKind() report.ColumnKind {
+	if p > 0 {
+		return report.NumberColumn
+	}
+	return report.FractionColumn
+}
+
+// newCell returns the cell of x.
+func (p numberPrecision) newCell(x *big.Rat) report.Cell { return report.NewRatCell(x, int(p)) }
+
+// newCellCache returns newCell with a cache of one entry, because
+// consecutive vertices often have the same probability.
+func (p numberPrecision) newCellCache() func(*big.Rat) report.Cell {
+	var cachedValue *big.Rat
+	var cachedCell report.Cell
+	return func(x *big.Rat) report.Cell {
+		if cachedValue == nil || !numeral.AreEqual(x, cachedValue) {
+			cachedValue = x
+			cachedCell = p.newCell(x)
+		}
+		return cachedCell
+	}
+}
+
+// newMomentCell returns the cell of result.Mean or result.Variance, which the solver may have rounded.
+func (p numberPrecision) newMomentCell(result *solve.Result, moment *big.Rat) report.Cell {
+	cell := cmp.Or(p, numberPrecision(result.MomentDigits)).newCell(moment)
+	if result.MomentDigits > 0 && p == 0 {
+		return cell.WithDisplayText("about " + cell.String())
+	}
+	return cell
+}
+
+// formatRational formats x for a sentence: as a decimal if p is not 0, and otherwise
+// as a fraction with its decimal.
+func (p numberPrecision) formatRational(x *big.Rat) string {
+	if p > 0 {
+		return p.newCell(x).String()
+	}
+	fraction := x.RatString()
+	decimal := decimalPrecision.newCell(x)
+	switch {
+	case x.IsInt():
+		return fraction
+	case len(fraction) > maxFractionLength:
+		return fmt.Sprintf("about %v (--format json has the exact fraction, of %s)",
+			decimal, numeral.FormatPlural(len(fraction)-1, "digit", "digits"))
+	}
+	return fmt.Sprintf("%s (%v)", fraction, decimal)
+}
+
+// summarizeVerdict returns the line that says whether the election is uniform.
+func (p numberPrecision) summarizeVerdict(result *solve.Result) report.SummaryField {
+	vertexCount := len(result.Probabilities)
+	if result.Uniform() {
+		return report.NewSummaryField("Verdict", "uniform: each vertex is elected with probability %s",
+			big.NewRat(1, int64(vertexCount)).RatString())
+	}
+	format := numeral.FormatBrief
+	if p > 0 {
+		format = p.formatRational
+	}
+	least, greatest := result.Range()
+	return report.NewSummaryField("Verdict", "not uniform: probabilities run from %s to %s, where fair is 1/%d",
+		format(least), format(greatest), vertexCount)
+}

@@ -1,0 +1,98 @@
+package command
+
+import (
+	"slices"
+	"strings"
+
+	"tggsolve/cmd/tggsolve/internal/report"
+	"tggsolve/state/graph"
+)
+
+// maxListedVertices is the largest vertex count for which text lists every vertex,
+// even if their values are equal.
+const maxListedVertices = 12
+
+// listVertexColumns returns the columns that identify a vertex: x and y, or name.
+func (j job) listVertexColumns() []report.Column {
+	if !j.HasPoints() {
+		return report.NewTextColumns("name")
+	}
+	return []report.Column{
+		report.NewColumn("x", "x", report.NumberColumn),
+		report.NewColumn("y", "y", report.NumberColumn),
+	}
+}
+
+// appendVertexCells appends to row the cells of v for listVertexColumns.
+func (j job) appendVertexCells(row []report.Cell, v int) []report.Cell {
+	if !j.HasPoints() {
+		return append(row, report.NewTextCell(j.Label(v)))
+	}
+	point := j.Point(v)
+	return append(row, report.NewIntCell(point.X), report.NewIntCell(point.Y))
+}
+
+// appendVertexFields appends to object the JSON fields that identify v, with keyPrefix before each key.
+func (j job) appendVertexFields(object report.Object, keyPrefix string, v int) report.Object {
+	if !j.HasPoints() {
+		return append(object, report.Field{Key: keyPrefix + "name", Value: report.NewTextCell(j.Label(v))})
+	}
+	point := j.Point(v)
+	return append(object,
+		report.Field{Key: keyPrefix + "x", Value: report.NewIntCell(point.X)},
+		report.Field{Key: keyPrefix + "y", Value: report.NewIntCell(point.Y)})
+}
+
+// newVertexTable returns a table with a row for each vertex. A row identifies the vertex, gives
+// its initial weight if the input has weights, and ends with what appendCells adds for columns.
+// appendCells may be nil.
+func (j job) newVertexTable(
+	caption string, columns []report.Column, appendCells func(row []report.Cell, v int) []report.Cell,
+) report.Table {
+	order := j.Order()
+	vertexColumns := j.listVertexColumns()
+	if j.Weights != nil {
+		vertexColumns = append(vertexColumns, report.NewColumn("weight", "weight", report.NumberColumn))
+	}
+	var row []report.Cell
+	return report.Table{
+		Caption: caption, Columns: slices.Concat(vertexColumns, columns), RowCount: len(order),
+		GetRow: func(i int) []report.Cell {
+			v := order[i]
+			row = j.appendVertexCells(row[:0], v)
+			if j.Weights != nil {
+				row = append(row, report.NewIntCell(j.Weights[v]))
+			}
+			if appendCells != nil {
+				row = appendCells(row, v)
+			}
+			return row
+		},
+	}
+}
+
+// newStateCell returns the weights of the vertices in order, as in "[- 2 1]".
+func newStateCell(s graph.State, order []int) report.Cell {
+	return report.NewTextCell("[" + s.FormatWeights(order) + "]")
+}
+
+// newStateList is newStateCell for JSON, with 0 for a removed vertex.
+func newStateList(s graph.State, order []int) report.List {
+	return report.NewList(order, func(v int) report.Value { return report.NewIntCell(s[v]) })
+}
+
+// newStateNote explains the cells of newStateCell, and ends with the sentence more.
+func (j job) newStateNote(more string) report.Note {
+	vertices := "the vertices in the order of the input"
+	switch {
+	case j.Graph.Len() <= maxListedVertices:
+		var labels []string
+		for _, v := range j.Order() {
+			labels = append(labels, j.Label(v))
+		}
+		vertices = strings.Join(labels, " ")
+	case j.HasPoints():
+		vertices = "the vertices by x and then y"
+	}
+	return report.Note(strings.TrimSpace("Weights are those of " + vertices + ", with - for a removed vertex. " + more))
+}

@@ -1,0 +1,137 @@
+package command
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"tggsolve/proofs/rulesearch"
+	"tggsolve/state"
+)
+
+type searchCommand struct {
+	app             *application
+	radius          int
+	extendedSetName string
+	outputDirectory string
+}
+
+func newSearchCommand(app *application) *cobra.Command {
+	search := &searchCommand{app: app}
+	command := &cobra.Command{
+		Use:   "search",
+		Short: "Find every uniform rule set",
+		Long: `Find every table of rules that is uniform on all induced TGGs, by backtracking in
+exact arithmetic. Group the results by symmetry, run "rules check" on each, and
+list the test graphs that eliminate every other table. Exit with status 1 if no
+table is uniform.
+
+` + ruleSetHelp,
+		Example: `  tggsolve rules search --output-dir uniform
+  tggsolve rules search --radius 1
+  tggsolve rules search --extends printed`,
+		Args: validateArgs("no argument", cobra.NoArgs),
+		RunE: func(command *cobra.Command, _ []string) error { return search.runSearch(command) },
+	}
+	flags := command.Flags()
+	flags.IntVar(&search.radius, "radius", 2, "1 if a rule reads only incident edges, 2 if it also tests outer cells")
+	flags.StringVar(&search.extendedSetName, "extends", "", "keep every rule of this `set`")
+	flags.StringVar(&search.outputDirectory, "output-dir", "", "write each result as a rule file in this `directory`")
+	registerCompletion(command, "radius", cobra.ShellCompDirectiveNoFileComp, "1", "2")
+	registerCompletion(command, "extends", cobra.ShellCompDirectiveDefault, state.ListBuiltInRuleNames()...)
+	registerCompletion(command, "output-dir", cobra.ShellCompDirectiveFilterDirs)
+	return app.declare(command, commandSpec{
+		flags: []*pflag.FlagSet{app.newRateFlags(), app.newReportFlags()},
+	})
+}
+
+func (s *searchCommand) runSearch(command *cobra.Command) error {
+	ctx := command.Context()
+	options, err := s.loadOptions(command)
+	if err != nil {
+		return err
+	}
+	result, err := rulesearch.Search(ctx, options)
+	if err != nil {
+		return err
+	}
+	if s.outputDirectory != "" {
+		if err := s.writeRuleFiles(ctx, result.Survivors); err != nil {
+			return err
+		}
+	}
+	r := searchReport{Result: result, options: options}
+	return s.app.writeReport(ctx, r.buildReport(), chooseClaimStatus(len(result.Survivors) == 0))
+}
+
+func (s *searchCommand) loadOptions(command *cobra.Command) (options rulesearch.Options, err error) {
+	if s.radius != 1 && s.radius != 2 {
+		return options, newUsageError(command, fmt.Errorf("--radius is %d; expected 1 or 2", s.radius))
+	}
+	if s.app.isFlagSet("output-dir") && s.outputDirectory == "" {
+		return options, newUsageError(command, errors.New("--output-dir is empty; expected a directory"))
+	}
+	variant, err := s.app.loadVariant()
+	if err != nil {
+		return options, err
+	}
+	options = rulesearch.Options{Radius: s.radius, Rate: variant.Rate}
+	if !s.app.isFlagSet("extends") {
+		return options, nil
+	}
+	rules, err := s.app.loadRuleSet(s.extendedSetName)
+	if err != nil {
+		return options, err
+	}
+	options.Extends, err = convertToGridRules(rules)
+	return options, err
+}
+
+// writeRuleFiles replaces no file, because the user named only the directory. It writes
+// nothing unless every file is either new or already has the same content.
+func (s *searchCommand) writeRuleFiles(ctx context.Context, survivors []rulesearch.Survivor) error {
+	newFiles := map[string]*bytes.Buffer{}
+	for _, survivor := range survivors {
+		path := filepath.Join(s.outputDirectory, survivor.Rules.GetName()+".toml")
+		content := new(bytes.Buffer)
+		if _, err := survivor.Rules.WriteTo(content); err != nil {
+			return err
+		}
+		info, err := os.Lstat(path)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			newFiles[path] = content
+		case err != nil:
+			return err
+		case !info.Mode().IsRegular() || !hasContent(path, content.Bytes()):
+			err := fmt.Errorf("%s exists with other content, and --output-dir replaces no file", path)
+			return addHint(err, "Remove it, or choose another directory.")
+		}
+	}
+	if err := os.MkdirAll(s.outputDirectory, 0o777); err != nil {
+		return err
+	}
+	for path := range newFiles {
+		if err := s.app.files.AddOutput(path); err != nil {
+			return err
+		}
+	}
+	for path, content := range newFiles {
+		if err := s.app.files.Write(ctx, path, adaptWriterTo(content)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func hasContent(path string, expected []byte) bool {
+	actual, err := os.ReadFile(path)
+	return err == nil && bytes.Equal(actual, expected)
+}

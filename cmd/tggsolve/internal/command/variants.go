@@ -1,0 +1,127 @@
+package command
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"tggsolve/ctmc"
+	"tggsolve/state"
+	"tggsolve/state/graph"
+	"tggsolve/state/graphio"
+)
+
+func (a *application) newRulesFlags() *pflag.FlagSet {
+	flags := joinFlagGroups()
+	flags.StringArrayVar(&a.ruleNames, "rules", nil,
+		"the rule `set`: "+formatRuleChoices()+" (default: the graph's class decides)")
+	return flags
+}
+
+func formatRuleChoices() string {
+	return strings.Join(graphio.ListRuleNames(), ", ") + ", or a TOML file"
+}
+
+func (a *application) newRateFlags() *pflag.FlagSet {
+	flags := joinFlagGroups()
+	flags.StringSliceVar(&a.rateNames, "rate", nil, "the rate `law`: weight (the default) or constant")
+	return flags
+}
+
+func newRateFlag(value *graph.Rate) enumFlag[graph.Rate] {
+	return newEnumFlag(value, graph.WeightRate, graph.ConstantRate)
+}
+
+// loadRuleSet returns a built-in rule set, or reads a rule file.
+func (a *application) loadRuleSet(name string) (graph.RuleSet, error) {
+	if rules, ok := graphio.FindRules(name); ok {
+		return rules, nil
+	}
+	rules, err := a.readFile(name, state.MaxRuleFileBytes, state.ReadRules)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, addHint(err, "A rule set is "+formatRuleChoices()+".")
+	}
+	if err != nil {
+		return nil, err
+	}
+	return rules, nil
+}
+
+// loadVariants returns a variant, which is a model without a graph, for each combination of
+// --rules and --rate. Without --rules it uses defaultRuleNames. If there are none of those
+// either, each variant's Rules is nil, so that newJob lets the graph decide.
+func (a *application) loadVariants(defaultRuleNames ...string) ([]ctmc.Model, error) {
+	ruleSets, err := a.loadRuleSets(defaultRuleNames)
+	if err != nil {
+		return nil, err
+	}
+	rates := make([]graph.Rate, max(1, len(a.rateNames)))
+	for i, name := range a.rateNames {
+		if err := newRateFlag(&rates[i]).Set(name); err != nil {
+			return nil, newUsageError(a.command, fmt.Errorf(`invalid argument %q for "--rate" flag: %w`, name, err))
+		}
+	}
+	var variants []ctmc.Model
+	for _, rules := range ruleSets {
+		for _, rate := range rates {
+			variants = append(variants, ctmc.Model{Rules: rules, Rate: rate})
+		}
+	}
+	return variants, nil
+}
+
+func (a *application) loadRuleSets(defaultNames []string) ([]graph.RuleSet, error) {
+	var names []string
+	for _, list := range a.ruleNames {
+		if isExistingPath(list) { // a file name may contain a comma
+			names = append(names, list)
+		} else {
+			names = append(names, strings.Split(list, ",")...)
+		}
+	}
+	if names == nil {
+		names = defaultNames
+	}
+	ruleSets := make([]graph.RuleSet, max(1, len(names)))
+	for i, name := range names {
+		var err error
+		ruleSets[i], err = a.loadRuleSet(name)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return renameDuplicates(ruleSets, names), nil
+}
+
+// renameDuplicates names a rule file by its path if a different set has the same name.
+func renameDuplicates(ruleSets []graph.RuleSet, paths []string) []graph.RuleSet {
+	renamed := slices.Clone(ruleSets)
+	for i, path := range paths {
+		for k, other := range ruleSets {
+			gridRules, isGridRules := ruleSets[i].(*state.RuleSet)
+			_, isBuiltIn := graphio.FindRules(path)
+			if isGridRules && !isBuiltIn && paths[k] != path && other.GetName() == gridRules.GetName() {
+				renamed[i] = gridRules.WithName(path)
+			}
+		}
+	}
+	return renamed
+}
+
+// loadVariant is loadVariants for a command that takes one rule set and one rate law.
+func (a *application) loadVariant(defaultRuleNames ...string) (ctmc.Model, error) {
+	variants, err := a.loadVariants(defaultRuleNames...)
+	if err != nil {
+		return ctmc.Model{}, err
+	}
+	if len(variants) > 1 {
+		err := fmt.Errorf("%s takes one rule set and one rate law, but was given %d combinations",
+			commandName(a.command), len(variants))
+		return ctmc.Model{}, addHint(err, "'tggsolve table' compares several.")
+	}
+	return variants[0], nil
+}

@@ -1,0 +1,176 @@
+package command
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"tggsolve/cmd/tggsolve/internal/report"
+	"tggsolve/proofs"
+	"tggsolve/state"
+)
+
+const errataNote = "The paper does not hold as printed, whatever one graph shows: " +
+	"its rules miss three kinds of leaf, and are not uniform on five vertices. " +
+	"'tggsolve verify --errata' has the witnesses."
+
+// A verifyReport accumulates the results on several graphs.
+type verifyReport struct {
+	blocks  []report.Block
+	graphs  []report.Value
+	csvRows [][]report.Cell
+}
+
+func (b *verifyReport) addError(graphName string, err error) {
+	b.graphs = append(b.graphs, report.Object{}.
+		WithField("graph", report.NewTextCell(graphName)).
+		WithField("error", report.NewTextCell(err.Error())).
+		WithField("claims", report.List{}))
+}
+
+func (b *verifyReport) addResult(r *verifiedGraph) {
+	var seed report.Cell
+	if r.Seed != nil {
+		seed = report.NewUintCell(*r.Seed)
+	}
+	var objects []report.Value
+	for i, model := range r.models {
+		for _, claim := range r.claims[i] {
+			row := report.NewTextCells(r.Name, string(claim.Claim), model.Rules.GetName(), model.Rate.String(),
+				claim.Status.String(), claim.Statement, claim.Detail, claim.Source.String(), r.coordinateSystem())
+			b.csvRows = append(b.csvRows, append(row, seed))
+			objects = append(objects, r.newClaimObject(i, claim))
+		}
+	}
+	b.graphs = append(b.graphs, r.newGraphObject().WithField("claims", newValueList(objects)))
+	b.blocks = slices.Concat(b.blocks, []report.Block{r.buildSummary()}, r.buildTables(), r.explainVerdicts())
+}
+
+func (b *verifyReport) buildReport() report.Report {
+	columns := report.NewTextColumns(
+		"graph", "claim", "rules", "rate", "status", "statement", "detail", "source", "coords")
+	columns = append(columns, report.NewColumn("seed", "seed", report.NumberColumn))
+	return report.Report{
+		Blocks:   append(b.blocks, report.Note(errataNote)),
+		CSVTable: report.NewTable("", columns, b.csvRows),
+		JSONObject: report.Object{}.
+			WithField("graphs", newValueList(b.graphs)).
+			WithField("note", report.NewTextCell(errataNote)),
+	}
+}
+
+func newValueList(values []report.Value) report.List {
+	return report.NewList(values, func(value report.Value) report.Value { return value })
+}
+
+func (r *verifiedGraph) newClaimObject(modelIndex int, claim proofs.ClaimResult) report.Object {
+	object := report.Object{}.WithField("claim", report.NewTextCell(string(claim.Claim)))
+	object = append(object, newModelObject(r.models[modelIndex])...).
+		WithField("status", report.NewTextCell(claim.Status.String())).
+		WithField("source", report.NewTextCell(claim.Source.String())).
+		WithField("statement", report.NewTextCell(claim.Statement)).
+		WithField("detail", report.NewTextCell(claim.Detail))
+	if claim.Witness == nil {
+		return object
+	}
+	return object.WithField("witness", r.newWitnessObject(claim.Witness))
+}
+
+// buildSummary names the tree of each rule set, unless that is the paper's standard tree.
+func (r *verifiedGraph) buildSummary() report.Summary {
+	summary := append(report.Summary{r.summarizeGraph()}, summarizeModels(r.models...)...)
+	for _, model := range r.models {
+		rules, ok := model.Rules.(*state.RuleSet)
+		if !ok || rules.Lemma().Tree == state.StandardTree {
+			continue
+		}
+		field := report.NewSummaryField("Tree", "%v, for %s", rules.Lemma().Tree, rules.GetName())
+		if !slices.Contains(summary, field) {
+			summary = append(summary, field)
+		}
+	}
+	return summary
+}
+
+// buildTables separates the paper's claims from our closed forms.
+func (r *verifiedGraph) buildTables() []report.Block {
+	var paperRows, closedFormRows [][]report.Cell
+	for i, claim := range r.claims[0] {
+		row := report.NewTextCells(string(claim.Claim))
+		for _, claims := range r.claims {
+			row = append(row, report.NewTextCell(claims[i].Status.String()))
+		}
+		statement := claim.Statement
+		if claim.Source == proofs.Corrected {
+			statement = "(corrected) " + statement
+		}
+		row = append(row, report.NewProseCell(statement))
+		if claim.Source == proofs.ClosedForm {
+			closedFormRows = append(closedFormRows, row)
+		} else {
+			paperRows = append(paperRows, row)
+		}
+	}
+	newColumns := func(statementTitle string) []report.Column {
+		titles := slices.Concat([]string{"claim"}, nameVariants(r.models), []string{statementTitle})
+		return report.NewTextColumns(titles...)
+	}
+	const closedFormTitle = "our closed form, not in the paper"
+	paperTitle := "the paper's statement"
+	if _, isTGG := r.Graph.(*state.Graph); !isTGG {
+		paperTitle += ", adapted to this class of graph"
+	}
+	return []report.Block{
+		report.NewTable("The paper's claims on "+r.formatName()+".", newColumns(paperTitle), paperRows),
+		report.NewTable("Closed forms on "+r.formatName()+".", newColumns(closedFormTitle), closedFormRows),
+	}
+}
+
+// explainVerdicts gives the construction, each failure with its witness, and the reasons for skipping.
+func (r *verifiedGraph) explainVerdicts() (blocks []report.Block) {
+	for _, claim := range r.claims[0] {
+		if claim.Claim == proofs.ClaimConstructible && claim.Status == proofs.Holds {
+			blocks = append(blocks, report.Note(fmt.Sprintf("%s holds as corrected: %s.", claim.Claim, claim.Detail)))
+		}
+	}
+	names := nameVariants(r.models)
+	for i, claims := range r.claims {
+		var previousPicture []string
+		for _, claim := range claims {
+			if claim.Status != proofs.Fails {
+				continue
+			}
+			note := fmt.Sprintf("%s fails for %s: %s.", claim.Claim, names[i], claim.Detail)
+			blocks = append(blocks, report.Note(note+r.describeSurvivors(claim.Witness)))
+			picture := r.drawWitness(claim.Witness, r.models[i].Rules)
+			if picture != nil && !slices.Equal(picture, previousPicture) {
+				blocks = append(blocks, report.Picture(picture))
+				previousPicture = picture
+			}
+		}
+	}
+	for i, claims := range r.claims {
+		blocks = append(blocks, explainSkippedClaims(names[i], claims)...)
+	}
+	return blocks
+}
+
+// explainSkippedClaims returns one note for each distinct reason.
+func explainSkippedClaims(modelName string, claims []proofs.ClaimResult) (notes []report.Block) {
+	var reasons []string
+	idsByReason := map[string][]string{}
+	for _, claim := range claims {
+		if claim.Status != proofs.Skipped {
+			continue
+		}
+		if idsByReason[claim.Detail] == nil {
+			reasons = append(reasons, claim.Detail)
+		}
+		idsByReason[claim.Detail] = append(idsByReason[claim.Detail], string(claim.Claim))
+	}
+	for _, reason := range reasons {
+		ids := strings.Join(idsByReason[reason], ", ")
+		notes = append(notes, report.Note(fmt.Sprintf("%s skipped for %s: %s.", ids, modelName, reason)))
+	}
+	return notes
+}
