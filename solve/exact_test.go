@@ -215,8 +215,8 @@ func TestDecimalsMatchExactDigits(t *testing.T) {
 		assert.Equal(t, []string{"1/8", "3/8"}, FormatRats(result.Range()))
 	})
 	t.Run("underflow", func(t *testing.T) {
-		result := assertSameDigits(t, ctmc.Model{Graph: Must(state.Path(1100)), Rate: graph.ConstantRate}, 4)
-		assert.Equal(t, "1.472e-331", numeral.RoundRat(result.Probabilities[0], 4).String())
+		result := assertSameDigits(t, ctmc.Model{Graph: Must(state.Path(1100)), Rate: graph.ConstantRate}, 6)
+		assert.Equal(t, "1.47243e-331", numeral.RoundRat(result.Probabilities[0], 6).String())
 	})
 }
 

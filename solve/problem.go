@@ -34,15 +34,14 @@ var ErrNotLeafRemoval = errors.New("the tree engine needs leaf removal on a span
 
 // The default limits on estimated operations, each of about a nanosecond.
 const (
-	maxTreeWork  = 3e11
-	maxStateWork = 2e12
+	maxFormulaWork = 3e11 // of the tree engine, and of formulas for the states
+	maxStateWork   = 2e12
 )
 
 // The costs of enumeration, from BenchmarkStates and BenchmarkReferenceOverStates.
 const (
 	operationsPerTransition = 20
 	operationsPerStateWord  = 4 // of its record, and of its exact value for each arc
-	operationsPerTerm       = 150
 )
 
 // A problem is a compiled model, with what the planner knows of its chain.
@@ -101,7 +100,7 @@ func (p *problem) newStatePlan[R any](extraPerTransition, maxWork float64) plan[
 
 // newTreePlan returns a plan without its function.
 func (p *problem) newTreePlan[R any](cost treeengine.Cost, maxWork float64) plan[R] {
-	result := plan[R]{engine: Tree, operations: cost.Operations, maxWork: cmp.Or(maxWork, maxTreeWork)}
+	result := plan[R]{engine: Tree, operations: cost.Operations, maxWork: cmp.Or(maxWork, maxFormulaWork)}
 	result.checkEstimate(cost.Bytes, p.options)
 	return result
 }
@@ -121,7 +120,10 @@ func (p *problem) estimateFormulaArithmetic() float64 {
 	if !p.hasSize || treeengine.ExpectsSparseFormulas(p.election) {
 		return 0
 	}
-	termCount, wordCount := treeengine.EstimateFormulaSize(p.election)
+	size := treeengine.EstimateStateFormula(p.election, p.stateCount)
+	if size.HasModes {
+		return size.EstimatePass()
+	}
 	const sharedFraction = 0.1 // of the transitions, that lead to a formula not yet solved
-	return sharedFraction * termCount * (operationsPerTerm + operationsPerStateWord*wordCount)
+	return sharedFraction * size.EstimatePass()
 }

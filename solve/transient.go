@@ -61,8 +61,8 @@ type Snapshot struct {
 }
 
 // A result that has an upper bound instead of digits is computed again as formulas, within
-// a limit on their estimated operations or, if there is no estimate, on the states.
-const maxExactFallbackWork, maxExactFallbackStates = 2 * preferenceAllowance, 100_000
+// this limit on their operations.
+const maxExactFallbackWork = 4e8
 
 // Transient solves the forward equations of Proposition 5.3. A job that exceeds a limit is
 // rejected with a [*graph.LimitError].
@@ -91,22 +91,17 @@ func Transient(ctx context.Context, m ctmc.Model, options TransientOptions) (*Tr
 		plans = append(plans, p.newODEPlan(request, cmp.Or(options.Tolerance, DefaultTolerance)))
 	}
 	if options.Method != ODE {
-		plans = append(plans, p.listFormulaPlans(request)...)
+		plans = append(plans, p.listFormulaPlans(request, maxFormulaWork)...)
 	}
 	result, err := runPlans(ctx, options.Options, plans)
 	if err != nil || options.Method != AutoMethod || !result.hasUpperBound() {
 		return result, err
 	}
-	plans = slices.DeleteFunc(p.listFormulaPlans(request), func(formulas plan[*TransientResult]) bool {
-		if p.hasSize {
-			return formulas.operations > maxExactFallbackWork
-		}
-		return result.States.Int64() > maxExactFallbackStates
-	})
-	if len(plans) == 0 {
+	if transitionCount, _ := result.Transitions.Float64(); !p.hasSize &&
+		transitionCount*operationsPerTransition > maxExactFallbackWork {
 		return result, nil
 	}
-	exactResult, err := runPlans(ctx, options.Options, plans)
+	exactResult, err := runPlans(ctx, options.Options, p.listFormulaPlans(request, maxExactFallbackWork))
 	if _, isLimit := errors.AsType[*graph.LimitError](err); isLimit {
 		return result, nil
 	}
@@ -136,9 +131,9 @@ func (p *problem) newODEPlan(request solution.Request, tolerance float64) plan[*
 	return ode
 }
 
-func (p *problem) listFormulaPlans(request solution.Request) (plans []plan[*TransientResult]) {
+func (p *problem) listFormulaPlans(request solution.Request, maxWork float64) (plans []plan[*TransientResult]) {
 	if p.allowsStates() {
-		states := p.newStatePlan[*TransientResult](p.estimateFormulaArithmetic(), 0)
+		states := p.newStatePlan[*TransientResult](p.estimateFormulaArithmetic(), maxWork)
 		states.run = func(ctx context.Context, _ float64) (*TransientResult, error) {
 			formulas, err := stateengine.FindFormulas(ctx, p.election, request)
 			if err != nil {
@@ -150,7 +145,7 @@ func (p *problem) listFormulaPlans(request solution.Request) (plans []plan[*Tran
 	}
 	if p.allowsTree() && !request.ListsStates {
 		cost := treeengine.EstimateFormulaCost(p.election, len(request.Times))
-		tree := p.newTreePlan[*TransientResult](cost, 0)
+		tree := p.newTreePlan[*TransientResult](cost, maxWork)
 		tree.run = func(ctx context.Context, _ float64) (*TransientResult, error) {
 			formulas, err := treeengine.FindFormulas(ctx, p.election, request)
 			if err != nil {

@@ -236,3 +236,28 @@ func TestChooseTimeRangeScalesWithRates(t *testing.T) {
 		})
 	}
 }
+
+func TestFormulasWithLargeWeights(t *testing.T) {
+	m := ctmc.Model{Graph: Must(state.Path(3)), Weights: []uint32{1, 1_000_000, 1}}
+	for _, engine := range []solve.Engine{solve.States, solve.Tree} {
+		t.Run(engine.String(), func(t *testing.T) {
+			options := transientOptions{Engine: engine, Method: solve.Formulas, MemoryLimit: 1 << 20}
+			result := solveTransient(m, "0 1", options)
+			// The first removal has rate 2, and the second has rate 1000002.
+			assert.Equal(t, "1 - 500001/500000*exp(-2*t) + 1/500000*exp(-1000002*t)", result.Finished.String())
+			assert.Equal(t, "0 0.864664446093", fmt.Sprint(result.Points[0].Finished, result.Points[1].Finished))
+		})
+	}
+	t.Run("methods agree", func(t *testing.T) {
+		m := ctmc.Model{Graph: Must(state.Triangle(3)), Weights: []uint32{900, 17, 300, 1, 555, 1000}}
+		expected := listNumbers(solveTransient(m, "0 1e-9 0.001 0.02", transientOptions{Digits: 40}))
+		for i, actual := range listNumbers(solveTransient(m, "0 1e-9 0.001 0.02", transientOptions{Method: solve.ODE})) {
+			assertCorrectlyRounded(t, expected[i].String(), actual, 7)
+		}
+	})
+	t.Run("the exponent is limited", func(t *testing.T) {
+		m := ctmc.Model{Graph: Must(state.Path(2)), Weights: []uint32{1, 100_000_000}}
+		_, err := solve.Transient(t.Context(), m, transientOptions{Method: solve.Formulas, Times: parseRats("1e12")})
+		assert.ErrorContains(t, err, "the greatest rate times the time")
+	})
+}

@@ -7,6 +7,7 @@ import (
 
 	"tggsolve/ctmc"
 	"tggsolve/internal/enumerator"
+	"tggsolve/internal/work"
 	"tggsolve/solve/internal/stateengine"
 	"tggsolve/solve/poly"
 	"tggsolve/state/graph"
@@ -66,5 +67,6 @@ func VisitStateFormulas(
 	}
 	ctx, stopMonitor := options.StartMonitor(ctx)
 	defer stopMonitor()
+	ctx = work.WithLimit(ctx, "the operation count of the formulas", maxFormulaWork)
 	return stateengine.VisitFormulas(ctx, election, options, visit)
 }

@@ -10,7 +10,7 @@ import (
 // bigfloat caches π without a lock.
 var bigfloatMu sync.Mutex
 
-// ExpNeg returns e^(−t) for 0 ≤ t ≤ 10^12.
+// ExpNeg returns e^(−t) for 0 ≤ t ≤ 5·10^18.
 //
 // bigfloat.Exp loses digits near −745 and underflows further out, so t is halved
 // until it is below 1, guard bits are added, and the result is squared repeatedly.
@@ -34,5 +34,8 @@ func (p Precision) ExpNeg(t *big.Rat) Interval {
 
 	mantissa, _ := z.SetMantExp(z, int(working)).Int(nil)
 	x := newInterval(new(big.Int).Sub(mantissa, one), new(big.Int).Add(mantissa, big.NewInt(2)), -int64(working))
-	return working.Pow(x, 1<<halvingCount)
+	for range halvingCount {
+		x = working.Mul(x, x)
+	}
+	return x
 }

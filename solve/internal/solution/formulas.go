@@ -10,7 +10,7 @@ import (
 	"tggsolve/internal/parallel"
 	"tggsolve/solve/internal/certify"
 	"tggsolve/solve/internal/interval"
-	"tggsolve/solve/poly"
+	"tggsolve/solve/internal/poly"
 	"tggsolve/state/graph"
 )
 
@@ -37,13 +37,13 @@ type PolyList struct {
 func (l PolyList) Expand() []poly.Poly { return Gather(l.Distinct, l.Indexes) }
 
 // Sum returns the sum of the list.
-func (l PolyList) Sum() poly.Poly {
+func (l PolyList) Sum(c *poly.Calculator) poly.Poly {
 	summands := make([]poly.ScaledPoly, len(l.Distinct))
 	for _, index := range l.Indexes {
 		summands[index].Coefficient++
 		summands[index].Poly = l.Distinct[index]
 	}
-	return poly.Sum(summands...)
+	return c.Sum(summands...)
 }
 
 // EvaluateSnapshots rounds every formula at every time of the request.
@@ -51,7 +51,10 @@ func (f *Formulas) EvaluateSnapshots(ctx context.Context, request Request) ([]Sn
 	totals := []poly.Poly{f.Finished, f.NoLeader, f.MeanSurvivors}
 	var evaluators []poly.Evaluator
 	for _, p := range slices.Concat(totals, f.Elected.Distinct, f.States.Distinct) {
-		evaluators = append(evaluators, p.PrepareEvaluation())
+		evaluators = append(evaluators, poly.NewEvaluator(p))
+	}
+	if err := f.checkExponent(request.Times); err != nil {
+		return nil, err
 	}
 	snapshots := make([]Snapshot, len(request.Times))
 	evaluateSnapshot := func(_, i int) error {
@@ -72,6 +75,15 @@ func (f *Formulas) EvaluateSnapshots(ctx context.Context, request Request) ([]Sn
 	}
 	workerCount := parallel.ResolveWorkerCount(request.Workers)
 	return snapshots, parallel.RunTasks(ctx, workerCount, len(snapshots), evaluateSnapshot)
+}
+
+// checkExponent rejects a time at which an exponential is too small for an interval.
+func (f *Formulas) checkExponent(times []*big.Rat) error {
+	if len(times) == 0 {
+		return nil
+	}
+	exponent, _ := new(big.Rat).Mul(f.MeanSurvivors.MaxRate(), slices.MaxFunc(times, (*big.Rat).Cmp)).Float64()
+	return graph.CheckLimit(graph.Size, "the greatest rate times the time", graph.ExactAmount, exponent, poly.MaxExponent)
 }
 
 func (f *Formulas) encloseValues(
@@ -96,7 +108,7 @@ func (f *Formulas) ComputeQuantiles(ctx context.Context, request Request) ([]num
 	if len(quantiles) == 0 || f.Finished.EvaluateAtZero().Sign() != 0 { // the initial state is absorbing
 		return quantiles, nil
 	}
-	finished := f.Finished.PrepareEvaluation()
+	finished := poly.NewEvaluator(f.Finished)
 	workerCount := parallel.ResolveWorkerCount(request.Workers)
 	return quantiles, parallel.RunTasks(ctx, workerCount, len(quantiles), func(_, i int) (err error) {
 		quantiles[i], err = computeQuantile(ctx, finished, request.Quantiles[i], request.DigitCount)

@@ -2,39 +2,36 @@ package stateengine
 
 import (
 	"context"
+	"math/big"
 	"slices"
 
 	"tggsolve/ctmc"
 	"tggsolve/internal/enumerator"
 	"tggsolve/internal/intern"
-	"tggsolve/internal/memory"
 	"tggsolve/internal/parallel"
 	"tggsolve/solve/internal/interval"
+	"tggsolve/solve/internal/poly"
 	"tggsolve/solve/internal/solution"
-	"tggsolve/solve/poly"
 	"tggsolve/state/graph"
 )
-
-// maxFormulaWork is the limit on the operations on polynomials, which is some minutes.
-const maxFormulaWork = 4e11
 
 // A formulaSweep computes each P_S(t) as an exponential polynomial.
 type formulaSweep struct {
 	sweep
-	ctx         context.Context
-	memoryLimit int64
-	classifier  *classifier
-	visit       func(graph.State, poly.Poly) error
+	ctx        context.Context
+	calculator *poly.Calculator
+	classifier *classifier
+	visit      func(graph.State, poly.Poly) error
 
-	formulas            []poly.Poly // by class
-	work                float64
+	formulas            []poly.Poly       // by class
 	layerSums, noLeader []poly.ScaledPoly // the coefficient of a layer's sum is its survivor count
 }
 
 func newFormulaSweep(
 	ctx context.Context, election *graph.Election, options ctmc.Options, visit func(graph.State, poly.Poly) error,
 ) *formulaSweep {
-	s := &formulaSweep{sweep: newSweep(election, options), ctx: ctx, memoryLimit: options.MemoryLimit, visit: visit}
+	s := &formulaSweep{sweep: newSweep(election, options), ctx: ctx, visit: visit}
+	s.calculator = poly.NewCalculator(ctx, options.MemoryLimit)
 	s.enumerator.RetainsBlocks = visit != nil
 	s.classifier = newClassifier(&s.sweep)
 	return s
@@ -70,12 +67,12 @@ func FindFormulas(ctx context.Context, election *graph.Election, request solutio
 	result.Size = size
 	result.States.Distinct = statePool.Values
 	result.Elected = s.listLeaderFormulas()
-	result.NoLeader = poly.Sum(s.noLeader...)
-	result.Finished = result.Elected.Sum().Sub(result.NoLeader.Scale(-1))
-	result.MeanSurvivors = poly.Sum(s.layerSums...)
+	result.NoLeader = s.calculator.Sum(s.noLeader...)
+	result.Finished = result.Elected.Sum(s.calculator).Add(result.NoLeader)
+	result.MeanSurvivors = s.calculator.Sum(s.layerSums...)
 	layers := make([]poly.Evaluator, vertexCount)
 	for _, sum := range s.layerSums {
-		layers[sum.Coefficient-1] = sum.Poly.PrepareEvaluation()
+		layers[sum.Coefficient-1] = poly.NewEvaluator(sum.Poly)
 	}
 	result.EvaluateSurvivors = func(point *poly.TimePoint) []interval.Interval {
 		probabilities := make([]interval.Interval, vertexCount)
@@ -84,7 +81,7 @@ func FindFormulas(ctx context.Context, election *graph.Election, request solutio
 		}
 		return probabilities
 	}
-	return result, nil
+	return result, s.calculator.Err()
 }
 
 func (s *formulaSweep) listLeaderFormulas() (list solution.PolyList) {
@@ -110,16 +107,13 @@ func (s *formulaSweep) VisitBlock(worker int, b *enumerator.Block) {
 func (s *formulaSweep) VisitLayer(layer enumerator.Layer) error {
 	const signaturesPerTask = 16
 	signatures := s.classifier.mergeSignatures()
-	if err := s.checkLimits(signatures); err != nil {
-		return err
-	}
 	summands := make([]poly.ScaledPoly, len(signatures))
 	workerCount := s.enumerator.WorkerCount()
 	err := parallel.RunRanges(s.ctx, workerCount, len(signatures), signaturesPerTask, func(_, lo, hi int) error {
 		for i := lo; i < hi; i++ {
 			summands[i] = poly.ScaledPoly{Coefficient: signatures[i].stateCount, Poly: s.solveEquation(&signatures[i])}
 		}
-		return nil
+		return s.calculator.Err()
 	})
 	if err != nil {
 		return err
@@ -134,7 +128,7 @@ func (s *formulaSweep) VisitLayer(layer enumerator.Layer) error {
 	}
 	s.formulas = slices.Clip(pool.Values)
 	s.classifier.assignClasses(func(index uint32) class { return classes[index] })
-	layerSum := poly.ScaledPoly{Coefficient: int64(layer.SurvivorCount), Poly: poly.Sum(summands...)}
+	layerSum := poly.ScaledPoly{Coefficient: int64(layer.SurvivorCount), Poly: s.calculator.Sum(summands...)}
 	s.layerSums = append(s.layerSums, layerSum)
 	for b, i := range layer.IterateStates() {
 		if err := s.visit(b.State(i), s.formulas[s.classifier.getClass(b.Label(i))]); err != nil {
@@ -152,30 +146,5 @@ func (s *formulaSweep) solveEquation(sig *signature) poly.Poly {
 	for i, inflow := range sig.inflows {
 		summands[i] = poly.ScaledPoly{Coefficient: int64(inflow.Rate), Poly: s.formulas[inflow.Source]}
 	}
-	return poly.Solve(int(sig.exitRate), poly.Sum(summands...))
-}
-
-// checkLimits rejects a layer before it is solved.
-func (s *formulaSweep) checkLimits(signatures []signature) error {
-	const passesPerInflow, termOverhead = 4, 64
-	sizes := make([]float64, len(s.formulas))
-	for i, formula := range s.formulas {
-		sizes[i] = float64(formula.Len() * (termOverhead + formula.CountWords()))
-	}
-	var maxExitRate uint32
-	for _, sig := range signatures {
-		maxExitRate = max(maxExitRate, sig.exitRate)
-		for _, inflow := range sig.inflows {
-			s.work += passesPerInflow * sizes[inflow.Source]
-		}
-	}
-	if !s.election.HasUnitWeights() { // e^(−λt) has λ terms in y, of up to λ bits each
-		requiredBytes := float64(maxExitRate) * float64(maxExitRate) / 8 * float64(len(signatures))
-		err := memory.CheckLimit("the memory for the formulas", graph.Estimate, requiredBytes, s.memoryLimit)
-		if err != nil {
-			return err
-		}
-		s.work += requiredBytes
-	}
-	return graph.CheckLimit(graph.Work, "the formulas' operation count", graph.LowerBound, s.work, maxFormulaWork)
+	return s.calculator.Solve(big.NewRat(int64(sig.exitRate), 1), s.calculator.Sum(summands...))
 }

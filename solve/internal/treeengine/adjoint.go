@@ -1,6 +1,7 @@
 package treeengine
 
 import (
+	"cmp"
 	"context"
 	"math/big"
 	"slices"
@@ -9,9 +10,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"tggsolve/ctmc"
+	"tggsolve/internal/numeral"
 	"tggsolve/internal/parallel"
+	"tggsolve/solve/internal/poly"
 	"tggsolve/solve/internal/solution"
-	"tggsolve/solve/poly"
 	"tggsolve/state/graph"
 )
 
@@ -31,8 +33,8 @@ type momentSolver struct {
 
 	group         *errgroup.Group // integrates while the traversal continues
 	mutex         sync.Mutex
-	probabilities []solution.FractionSum // by vertex of the graph
-	timeMoments   []solution.FractionSum // by k
+	probabilities []numeral.FractionSum // by vertex of the graph
+	timeMoments   []numeral.FractionSum // by k
 }
 
 func solveByMoments(
@@ -43,15 +45,15 @@ func solveByMoments(
 	if err != nil {
 		return nil, err
 	}
-	branches, err := solveUpward(ctx, tree.Tree, tree.getLeafRate, ctmc.Options{})
+	branches, err := solveUpward(ctx, tree.Tree, tree.getLeafRate, ctmc.Options{MemoryLimit: options.MemoryLimit})
 	if err != nil {
 		return nil, err
 	}
 	s := &momentSolver{
 		branchSolver:  branches,
 		rootedTree:    tree,
-		probabilities: make([]solution.FractionSum, vertexCount),
-		timeMoments:   make([]solution.FractionSum, momentCount),
+		probabilities: make([]numeral.FractionSum, vertexCount),
+		timeMoments:   make([]numeral.FractionSum, momentCount),
 	}
 	if moments.IsSkipped {
 		s.timeMoments = s.timeMoments[:1]
@@ -61,7 +63,7 @@ func solveByMoments(
 	s.group.SetLimit(parallel.ResolveWorkerCount(options.Workers))
 	err = s.traverseDownward(ctx, options)
 	_ = s.group.Wait() // its tasks cannot fail
-	if err != nil {
+	if err := cmp.Or(err, s.calculator.Err()); err != nil {
 		return nil, err
 	}
 	result := &solution.Absorption{NoLeader: s.timeMoments[0].ToRat(-1)}
@@ -79,13 +81,13 @@ func solveByMoments(
 func (s *momentSolver) computeSupports() {
 	s.supports = make([]poly.Support, len(s.up))
 	for _, v := range slices.Backward(s.Order[1:]) {
-		s.supports[v] = s.addSupports(poly.One, s.Children(v)).Union(s.getRemovalCDF(s.up[v]).Support())
+		s.supports[v] = s.addSupports(poly.One, s.Children(v)).Union(poly.FindSupport(s.getRemovalCDF(s.up[v])))
 	}
 }
 
 // addSupports returns the Minkowski sum of the supports of p and of the vertices.
 func (s *momentSolver) addSupports(p poly.Poly, vertices []int32) poly.Support {
-	sum := p.Support()
+	sum := poly.FindSupport(p)
 	for _, v := range vertices {
 		sum = sum.Add(s.supports[v])
 	}
@@ -106,8 +108,8 @@ func (s *momentSolver) traverseDownward(ctx context.Context, options ctmc.Option
 	children := s.Children(0)
 	stack := []pendingGroup{{children: children, moments: poly.NewUnitMoments(s.addSupports(highestPower, children))}}
 	for edgeCount := 0; len(stack) > 0; {
-		if ctx.Err() != nil {
-			return context.Cause(ctx)
+		if err := s.calculator.Err(); err != nil {
+			return err
 		}
 		pending := stack[len(stack)-1]
 		stack = slices.Delete(stack, len(stack)-1, len(stack))
@@ -158,7 +160,7 @@ func (s *momentSolver) integrateEdge(v int32, downMoments poly.Moments) {
 		s.group.Go(func() error {
 			integral := downMoments.Integrate(leafProbability.Mul(poly.NewMonomial(k, 0)).Differentiate())
 			denominator := new(big.Int).Mul(integral.Denom(), big.NewInt(downRate))
-			addIntegral := func(sum *solution.FractionSum, rate int64) {
+			addIntegral := func(sum *numeral.FractionSum, rate int64) {
 				sum.Add(new(big.Int).Mul(integral.Num(), big.NewInt(-rate)), denominator)
 			}
 			s.mutex.Lock()

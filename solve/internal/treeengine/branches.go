@@ -2,18 +2,20 @@ package treeengine
 
 import (
 	"context"
+	"math/big"
 	"slices"
 
 	"tggsolve/ctmc"
 	"tggsolve/internal/intern"
-	"tggsolve/solve/poly"
+	"tggsolve/solve/internal/poly"
 	"tggsolve/state/graph"
 )
 
 // A branchSolver solves the equation of each directed edge. Polynomials are interned, so
 // equal branches are recognised, and each distinct product and equation is computed once.
 type branchSolver struct {
-	tree *graph.Tree
+	tree       *graph.Tree
+	calculator *poly.Calculator
 
 	polys         *intern.Pool[poly.Poly]
 	products      map[[2]polyIndex]polyIndex
@@ -23,6 +25,9 @@ type branchSolver struct {
 
 	groups []factorGroup // scratch
 }
+
+// zeroRate makes [poly.Calculator.Solve] an integral.
+var zeroRate = new(big.Rat)
 
 type polyIndex = uint32
 
@@ -56,13 +61,13 @@ func solveUpward(
 	ctx context.Context, tree *graph.Tree, getRate func(u, v int) uint32, options ctmc.Options,
 ) (*branchSolver, error) {
 	s := &branchSolver{
-		tree: tree, polys: intern.NewPool[poly.Poly](poly.Hasher{}),
+		tree: tree, calculator: poly.NewCalculator(ctx, options.MemoryLimit), polys: intern.NewPool[poly.Poly](poly.Hasher{}),
 		products: map[[2]polyIndex]polyIndex{}, branchIndexes: map[equation]int32{}, up: make([]int32, len(tree.Order)),
 	}
 	s.polys.Intern(poly.One)
 	for i, v := range slices.Backward(tree.Order[1:]) {
-		if ctx.Err() != nil {
-			return nil, context.Cause(ctx)
+		if err := s.calculator.Err(); err != nil {
+			return nil, err
 		}
 		leafCDF := oneIndex
 		for _, group := range s.groupChildren(v) {
@@ -73,7 +78,7 @@ func solveUpward(
 			options.ReportProgress(int64(len(tree.Order)-i), int64(2*len(tree.Order)))
 		}
 	}
-	return s, nil
+	return s, s.calculator.Err()
 }
 
 // solveBranches solves the edges in both directions.
@@ -84,8 +89,8 @@ func solveBranches(ctx context.Context, election *graph.Election, options ctmc.O
 	}
 	s.down = make([]int32, len(s.up))
 	for i, u := range s.tree.Order {
-		if ctx.Err() != nil {
-			return nil, context.Cause(ctx)
+		if err := s.calculator.Err(); err != nil {
+			return nil, err
 		}
 		fromParent := oneIndex
 		if i > 0 {
@@ -104,7 +109,7 @@ func solveBranches(ctx context.Context, election *graph.Election, options ctmc.O
 	}
 	s.products = nil
 	s.branchIndexes = nil
-	return s, nil
+	return s, s.calculator.Err()
 }
 
 func compareFactor(group factorGroup, factor polyIndex) int { return int(group.factor) - int(factor) }
@@ -152,7 +157,7 @@ func (s *branchSolver) multiply(a, b polyIndex) polyIndex {
 	key := [2]polyIndex{min(a, b), max(a, b)}
 	product, exists := s.products[key]
 	if !exists {
-		product = s.polys.Intern(s.polys.Values[a].Mul(s.polys.Values[b]))
+		product = s.polys.Intern(s.calculator.Mul(s.polys.Values[a], s.polys.Values[b]))
 		s.products[key] = product
 	}
 	return product
@@ -172,7 +177,8 @@ func (s *branchSolver) raiseToPower(base polyIndex, exponent int) polyIndex {
 func (s *branchSolver) solveEquation(e equation) int32 {
 	index, exists := s.branchIndexes[e]
 	if !exists {
-		removalCDF := poly.Solve(int(e.rate), s.polys.Values[e.leafCDF].Scale(int64(e.rate)))
+		rate := big.NewRat(int64(e.rate), 1)
+		removalCDF := s.calculator.Solve(rate, s.polys.Values[e.leafCDF].ScaleRat(rate))
 		index = int32(len(s.branches))
 		s.branches = append(s.branches, branch{equation: e, removalCDF: s.polys.Intern(removalCDF)})
 		s.branchIndexes[e] = index

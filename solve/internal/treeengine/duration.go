@@ -5,11 +5,11 @@ import (
 	"math/big"
 	"sync"
 
+	"tggsolve/internal/numeral"
 	"tggsolve/internal/parallel"
 	"tggsolve/solve/internal/certify"
 	"tggsolve/solve/internal/interval"
-	"tggsolve/solve/internal/solution"
-	"tggsolve/solve/poly"
+	"tggsolve/solve/internal/poly"
 )
 
 // computeTimeMoments returns the mean and variance of a time T from its survival function
@@ -22,12 +22,15 @@ import (
 //
 // where a = Σ 1/k and b = Σ 1/k² for k = 1..j.
 func computeTimeMoments(
-	ctx context.Context, survival poly.Poly, digitCount, workerCount int,
+	ctx context.Context, c *poly.Calculator, survival poly.Poly, digitCount, workerCount int,
 ) (mean, variance *big.Rat, err error) {
-	timeFree, timeDependent := survival.SplitByTimePower()
+	timeFree, others := poly.SplitPowersOfY(survival)
 	partial := timeMoments{
-		mean:   poly.Solve(0, timeDependent).ComputeLimit(),
-		second: poly.Solve(0, timeDependent.Mul(poly.NewMonomial(1, 0)).Scale(2)).ComputeLimit(),
+		mean:   c.Solve(zeroRate, others).ComputeLimit(),
+		second: c.Solve(zeroRate, c.Mul(others, poly.NewMonomial(1, 0).Scale(2))).ComputeLimit(),
+	}
+	if err := c.Err(); err != nil {
+		return nil, nil, err
 	}
 	if digitCount == 0 {
 		return partial.addExactly(ctx, timeFree)
@@ -48,18 +51,18 @@ type timeMoments struct{ mean, second *big.Rat }
 // addExactly adds the contribution of timeFree, and returns the mean and the variance.
 // The sums share one denominator to avoid a GCD per term.
 func (m timeMoments) addExactly(ctx context.Context, timeFree poly.Poly) (mean, variance *big.Rat, err error) {
-	var first, second solution.FractionSum
+	var first, second numeral.FractionSum
 	sums := newEmptyHarmonicSums()
 	var summedCount int64
-	for power, coefficient := range timeFree.IterateTerms() {
-		more, err := computeHarmonicSums(ctx, summedCount+1, int64(power.Y))
+	for term := range timeFree.IterateTerms() {
+		more, err := computeHarmonicSums(ctx, summedCount+1, int64(term.Y))
 		if err != nil {
 			return nil, nil, err
 		}
 		sums = sums.add(more)
-		summedCount = int64(power.Y)
-		negated := new(big.Int).Neg(coefficient.Num())
-		denominator := new(big.Int).Mul(coefficient.Denom(), sums.denominator)
+		summedCount = int64(term.Y)
+		negated := new(big.Int).Neg(term.Coefficient.Num())
+		denominator := new(big.Int).Mul(term.Coefficient.Denom(), sums.denominator)
 		first.Add(new(big.Int).Mul(negated, sums.a), denominator)
 		numerator := new(big.Int).Mul(sums.a, sums.a)
 		numerator.Add(numerator, sums.b)
@@ -83,7 +86,7 @@ func newEmptyHarmonicSums() harmonicSums {
 
 func (h harmonicSums) add(other harmonicSums) harmonicSums {
 	sum := newEmptyHarmonicSums()
-	sum.denominator = solution.ComputeLCM(h.denominator, other.denominator)
+	sum.denominator = numeral.ComputeLCM(h.denominator, other.denominator)
 	for _, part := range [...]harmonicSums{h, other} {
 		scaleFactor := new(big.Int).Quo(sum.denominator, part.denominator)
 		sum.a.Add(sum.a, new(big.Int).Mul(part.a, scaleFactor))
@@ -127,9 +130,9 @@ func (m timeMoments) addInIntervals(
 		return p.ComputeHull(p.EncloseQuotient(sum, unit), p.EncloseQuotient(new(big.Int).Add(sum, &summedCount), unit))
 	}
 	mean, second := p.EncloseRat(m.mean), p.EncloseRat(m.second)
-	for power, coefficient := range timeFree.IterateTerms() {
+	for term := range timeFree.IterateTerms() {
 		start := int(summedCount.Int64()) + 1
-		err := parallel.RunRanges(ctx, workerCount, int(power.Y)+1-start, rangeLength, func(_, lo, hi int) error {
+		err := parallel.RunRanges(ctx, workerCount, int(term.Y)+1-start, rangeLength, func(_, lo, hi int) error {
 			rangeA, rangeB := sumReciprocals(unit, start+lo, start+hi)
 			mutex.Lock()
 			defer mutex.Unlock()
@@ -140,8 +143,8 @@ func (m timeMoments) addInIntervals(
 		if err != nil {
 			return nil, err
 		}
-		summedCount.SetInt64(int64(power.Y))
-		negated, sum := p.EncloseRat(coefficient).Neg(), encloseSum(&a)
+		summedCount.SetInt64(int64(term.Y))
+		negated, sum := p.EncloseRat(term.Coefficient).Neg(), encloseSum(&a)
 		mean = p.Add(mean, p.Mul(negated, sum))
 		second = p.Add(second, p.Mul(negated, p.Add(p.Mul(sum, sum), encloseSum(&b))))
 	}

@@ -6,8 +6,8 @@ import (
 
 	"tggsolve/ctmc"
 	"tggsolve/internal/parallel"
+	"tggsolve/solve/internal/poly"
 	"tggsolve/solve/internal/solution"
-	"tggsolve/solve/poly"
 	"tggsolve/state/graph"
 )
 
@@ -48,7 +48,8 @@ func solveByFormulas(
 		return result, nil
 	}
 	result.MomentDigits = moments.DigitCount
+	calculator := poly.NewCalculator(ctx, options.MemoryLimit)
 	workerCount := parallel.ResolveWorkerCount(options.Workers)
-	result.Mean, result.Variance, err = computeTimeMoments(ctx, survival, moments.DigitCount, workerCount)
+	result.Mean, result.Variance, err = computeTimeMoments(ctx, calculator, survival, moments.DigitCount, workerCount)
 	return result, err
 }

@@ -9,8 +9,8 @@ import (
 
 	"tggsolve/internal/intern"
 	"tggsolve/internal/parallel"
+	"tggsolve/solve/internal/poly"
 	"tggsolve/solve/internal/solution"
-	"tggsolve/solve/poly"
 	"tggsolve/state/graph"
 )
 
@@ -29,15 +29,15 @@ func FindFormulas(ctx context.Context, election *graph.Election, request solutio
 	if err != nil {
 		return nil, err
 	}
-	result := &solution.Formulas{Elected: elected, Finished: elected.Sum()}
+	result := &solution.Formulas{Elected: elected, Finished: elected.Sum(s.calculator)}
 	if len(request.Times) == 0 { // only a snapshot has the survivors
-		return result, nil
+		return result, s.calculator.Err()
 	}
 	if election.Graph.Len() <= MaxVerticesForSurvivorDistribution {
 		result.EvaluateSurvivors = s.prepareSurvivorDistribution(result.Finished)
 	}
 	result.MeanSurvivors, err = s.computeMeanSurvivors(ctx, workerCount)
-	return result, err
+	return result, cmp.Or(err, s.calculator.Err())
 }
 
 // An inflow is the total rate at which a vertex is elected from states with one time integral.
@@ -54,7 +54,7 @@ func (s *branchSolver) computeElectionCDFs(ctx context.Context, workerCount int)
 		return solution.PolyList{Distinct: []poly.Poly{poly.One}, Indexes: []uint32{0}}, nil
 	}
 	integrals, err := s.mapEdges(ctx, workerCount, func(up, down int32) poly.Poly {
-		return poly.Solve(0, s.computeLeafProbability(up).Mul(s.computeLeafProbability(down)))
+		return s.calculator.Solve(zeroRate, s.calculator.Mul(s.computeLeafProbability(up), s.computeLeafProbability(down)))
 	})
 	if err != nil {
 		return solution.PolyList{}, err
@@ -75,7 +75,7 @@ func (s *branchSolver) computeElectionCDFs(ctx context.Context, workerCount int)
 		for i, in := range inflows {
 			summands[i] = poly.ScaledPoly{Coefficient: int64(in.rate), Poly: integrals.Distinct[in.integral]}
 		}
-		return poly.Sum(summands...)
+		return s.calculator.Sum(summands...)
 	})
 }
 
@@ -103,12 +103,12 @@ func (s *branchSolver) appendInflows(dst []inflow, v int32, integralIndexes []ui
 // until one of its endpoints is removed into the other.
 func (s *branchSolver) computeMeanSurvivors(ctx context.Context, workerCount int) (poly.Poly, error) {
 	survivals, err := s.mapEdges(ctx, workerCount, func(up, down int32) poly.Poly {
-		return poly.One.Sub(s.getRemovalCDF(up)).Mul(poly.One.Sub(s.getRemovalCDF(down)))
+		return s.calculator.Mul(poly.One.Sub(s.getRemovalCDF(up)), poly.One.Sub(s.getRemovalCDF(down)))
 	})
 	if err != nil {
 		return poly.Poly{}, err
 	}
-	return poly.One.Sub(survivals.Sum().Scale(-1)), nil
+	return poly.One.Add(survivals.Sum(s.calculator)), nil
 }
 
 // mapEdges applies a symmetric function to the two branches of each edge, once for each

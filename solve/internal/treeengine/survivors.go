@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"tggsolve/solve/internal/interval"
-	"tggsolve/solve/poly"
+	"tggsolve/solve/internal/poly"
 )
 
 // prepareSurvivorDistribution returns a function that sums P_S(t) over the subtrees S of each size.
@@ -16,10 +16,10 @@ func (s *branchSolver) prepareSurvivorDistribution(finished poly.Poly) func(*pol
 	removalCDFs := make([]poly.Evaluator, len(s.branches))
 	leafProbabilities := make([]poly.Evaluator, len(s.branches))
 	for i := range int32(len(s.branches)) {
-		removalCDFs[i] = s.getRemovalCDF(i).PrepareEvaluation()
-		leafProbabilities[i] = s.computeLeafProbability(i).PrepareEvaluation()
+		removalCDFs[i] = poly.NewEvaluator(s.getRemovalCDF(i))
+		leafProbabilities[i] = poly.NewEvaluator(s.computeLeafProbability(i))
 	}
-	oneSurvivor := finished.PrepareEvaluation()
+	oneSurvivor := poly.NewEvaluator(finished)
 	return func(point *poly.TimePoint) []interval.Interval {
 		a := seriesArithmetic{point.Precision}
 		evaluate := func(e poly.Evaluator) series { return series{e.Evaluate(point)} }

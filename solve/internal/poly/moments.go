@@ -6,15 +6,17 @@ import (
 	"slices"
 
 	"tggsolve/internal/parallel"
+	"tggsolve/internal/work"
 )
 
 // A Support is a set of monomials that is closed under division: t^i·y^j is in s
 // if j < s[i]. The lengths do not increase with i.
 type Support []int32
 
-// Support returns the least support that contains the terms of p.
-func (p Poly) Support() Support {
-	s := make(Support, p.getTimeDegree()+1)
+// FindSupport returns the least support that contains the terms of p, whose rates must be small integers.
+func FindSupport(p Poly) Support {
+	p = p.toPowers(context.Background())
+	s := make(Support, p.timeDegree()+1)
 	for _, t := range p.terms {
 		s[t.T] = t.Y + 1
 	}
@@ -74,8 +76,9 @@ func NewUnitMoments(support Support) Moments {
 // minProductsPerWorker is the work below which another worker costs more than it saves.
 const minProductsPerWorker = 1000
 
-// Mul returns the moments of F × p on support. Those of m must cover support.Add(p.Support()).
+// Mul returns the moments of F × p on support. Those of m must cover support.Add(FindSupport(p)).
 func (m Moments) Mul(ctx context.Context, p Poly, support Support, workerCount int) (Moments, error) {
+	p = p.toPowers(ctx)
 	result := Moments{numerators: make([][]*big.Int, len(support)), denominator: m.denominator}
 	if p.Len() > 0 {
 		result.denominator = new(big.Int).Mul(m.denominator, p.denominator)
@@ -86,6 +89,10 @@ func (m Moments) Mul(ctx context.Context, p Poly, support Support, workerCount i
 		for j := range length {
 			powers = append(powers, Power{T: int32(i), Y: j})
 		}
+	}
+	size := Size{Terms: float64(len(powers)), Words: float64(len(m.denominator.Bits()))}
+	if err := work.Charge(ctx, EstimateProduct(size, p.Size())); err != nil {
+		return Moments{}, err
 	}
 	workerCount = min(workerCount, 1+len(powers)*p.Len()/minProductsPerWorker)
 	err := parallel.RunTasks(ctx, workerCount, len(powers), func(_, task int) error {
@@ -140,14 +147,15 @@ func (m Moments) solveODE(r int, gain int64) Moments {
 }
 
 // Integrate returns ∫ F·p dt over t ≥ 0, or nil if p is not a multiple of e^(−t).
-// The moments must cover p.Support().
+// The moments must cover FindSupport(p).
 func (m Moments) Integrate(p Poly) *big.Rat {
+	p = p.toPowers(context.Background())
 	sum := new(big.Int)
 	if p.Len() == 0 {
 		return new(big.Rat)
 	}
-	for i := range p.getTimeDegree() + 1 {
-		quotient, isDivisible := divideByDecay(p.getRow(i))
+	for i := range p.timeDegree() + 1 {
+		quotient, isDivisible := divideByDecay(p.findRow(i))
 		if !isDivisible {
 			return nil
 		}

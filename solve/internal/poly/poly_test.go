@@ -1,6 +1,7 @@
 package poly_test
 
 import (
+	"context"
 	"fmt"
 	"hash/maphash"
 	"math"
@@ -13,7 +14,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "tggsolve/internal/testkit"
-	"tggsolve/solve/poly"
+	"tggsolve/internal/work"
+	"tggsolve/solve/internal/poly"
 )
 
 func newRandomPoly(rng *rand.Rand) poly.Poly {
@@ -23,6 +25,62 @@ func newRandomPoly(rng *rand.Rand) poly.Poly {
 		parts = append(parts, poly.ScaledPoly{Coefficient: rng.Int64N(19) - 9, Poly: monomial})
 	}
 	return poly.Sum(parts...)
+}
+
+// newRandomRate returns a small integer, a large integer or a fraction.
+func newRandomRate(rng *rand.Rand) *big.Rat {
+	scale := []*big.Rat{big.NewRat(1, 1), big.NewRat(70, 1), big.NewRat(1e6, 1), big.NewRat(1, 2)}[rng.IntN(4)]
+	return new(big.Rat).Mul(scale, big.NewRat(rng.Int64N(4), 1))
+}
+
+func TestModesSatisfyIdentities(t *testing.T) {
+	c := poly.NewCalculator(t.Context(), 0)
+	require.NoError(t, quick.Check(func(seed uint64) bool {
+		rng := rand.New(rand.NewPCG(seed, 0))
+		h := c.Solve(newRandomRate(rng), newRandomPoly(rng).Add(poly.DecayRat(newRandomRate(rng))))
+		rate := newRandomRate(rng)
+		f := c.Solve(rate, h)
+		derivative := c.Mul(f, h.Differentiate()).Add(c.Mul(h, f.Differentiate()))
+		return f.EvaluateAtZero().Sign() == 0 && h.Sub(f.ScaleRat(rate)).Equal(f.Differentiate()) &&
+			c.Mul(f, h).Differentiate().Equal(derivative) && !f.Equal(f.Add(poly.One))
+	}, NewQuickConfig(300)))
+	require.NoError(t, c.Err())
+}
+
+func TestLargeAndFractionalRates(t *testing.T) {
+	c := poly.NewCalculator(t.Context(), 0)
+	p := c.Solve(big.NewRat(3, 2), poly.Decay(1_000_000).Scale(1_999_997))
+	t.Run("format", func(t *testing.T) {
+		assert.Equal(t, "2*exp(-3/2*t) - 2*exp(-1000000*t)", p.String())
+		assert.Equal(t, `2e^{-\frac{3}{2}t} - 2e^{-1000000t}`, p.FormatLaTeX())
+	})
+	t.Run("evaluation", func(t *testing.T) {
+		for _, time := range []float64{0, 0x1p-30, 0x1p-20, 100} {
+			value := poly.NewEvaluator(p).Evaluate(poly.NewTimePoint(new(big.Rat).SetFloat64(time), 128))
+			actual, _ := value.RoundBounds(15)
+			expected := -2 * math.Exp(-1.5*time) * math.Expm1((1.5-1e6)*time)
+			assert.InDelta(t, expected, actual.Float64(), expected*1e-13)
+		}
+	})
+	t.Run("equality across forms", func(t *testing.T) {
+		assert.True(t, poly.Decay(200).Equal(poly.Decay(100).Mul(poly.Decay(100))))
+		assert.False(t, poly.Decay(200).Equal(poly.Decay(100).Mul(poly.Decay(100)).Scale(2)))
+	})
+}
+
+func TestCalculatorEnforcesLimits(t *testing.T) {
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	for expected, c := range map[string]*poly.Calculator{
+		"the memory for a formula": poly.NewCalculator(t.Context(), 1<<20),
+		"the test's work":          poly.NewCalculator(work.WithLimit(t.Context(), "the test's work", 1e6), 0),
+		"context canceled":         poly.NewCalculator(cancelled, 0),
+	} {
+		t.Run(expected, func(t *testing.T) {
+			assert.Zero(t, c.Solve(big.NewRat(1, 2), poly.NewMonomial(0, 1_000_000)).Len())
+			assert.ErrorContains(t, c.Err(), expected)
+		})
+	}
 }
 
 func TestSolveSatisfiesItsEquation(t *testing.T) {
@@ -67,7 +125,7 @@ func TestFormat(t *testing.T) {
 }
 
 func TestLateValuesDoNotCancel(t *testing.T) {
-	evaluator := poly.Decay(3).Mul(poly.NewMonomial(0, 5)).PrepareEvaluation()
+	evaluator := poly.NewEvaluator(poly.Decay(3).Mul(poly.NewMonomial(0, 5)))
 	lo, hi := evaluator.Evaluate(poly.NewTimePoint(big.NewRat(1e9, 1), 128)).RoundBounds(12)
 	assert.Equal(t, "1.95094271291e-1302883446", lo.String())
 	assert.Equal(t, lo, hi)
@@ -78,8 +136,8 @@ func TestMomentsMatchExplicitIntegral(t *testing.T) {
 		rng := rand.New(rand.NewPCG(seed, 0))
 		factor, rate := poly.Solve(3, newRandomPoly(rng)), 1+rng.IntN(9)
 		weight := newRandomPoly(rng).Mul(poly.Decay(1))
-		moments := poly.NewUnitMoments(weight.Support().Add(factor.Support()))
-		product := Must(moments.Mul(t.Context(), factor, weight.Support(), 2))
+		moments := poly.NewUnitMoments(poly.FindSupport(weight).Add(poly.FindSupport(factor)))
+		product := Must(moments.Mul(t.Context(), factor, poly.FindSupport(weight), 2))
 		actual := product.ApplyDelay(rate).Integrate(weight)
 		expected := poly.Solve(0, poly.Solve(rate, factor.Scale(int64(rate))).Mul(weight)).ComputeLimit()
 		return actual.Cmp(expected) == 0
@@ -96,15 +154,9 @@ func TestEvaluationSumsRunsOfEqualCoefficients(t *testing.T) {
 				summands = append(summands, poly.ScaledPoly{Coefficient: 3, Poly: poly.NewMonomial(0, j)})
 				expected += 3 * math.Pow(y, float64(j))
 			}
-			value := poly.Sum(summands...).PrepareEvaluation().Evaluate(poly.NewTimePoint(big.NewRat(7, 1), 128))
+			value := poly.NewEvaluator(poly.Sum(summands...)).Evaluate(poly.NewTimePoint(big.NewRat(7, 1), 128))
 			actual, _ := value.RoundBounds(15)
 			assert.InEpsilon(t, expected, actual.Float64(), 1e-12)
 		})
 	}
-}
-
-func ExampleSolve() {
-	// Two stages of the same rate: a repeated rate brings a factor t.
-	fmt.Println(poly.Solve(2, poly.Decay(2)))
-	// Output: t*exp(-2*t)
 }

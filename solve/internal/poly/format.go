@@ -1,8 +1,10 @@
 package poly
 
 import (
+	"context"
 	"fmt"
 	"math/big"
+	"slices"
 	"strings"
 )
 
@@ -31,9 +33,9 @@ func (p Poly) formatIn(n notation) string {
 	if p.Len() == 0 {
 		return "0"
 	}
-	q, expanded := p.expandInExponentials()
 	var b strings.Builder
-	for power, c := range q.IterateTerms() {
+	for t := range p.shorten().IterateTerms() {
+		c := t.Coefficient
 		switch {
 		case b.Len() > 0 && c.Sign() > 0:
 			b.WriteString(" + ")
@@ -42,45 +44,32 @@ func (p Poly) formatIn(n notation) string {
 		case c.Sign() < 0:
 			b.WriteString("-")
 		}
-		b.WriteString(n.formatTerm(c.Abs(c), power, expanded))
+		c.Abs(c)
+		b.WriteString(n.formatTerm(t))
 	}
 	return b.String()
 }
 
-// expandInExponentials returns p with Y counting powers of e^(−t), if that is no longer.
-func (p Poly) expandInExponentials() (q Poly, ok bool) {
-	for _, t := range p.terms {
-		if int(t.Y) > 4*p.Len() { // sparse in y, so dense in e^(−t)
-			return p, false
-		}
+// shorten returns p in exponentials, if that is no longer.
+func (p Poly) shorten() Poly {
+	if int(p.findDegree()) > 4*p.Len() { // sparse in y, so dense in e^(−t)
+		return p
 	}
-	// y = 1 − x and x = 1 − y, so one expansion goes either way.
-	sum := termAccumulator{indexes: map[Power]int{}}
-	decays := map[int32]Poly{}
-	var product big.Int
-	for _, t := range p.terms {
-		if decays[t.Y].Len() == 0 {
-			decays[t.Y] = Decay(int(t.Y))
-		}
-		for _, d := range decays[t.Y].terms {
-			sum.addTerm(Power{T: t.T, Y: d.Y}, product.Mul(t.numerator, d.numerator))
-		}
+	if expanded := (Poly{modes: p.toModes(context.Background())}); expanded.Len() <= p.Len() {
+		return expanded
 	}
-	q = sum.buildPoly(p.denominator)
-	if q.Len() > p.Len() {
-		return p, false
-	}
-	return q, true
+	return p
 }
 
-func (n notation) formatTerm(c *big.Rat, power Power, expanded bool) string {
-	var factors []string
-	switch {
-	case !c.IsInt():
-		factors = append(factors, fmt.Sprintf(n.fraction, c.Num(), c.Denom()))
-	case c.Num().Cmp(one) != 0 || power == Power{}:
-		factors = append(factors, c.Num().String())
+func (n notation) formatRat(x *big.Rat) string {
+	if x.IsInt() {
+		return x.Num().String()
 	}
+	return fmt.Sprintf(n.fraction, x.Num(), x.Denom())
+}
+
+func (n notation) formatTerm(t Term) string {
+	var factors []string
 	appendPower := func(base string, k int32) {
 		if k == 1 {
 			factors = append(factors, base)
@@ -88,14 +77,15 @@ func (n notation) formatTerm(c *big.Rat, power Power, expanded bool) string {
 			factors = append(factors, fmt.Sprintf(n.power, base, k))
 		}
 	}
-	appendPower("t", power.T)
-	switch {
-	case !expanded:
-		appendPower(n.y, power.Y)
-	case power.Y == 1:
+	appendPower("t", t.T)
+	appendPower(n.y, t.Y)
+	if rate := n.formatRat(t.Rate); rate == "1" {
 		factors = append(factors, fmt.Sprintf(n.decay, ""))
-	case power.Y > 1:
-		factors = append(factors, fmt.Sprintf(n.decay, fmt.Sprint(power.Y, n.product)))
+	} else if rate != "0" {
+		factors = append(factors, fmt.Sprintf(n.decay, rate+n.product))
+	}
+	if coefficient := n.formatRat(t.Coefficient); coefficient != "1" || len(factors) == 0 {
+		factors = slices.Insert(factors, 0, coefficient)
 	}
 	return strings.Join(factors, n.product)
 }

@@ -12,19 +12,53 @@ type TimePoint struct {
 	Precision     interval.Precision
 	t, x, y       powerCache
 	geometricSums map[int32]interval.Interval // by count: 1 + y + … + y^(count−1)
+
+	time   *big.Rat
+	decays map[rateKey]interval.Interval // by rate a: e^(−at)
 }
+
+// MaxExponent is the limit on a rate times a time, which keeps the binary exponent of e^(−at) within 64 bits.
+const MaxExponent = 5e18
 
 // powerCache holds the powers of a number, which is at index 1.
 type powerCache map[int32]interval.Interval
 
-// NewTimePoint prepares to evaluate at 0 ≤ t ≤ 10^12.
+// NewTimePoint prepares to evaluate at t ≥ 0, for rates up to [MaxExponent]/t.
 func NewTimePoint(t *big.Rat, p interval.Precision) *TimePoint {
 	x := p.ExpNeg(t)
 	y := p.Add(interval.FromInt64(1), x.Neg())
 	return &TimePoint{
 		Precision: p, t: powerCache{1: p.EncloseRat(t)}, x: powerCache{1: x}, y: powerCache{1: y},
 		geometricSums: map[int32]interval.Interval{1: interval.FromInt64(1)},
+		time:          t, decays: map[rateKey]interval.Interval{},
 	}
+}
+
+// computeDecay returns e^(−rate·t).
+func (point *TimePoint) computeDecay(rate *big.Rat) interval.Interval {
+	key := newRateKey(rate)
+	if _, ok := point.decays[key]; ok {
+		return point.decays[key]
+	}
+	if key.text == "" { // a power is much faster than an exponential
+		point.decays[key] = point.Precision.Pow(point.x[1], key.integer)
+	} else {
+		point.decays[key] = point.Precision.ExpNeg(new(big.Rat).Mul(rate, point.time))
+	}
+	return point.decays[key]
+}
+
+func (point *TimePoint) evaluateModes(modes []mode) interval.Interval {
+	p := point.Precision
+	if point.time.Sign() == 0 { // no interval would show that the modes cancel exactly
+		return p.EncloseRat(Poly{modes: modes}.EvaluateAtZero())
+	}
+	sum := interval.FromInt64(0)
+	for _, m := range modes {
+		value := p.Mul(p.EncloseRat(m.coefficient), point.computeDecay(m.rate))
+		sum = p.Add(sum, point.mulPower(value, point.t, m.power))
+	}
+	return sum
 }
 
 func (point *TimePoint) mulPower(a interval.Interval, base powerCache, n int32) interval.Interval {
@@ -53,6 +87,7 @@ func (point *TimePoint) sumPowers(count int32) interval.Interval {
 type Evaluator struct {
 	rows        []factoredRow
 	denominator *big.Int
+	modes       []mode
 }
 
 type factoredRow struct {
@@ -87,11 +122,11 @@ func (point *TimePoint) evaluateRun(r run) interval.Interval {
 	return point.Precision.Mul(interval.FromInt(r.numerator), point.sumPowers(r.count))
 }
 
-// PrepareEvaluation arranges p for evaluation.
-func (p Poly) PrepareEvaluation() Evaluator {
-	e := Evaluator{denominator: p.denominator}
-	for i := range p.getTimeDegree() + 1 {
-		terms := p.getRow(i)
+// NewEvaluator arranges p for evaluation.
+func NewEvaluator(p Poly) Evaluator {
+	e := Evaluator{denominator: p.denominator, modes: p.modes}
+	for i := range p.timeDegree() + 1 {
+		terms := p.findRow(i)
 		if len(terms) == 0 {
 			continue
 		}
@@ -125,10 +160,10 @@ func divideByDecay(row []term) (quotient []term, ok bool) {
 // Evaluate returns an interval that contains the value. Terms may cancel, so
 // the caller raises the precision until it is narrow enough.
 func (e Evaluator) Evaluate(point *TimePoint) interval.Interval {
-	sum := interval.FromInt64(0)
 	if len(e.rows) == 0 {
-		return sum
+		return point.evaluateModes(e.modes)
 	}
+	sum := interval.FromInt64(0)
 	for _, row := range e.rows {
 		last := row.runs[len(row.runs)-1]
 		value := point.evaluateRun(last)

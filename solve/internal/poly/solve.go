@@ -1,12 +1,25 @@
 package poly
 
 import (
+	"context"
 	"math/big"
 	"slices"
 )
 
 // Solve returns, for r ≥ 0, the F with F' + r·F = h and F(0) = 0. With r = 0 it is the
 // integral of h from 0 to t. The time is linear in the terms of h and F.
+func Solve(r int, h Poly) Poly { return solve(context.Background(), big.NewRat(int64(r), 1), h) }
+
+func solve(ctx context.Context, r *big.Rat, h Poly) Poly {
+	if solvesInModes(r, h) {
+		return solveModes(ctx, r, h.toModes(ctx)).compact(ctx)
+	}
+	return solveInPowers(int32(r.Num().Int64()), h)
+}
+
+func solvesInModes(r *big.Rat, h Poly) bool { return h.hasModes() || !fitsPowers(r, h.findDegree()) }
+
+// solveInPowers is [Solve] in powers of y.
 //
 // Write F = Σ t^i·F_i(y), and take the powers of t from the top. Since
 // (y^j)' = j·y^(j−1) − j·y^j, the coefficients f of F_i obey
@@ -16,12 +29,12 @@ import (
 // Above j = r these are solved downwards, and below it upwards from f[0] = 0,
 // which skips every run of zeros. The equation at j = r has no unknown left. If
 // it fails, the rate r is repeated, and a multiple of t^(i+1)·e^(−rt) satisfies it.
-func Solve(r int, h Poly) Poly {
-	s := scaledSolver{rate: int32(r), scale: one}
-	rows := make([][]entry, h.getTimeDegree()+2)
-	for i := h.getTimeDegree(); i >= 0; i-- {
+func solveInPowers(r int32, h Poly) Poly {
+	s := scaledSolver{rate: r, scale: one}
+	rows := make([][]entry, h.timeDegree()+2)
+	for i := h.timeDegree(); i >= 0; i-- {
 		var inputRow []entry
-		for _, t := range h.getRow(i) {
+		for _, t := range h.findRow(i) {
 			inputRow = append(inputRow, entry{y: t.Y, numerator: t.numerator, scale: one})
 		}
 		g := s.combineRows(inputRow, -int64(i+1), rows[i+1])
@@ -178,7 +191,7 @@ func (s *scaledSolver) solveBelowRate(g []entry) (f []entry) {
 func (s *scaledSolver) buildResonantRow(residual *big.Int, k int32) []entry {
 	c := s.divideEntry(0, residual, int64(k)*int64(1-2*(s.rate%2)))
 	row := make([]entry, 0, s.rate+1)
-	for _, t := range Decay(int(s.rate)).terms {
+	for _, t := range expandDecay(int(s.rate)).terms {
 		row = append(row, entry{y: t.Y, numerator: new(big.Int).Mul(t.numerator, c.numerator), scale: s.scale})
 	}
 	return row

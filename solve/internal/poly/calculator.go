@@ -1,0 +1,175 @@
+package poly
+
+import (
+	"context"
+	"math"
+	"math/big"
+	"sync/atomic"
+
+	"tggsolve/internal/memory"
+	"tggsolve/internal/work"
+	"tggsolve/state/graph"
+)
+
+// A Calculator is arithmetic within the limits of a job. It charges each operation to the work
+// limit of its context, and checks the size of the result, before the operation starts. After
+// a failure every result is 0, and [Calculator.Err] reports why. It is safe for concurrent use.
+type Calculator struct {
+	ctx         context.Context
+	memoryLimit int64
+	err         atomic.Pointer[error]
+}
+
+// NewCalculator returns a calculator. A memoryLimit of 0 selects the default.
+func NewCalculator(ctx context.Context, memoryLimit int64) *Calculator {
+	return &Calculator{ctx: ctx, memoryLimit: memoryLimit}
+}
+
+// Err returns the first failure, or the cause of the context's cancellation.
+func (c *Calculator) Err() error {
+	if err := c.err.Load(); err != nil {
+		return *err
+	}
+	if c.ctx.Err() != nil {
+		return context.Cause(c.ctx)
+	}
+	return nil
+}
+
+// reserve reports whether an operation with a result of the given size may start.
+func (c *Calculator) reserve(operations float64, result Size) bool {
+	if c.err.Load() != nil {
+		return false
+	}
+	err := work.Charge(c.ctx, operations)
+	if err == nil {
+		err = memory.CheckLimit("the memory for a formula", graph.Estimate, result.CountBytes(), c.memoryLimit)
+	}
+	if err != nil {
+		c.err.CompareAndSwap(nil, new(err))
+	}
+	return err == nil
+}
+
+// Mul returns p × q.
+func (c *Calculator) Mul(p, q Poly) Poly {
+	a, b := p.Size(), q.Size()
+	result := Size{Terms: a.Terms * b.Terms, Words: a.Words + b.Words}
+	if needsModes(p, q) {
+		a, b = p.estimateModeSize(), q.estimateModeSize()
+		result = Size{Terms: a.Terms * b.Terms, Words: a.Words + b.Words, HasModes: true}
+	}
+	if result.Terms > maxAdditionsForLinearSearch && p.modesFitPowers(math.MaxInt32) && q.modesFitPowers(math.MaxInt32) {
+		result.Terms = min(result.Terms, (p.countRates()+q.countRates())*float64(p.timeDegree()+q.timeDegree()+1))
+	}
+	if !c.reserve(EstimateProduct(a, b), result) {
+		return Poly{}
+	}
+	return multiply(c.ctx, p, q)
+}
+
+// Sum returns the sum of the summands.
+func (c *Calculator) Sum(summands ...ScaledPoly) Poly {
+	operations := 0.0
+	for _, s := range summands {
+		operations += s.Poly.Size().EstimatePass()
+	}
+	if !c.reserve(operations, Size{}) {
+		return Poly{}
+	}
+	return addAll(c.ctx, summands)
+}
+
+// Solve returns, for r ≥ 0, the F with F' + r·F = h and F(0) = 0.
+func (c *Calculator) Solve(r *big.Rat, h Poly) Poly {
+	size := h.Size()
+	if solvesInModes(r, h) {
+		size = h.estimateModeSize()
+	} else if len(h.terms) > 0 { // each power of y from the lowest to r may appear, with a longer coefficient
+		gap := max(0, float64(r.Num().Int64()-int64(h.terms[0].Y)-1))
+		size = Size{Terms: max(size.Terms, gap), Words: max(size.Words, gap/64)}
+	}
+	if !c.reserve(size.EstimatePass(), size) {
+		return Poly{}
+	}
+	return solve(c.ctx, r, h)
+}
+
+// A Size is what the cost of arithmetic on a polynomial depends on.
+type Size struct {
+	Terms    float64
+	Words    float64 // of a typical coefficient
+	HasModes bool    // the polynomial is in exponentials
+}
+
+// Size returns the size of p.
+func (p Poly) Size() Size {
+	// A GCD is quadratic, so for modes the typical length is the root mean square.
+	var wordCount, squareSum float64
+	for _, t := range p.terms {
+		wordCount += float64(len(t.numerator.Bits()))
+	}
+	for _, m := range p.modes {
+		length := float64(len(m.coefficient.Num().Bits()) + len(m.coefficient.Denom().Bits()))
+		squareSum += length * length
+	}
+	termCount := float64(p.Len())
+	if p.hasModes() {
+		return Size{Terms: termCount, Words: math.Sqrt(squareSum / termCount), HasModes: true}
+	}
+	return Size{Terms: termCount, Words: wordCount / max(1, termCount)}
+}
+
+// estimateModeSize predicts the size of p in exponentials.
+func (p Poly) estimateModeSize() Size {
+	size := p.Size()
+	if !size.HasModes {
+		size.Terms = p.countRates() * float64(p.timeDegree()+1)
+		size.Words = 2*size.Words + p.countRates()/64
+		size.HasModes = true
+	}
+	return size
+}
+
+// countRates returns the number of integers from 0 to the greatest rate.
+func (p Poly) countRates() float64 {
+	maxRate, _ := p.MaxRate().Float64()
+	return maxRate + 1
+}
+
+// The constants are calibrated by the tree engine's BenchmarkCostEstimate.
+const (
+	termOperations        = 120 // for each product of two terms, apart from their words
+	wordProductOperations = 0.7
+	passOperationsPerWord = 30
+	termBytes             = 64
+
+	modeOperations          = 1500
+	modeOperationsPerWord   = 300
+	modeOperationsPerSquare = 1.5 // of the words, for a GCD
+	modeBytes               = 400
+)
+
+// EstimatePass returns the operations to solve an equation for, or to add, a polynomial of size s.
+func (s Size) EstimatePass() float64 {
+	if s.HasModes {
+		return s.Terms * (modeOperations + s.Words*(modeOperationsPerWord+modeOperationsPerSquare*s.Words))
+	}
+	return s.Terms * (termOperations + passOperationsPerWord*s.Words)
+}
+
+// EstimateProduct returns the operations to multiply polynomials of sizes a and b.
+func EstimateProduct(a, b Size) float64 {
+	if a.HasModes || b.HasModes {
+		return Size{Terms: a.Terms * b.Terms, Words: a.Words + b.Words, HasModes: true}.EstimatePass()
+	}
+	return a.Terms * b.Terms * (termOperations + wordProductOperations*a.Words*b.Words)
+}
+
+// CountBytes returns the memory of a polynomial of size s.
+func (s Size) CountBytes() float64 {
+	if s.HasModes {
+		return s.Terms * (modeBytes + 8*s.Words)
+	}
+	return s.Terms * (termBytes + 8*s.Words)
+}
