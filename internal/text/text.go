@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/encoding"
 	xunicode "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -22,17 +23,28 @@ var ErrNotText = errors.New("the file is not plain text: it has a NUL byte, as i
 
 var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
 
-// ReadAll returns the text of r with "\n" for every line end. A byte-order mark
-// selects UTF-8 or UTF-16; without one the text is UTF-8.
+// ReadAll returns the text of r, as [Decode] does for UTF-8.
 func ReadAll(r io.Reader, maxBytes int64) (string, error) {
-	raw, err := io.ReadAll(io.LimitReader(r, maxBytes+1))
+	raw, err := ReadBytes(r, maxBytes)
 	if err != nil {
 		return "", err
 	}
+	return Decode(raw, xunicode.UTF8)
+}
+
+// ReadBytes returns the content of r, or a [*graph.LimitError] if it is longer than maxBytes.
+func ReadBytes(r io.Reader, maxBytes int64) ([]byte, error) {
+	raw, err := io.ReadAll(io.LimitReader(r, maxBytes+1))
 	if int64(len(raw)) > maxBytes {
-		return "", &graph.LimitError{Resource: graph.FileSize, Quantity: "the file size", Limit: float64(maxBytes)}
+		return nil, &graph.LimitError{Resource: graph.FileSize, Quantity: "the file size", Limit: float64(maxBytes)}
 	}
-	decoded, _, err := transform.Bytes(newDecoder(), raw)
+	return raw, err
+}
+
+// Decode returns raw as text, with "\n" for every line end. A byte-order mark
+// selects UTF-8 or UTF-16; without one the text is in defaultEncoding.
+func Decode(raw []byte, defaultEncoding encoding.Encoding) (string, error) {
+	decoded, _, err := transform.Bytes(xunicode.BOMOverride(defaultEncoding.NewDecoder()), raw)
 	if err != nil {
 		return "", err
 	}
@@ -76,7 +88,7 @@ func QuotePrefix(s string) string {
 
 // NewLineScanner returns a scanner of the lines of r, which it decodes as [ReadAll] does.
 func NewLineScanner(r io.Reader, maxLineBytes int) *bufio.Scanner {
-	scanner := bufio.NewScanner(transform.NewReader(r, newDecoder()))
+	scanner := bufio.NewScanner(transform.NewReader(r, xunicode.BOMOverride(xunicode.UTF8.NewDecoder())))
 	scanner.Buffer(nil, maxLineBytes)
 	scanner.Split(scanLines)
 	return scanner
@@ -90,5 +102,3 @@ func scanLines(data []byte, atEOF bool) (advance int, token []byte, err error) {
 	}
 	return bufio.ScanLines(data, atEOF)
 }
-
-func newDecoder() transform.Transformer { return xunicode.BOMOverride(xunicode.UTF8.NewDecoder()) }

@@ -2,7 +2,6 @@ package graphio
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 
@@ -10,19 +9,20 @@ import (
 	"tggsolve/state/graph"
 )
 
-var defaultHeaderPattern = regexp.MustCompile(`^"?0"?[,;\t]"?1"?\s*$`)
+var defaultHeaderPattern = compileLazily(`^"?0"?[,;\t]"?1"?\s*$`)
 
 // resolvePairs decides whether b.points, whose first row is first, are points or numbered edges.
 func (b *builder) resolvePairs(first line) error {
-	if b.Format == Edges {
+	if b.Format == Edges || b.Lattice == NoLattice && b.Format != Points && !b.hasHeading {
 		return b.convertPairsToEdges(first)
 	}
 	if b.Format == Points || b.hasHeading || b.isDeclared {
 		return nil
 	}
+	b.hasBarePairs = true
 	// Either option would have no effect on a numbered graph.
 	couldBeEdges := b.Coords == state.Axial && b.Lattice == Triangular && isNumberedGraph(b.points)
-	if defaultHeaderPattern.MatchString(first.text) && b.hasOptionalFirstRow() {
+	if defaultHeaderPattern().MatchString(first.text) && b.hasOptionalFirstRow() {
 		edgesReading := ""
 		if couldBeEdges {
 			edgesReading = ", an edge (--input-format edges)"
@@ -43,12 +43,13 @@ func (b *builder) resolvePairs(first line) error {
 
 // hasOptionalFirstRow reports whether the rows after the first are a valid graph that lacks it.
 func (b *builder) hasOptionalFirstRow() bool {
-	rest := builder{points: b.points[1:], isInduced: true}
+	rest := builder{Options: b.Options, points: b.points[1:], isInduced: true}
 	return len(rest.points) > 0 && !slices.Contains(rest.points, b.points[0]) &&
 		(rest.fitsGeometry(b.Coords, b.Lattice) || isNumberedGraph(rest.points))
 }
 
-// isNumberedGraph reports whether the pairs are the edges of a simple connected graph on 0..n−1 or 1..n.
+// isNumberedGraph reports whether the pairs are the edges of a connected graph without loops,
+// whose vertices are consecutive non-negative numbers.
 func isNumberedGraph(pairs []state.Point) bool {
 	lowest, highest := pairs[0].X, pairs[0].X
 	for _, pair := range pairs {
@@ -58,7 +59,7 @@ func isNumberedGraph(pairs []state.Point) bool {
 		lowest = min(lowest, pair.X, pair.Y)
 		highest = max(highest, pair.X, pair.Y)
 	}
-	if lowest != 0 && lowest != 1 || highest-lowest > len(pairs) {
+	if lowest < 0 || highest-lowest > len(pairs) {
 		return false
 	}
 	edges := make([][2]int, len(pairs))
@@ -66,12 +67,13 @@ func isNumberedGraph(pairs []state.Point) bool {
 		edges[i] = [2]int{pair.X - lowest, pair.Y - lowest}
 	}
 	g, err := graph.NewAdjacency(highest-lowest+1, edges)
-	return err == nil && g.CountEdges() == len(pairs) && findUnreachedVertex(g) == graph.None
+	return err == nil && findUnreachedVertex(g) == graph.None
 }
 
 func (b *builder) convertPairsToEdges(first line) error {
 	pairs := b.points
 	b.points = nil
+	b.isInduced = false
 	b.isBareList = true
 	for _, pair := range pairs {
 		if err := b.addEdge(label{name: strconv.Itoa(pair.X)}, label{name: strconv.Itoa(pair.Y)}, 0); err != nil {
@@ -148,7 +150,7 @@ func (b *builder) checkCountRow() error {
 // missingValues are what pandas, R and spreadsheets write for a number that is absent.
 const missingValues = `nan|<?na>?|n/a|null|none|-?inf`
 
-var missingValuePattern = regexp.MustCompile(`(?i)^(` + missingValues + `)$`)
+var missingValuePattern = compileLazily(`(?i)^(` + missingValues + `)$`)
 
 // checkMissingVertex rejects a missing value among vertices that are otherwise numbered.
 func (b *builder) checkMissingVertex() error {
@@ -157,7 +159,7 @@ func (b *builder) checkMissingVertex() error {
 		if _, err := strconv.Atoi(name); err == nil {
 			continue
 		}
-		if !missingValuePattern.MatchString(name) {
+		if !missingValuePattern().MatchString(name) {
 			return nil
 		}
 		missing = append(missing, name)
@@ -170,23 +172,23 @@ func (b *builder) checkMissingVertex() error {
 }
 
 var (
-	decimalCommaRowPattern = regexp.MustCompile(
+	decimalCommaRowPattern = compileLazily(
 		`^\s*(-?\d+,\d+([eE][-+]?\d+)?[;\t ]+-?\d+,\d+([eE][-+]?\d+)?|"-?\d+,\d+"[,;\t ]+"-?\d+,\d+")[,;\t ]*$`)
-	decimalCommaWeightPattern = regexp.MustCompile(`^([^;\t]*\pL[^;\t]*[;\t]){2}-?\d+,\d+[;\t ]*$`)
-	decimalCommaPattern       = regexp.MustCompile(`(\d),(\d)`)
+	decimalCommaWeightPattern = compileLazily(`^([^;\t]*\pL[^;\t]*[;\t]){2}-?\d+,\d+[;\t ]*$`)
+	decimalCommaPattern       = compileLazily(`(\d),(\d)`)
 )
 
 // resolveDecimalCommas rewrites rows such as 1,0;2,0 with decimal points if they are points rather than edges.
 func (b *builder) resolveDecimalCommas(first line) (line, error) {
-	if b.Format == Auto && decimalCommaWeightPattern.MatchString(first.text) {
+	if b.Format == Auto && decimalCommaWeightPattern().MatchString(first.text) {
 		return first, newLineError(first.number, "ambiguous: the rows could be edges whose weights have decimal "+
 			"commas (--input-format edges), or labelled points (--input-format points)")
 	}
-	if b.Format == Edges || !decimalCommaRowPattern.MatchString(normalizeTypography(first.text)) {
+	if b.Format == Edges || !decimalCommaRowPattern().MatchString(normalizeTypography(first.text)) {
 		return first, nil
 	}
 	rewritten := first
-	rewritten.rest = decimalCommaPattern.ReplaceAllString(first.rest, "$1.$2")
+	rewritten.rest = decimalCommaPattern().ReplaceAllString(first.rest, "$1.$2")
 	isValid := func(data line, format Format) bool {
 		list := listReader{builder: &builder{Options: b.Options}, first: data}
 		list.Format = format

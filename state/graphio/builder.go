@@ -11,16 +11,16 @@ import (
 
 	"tggsolve/state"
 	"tggsolve/state/graph"
-	"tggsolve/state/polyominoid"
 )
 
 // A builder collects the vertices, edges and weights that a file lists, in any format.
 type builder struct {
 	Options
-	isDeclared bool // the file names its coordinates or its lattice
-	hasHeading bool // a line above the list names x and y
-	isBareList bool // the file is plain text that lists names without a header
-	isInduced  bool // the file lists no edges, so all neighbouring points are joined
+	isDeclared   bool // the file names its coordinates or its lattice
+	hasHeading   bool // a line above the list names x and y
+	isBareList   bool // the file is plain text that lists names without a header
+	hasBarePairs bool // the points are pairs that nothing declares to be points
+	isInduced    bool // the file lists no edges, so all neighbouring points are joined
 
 	points     []state.Point // as written
 	pointEdges []state.Edge
@@ -62,7 +62,7 @@ func (b *builder) internName(name string) (int, error) {
 func (b *builder) checkLabelKind(vertex label) error {
 	hasPoints := len(b.points)+len(b.pointEdges) > 0
 	if vertex.isPoint && len(b.names) > 0 || !vertex.isPoint && hasPoints {
-		return fmt.Errorf("the file mixes points with vertex names, at %v", vertex)
+		return fmt.Errorf("the file mixes points with vertex names, at %v; --lattice none reads all as names", vertex)
 	}
 	return nil
 }
@@ -81,7 +81,8 @@ func (b *builder) addVertex(vertex label) error {
 
 func (b *builder) addEdge(source, target label, lineNumber int) error {
 	if source.isPoint != target.isPoint {
-		return fmt.Errorf("the edge from %v to %v mixes a point with a vertex name", source, target)
+		return fmt.Errorf("the edge from %v to %v mixes a point with a vertex name; --lattice none reads both as names",
+			source, target)
 	}
 	if err := b.checkLabelKind(source); err != nil {
 		return err
@@ -127,6 +128,11 @@ func (b *builder) buildInput() (Input, error) {
 	if err := b.validate(); err != nil {
 		return Input{}, err
 	}
+	if b.Lattice == NoLattice && len(b.points)+len(b.pointEdges) > 0 {
+		if err := b.convertPointsToNames(); err != nil {
+			return Input{}, err
+		}
+	}
 	in := Input{Coords: b.Coords}
 	var err error
 	switch {
@@ -137,7 +143,7 @@ func (b *builder) buildInput() (Input, error) {
 	case len(b.points)+len(b.pointEdges) > 0:
 		in.Graph, err = b.buildLatticeGraph(b.Coords, b.Lattice)
 		if err != nil {
-			err = b.suggestOtherGeometry(err)
+			err = b.suggestOtherReading(err)
 		}
 	default:
 		err = errEmpty
@@ -171,76 +177,24 @@ func (b *builder) buildWeights(in Input) ([]uint32, error) {
 	return weights, nil
 }
 
-// buildLatticeGraph reads the points in coords. Its errors give them as they were written.
-func (b *builder) buildLatticeGraph(coords state.Coords, lattice Lattice) (latticeGraph, error) {
-	points := make([]state.Point, len(b.points))
-	for i, point := range b.points {
-		points[i] = coords.ToAxial(point)
+// convertPointsToNames names each vertex of a list of edges after its point.
+func (b *builder) convertPointsToNames() error {
+	if b.isInduced || b.Format == Picture {
+		return errors.New("the file has only points, whose edges need a lattice, so --lattice none does not apply")
 	}
-	edges := make([]state.Edge, len(b.pointEdges))
-	for i, edge := range b.pointEdges {
-		edges[i] = state.Edge{A: coords.ToAxial(edge.A), B: coords.ToAxial(edge.B)}
-		if !lattice.areNeighbors(edges[i].A, edges[i].B) {
-			geometry := "in " + coords.String() + " coordinates"
-			if lattice == Square {
-				geometry = "on the square lattice"
-			}
-			return nil, newLineError(int(b.edgeLines[i]), "the edge from %v to %v is not on the grid: "+
-				"they are not neighbours %s", edge.A, edge.B, geometry)
+	points, edges := b.points, b.pointEdges
+	b.points, b.pointEdges = nil, nil
+	for i, edge := range edges {
+		if err := b.addEdge(label{name: edge.A.String()}, label{name: edge.B.String()}, 0); err != nil {
+			return addLineNumber(int(b.edgeLines[i]), err)
 		}
 	}
-	if !b.isInduced && len(edges) == 0 {
-		points = points[:1] // any other point is then found to be isolated
-	}
-	g, err := newLatticeGraph(lattice, points, edges)
-	if shapeErr, ok := errors.AsType[*state.ShapeError](err); ok && lattice == Triangular {
-		return nil, errors.New(shapeErr.FormatIn(coords))
-	}
-	if err != nil || b.isInduced {
-		return g, err
-	}
-	for _, point := range b.points {
-		if findVertex(g, coords.ToAxial(point)) == graph.None {
-			return nil, fmt.Errorf("the graph is not connected: vertex %v has no edge", point)
+	for _, point := range points {
+		if _, err := b.internName(point.String()); err != nil {
+			return err
 		}
 	}
-	return g, nil
-}
-
-// newLatticeGraph returns the graph of the edges, or the graph that the points induce if there are none.
-func newLatticeGraph(lattice Lattice, points []state.Point, edges []state.Edge) (latticeGraph, error) {
-	switch {
-	case lattice == Square && len(edges) > 0:
-		return polyominoid.NewGraphFromEdges(edges)
-	case lattice == Square:
-		return polyominoid.NewGraph(points)
-	case len(edges) > 0:
-		return state.NewGraphFromEdges(edges)
-	}
-	return state.NewGraph(points)
-}
-
-// fitsGeometry reports whether the points form a valid graph.
-func (b *builder) fitsGeometry(coords state.Coords, lattice Lattice) bool {
-	_, err := b.buildLatticeGraph(coords, lattice)
-	return err == nil
-}
-
-// suggestOtherGeometry adds to err the flag under which the points form a valid graph, if there is one.
-func (b *builder) suggestOtherGeometry(err error) error {
-	_, isLimit := errors.AsType[*graph.LimitError](err)
-	if isLimit || b.isDeclared || b.Lattice == Square || b.Format == Picture {
-		return err
-	}
-	// Unit squares are holes on the triangular grid, where each lacks its diagonal.
-	if !b.isInduced && b.fitsGeometry(state.Axial, Square) {
-		return addHint(err, "the file fits --lattice square")
-	}
-	otherCoords := state.Axial + state.Offset - b.Coords
-	if b.fitsGeometry(otherCoords, Triangular) {
-		return addHint(err, "the file fits --coords "+otherCoords.String())
-	}
-	return err
+	return nil
 }
 
 func (b *builder) buildNamedGraph() (*graph.Adjacency, error) {

@@ -2,7 +2,6 @@ package graphio
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"tggsolve/internal/text"
@@ -10,9 +9,9 @@ import (
 )
 
 var (
-	declarationPattern = regexp.MustCompile(`(?i)^[\s"#/%]*(coordinates|coords|lattice)\s*[:=]\s*([\w-]+)`)
+	declarationPattern = compileLazily(`(?i)^[\s"#/%]*(coordinates|coords|lattice)\s*[:=]\s*([\w-]+)`)
 	// assignmentPattern matches data such as "coords = np.array(", which is no declaration.
-	assignmentPattern = regexp.MustCompile(`^\s*\w+\s*=\s*[\w.]+\(`)
+	assignmentPattern = compileLazily(`^\s*\w+\s*=\s*[\w.]+\(`)
 )
 
 // hasAssignmentSign is far cheaper than declarationPattern, and than strings.ContainsAny.
@@ -28,8 +27,8 @@ func (b *builder) readDeclarations(first line) error {
 		if !hasAssignmentSign(current.text) {
 			continue
 		}
-		match := declarationPattern.FindStringSubmatch(current.text)
-		if match == nil || assignmentPattern.MatchString(current.text) {
+		match := declarationPattern().FindStringSubmatch(current.text)
+		if match == nil || assignmentPattern().MatchString(current.text) {
 			continue
 		}
 		key := strings.Replace(strings.ToLower(match[1]), "coords", "coordinates", 1)
@@ -56,6 +55,9 @@ func (b *builder) applyDeclaration(key, value string) error {
 		b.Lattice = Triangular
 	case "lattice:square":
 		b.Lattice = Square
+		b.Coords = state.Axial
+	case "lattice:none":
+		b.Lattice = NoLattice
 		b.Coords = state.Axial
 	default:
 		if key == "lattice" { // an ordinary comment, such as "# lattice: 3x3"

@@ -13,52 +13,61 @@ const maxSignatureBytes = 4096
 
 var formatsByExtension = map[string]Format{
 	".edgelist": Edges, ".edges": Edges, ".adjlist": AdjacencyList, ".json": JSON, ".graphml": GraphML,
-	".dot": DOT, ".gv": DOT, ".g6": Graph6, ".graph6": Graph6,
+	".dot": DOT, ".gv": DOT, ".g6": Graph6, ".graph6": Graph6, ".s6": Sparse6, ".sparse6": Sparse6,
 }
 
-// A signature identifies a format by how its files start, after any comment lines.
+// unsupportedFormatsByExtension names formats whose files could otherwise be misread as lists.
+var unsupportedFormatsByExtension = map[string]string{
+	".gml": "GML", ".gexf": "GEXF", ".xgmml": "XGMML", ".gxl": "GXL", ".net": "Pajek", ".paj": "Pajek",
+	".mtx": "Matrix Market", ".dimacs": "DIMACS", ".col": "DIMACS", ".gr": "PACE", ".metis": "METIS",
+	".leda": "LEDA", ".gw": "LEDA", ".lgl": "LGL", ".tgf": "TGF", ".gdf": "GDF", ".dl": "UCINET DL", ".tlp": "Tulip",
+	".nwk": "Newick", ".newick": "Newick", ".d6": "digraph6", ".jsonl": "JSON Lines", ".yaml": "YAML", ".yml": "YAML",
+}
+
+// A signature identifies a format by how its files start.
 type signature struct {
-	pattern string
+	pattern func() *regexp.Regexp
 	format  Format
-	// A format that is not supported has a name, and perhaps an extension, instead.
-	name, extension string
+	name    string // instead of format, if it is not supported
 }
 
 // multilineSignature also applies to a file that is named or selected as an adjacency list.
-var multilineSignature = signature{pattern: `[^#\s].* \d+\n(\([^)]*\)|\S+) \{['}]`, name: "a multiline adjacency list"}
+var multilineSignature = signature{
+	pattern: compileSignature(`[^#\s].* \d+\n(\([^)]*\)|\S+) \{['}]`), name: "a multiline adjacency list",
+}
 
 // signatures is ordered: the first match counts.
 var signatures = []signature{
-	{pattern: `\{".*\}\n\{"`, name: "JSON Lines", extension: ".jsonl"},
-	{pattern: `\{\s*"[^"]*"\s*:|\[\s*\{\s*"[^"]*"\s*:|\[\s*\[\s*"`, format: JSON},
-	{pattern: `<(?s:.*)\bgraphml\b|<graphml\b`, format: GraphML},
-	{pattern: `graph\[\s*\{`, name: "a Mathematica Graph, unlike its EdgeList,"},
-	{pattern: `(strict\s+)?(di)?graph\b\s*("[^"]*"|\S*)\s*\{`, format: DOT},
-	{pattern: `>>graph6<<`, format: Graph6},
-	{pattern: `(creator.*\n(version.*\n)?)?graph\s*\[\s*\pL`, name: "GML", extension: ".gml"},
-	{pattern: `<[?!\pL]`, name: "XML other than GraphML", extension: ".gexf"},
-	{pattern: `\*(vertices|network)\s`, name: "Pajek", extension: ".paj"},
-	{pattern: `%%MatrixMarket`, name: "Matrix Market", extension: ".mtx"},
-	{pattern: `(c\b.*\n)*p (edge|col|tw|sp) \d`, name: "DIMACS", extension: ".dimacs"},
-	{pattern: `LEDA\.GRAPH`, name: "LEDA", extension: ".leda"},
-	{pattern: `>>sparse6<<|:[?-~]+(\n|$)`, name: "sparse6", extension: ".s6"},
-	{pattern: `>>digraph6<<|&[?-~]+(\n|$)`, name: "digraph6", extension: ".d6"},
-	{pattern: `\\begin\{`, name: "LaTeX"},
-	{pattern: `\{\s*(\d+|'[^']*'|\([^)]*\)): [\[{][^}]`, name: "a Python dictionary"},
+	{pattern: compileSignature(`\{".*\}\n\{"`), name: "JSON Lines"},
+	{pattern: compileSignature(`\{\s*"[^"]*"\s*:|\[\s*\{\s*"[^"]*"\s*:|\[\s*\[\s*"`), format: JSON},
+	{pattern: compileSignature(`<(?s:.*)\bgraphml\b|<graphml\b`), format: GraphML},
+	{pattern: compileSignature(`graph\[\s*\{`), name: "a Mathematica Graph, unlike its EdgeList,"},
+	{pattern: compileSignature(`(strict\s+)?(di)?graph\b\s*("[^"]*"|\S*)\s*\{`), format: DOT},
+	{pattern: compileSignature(`>>(graph|sparse)6<<`), format: Graph6},
+	{pattern: compileSignature(`(creator.*\n(version.*\n)?)?graph\s*\[\s*\pL`), name: "GML"},
+	{pattern: compileSignature(`<[?!\pL]`), name: "XML other than GraphML"},
+	{pattern: compileSignature(`\*(vertices|network)\s`), name: "Pajek"},
+	{pattern: compileSignature(`%%MatrixMarket`), name: "Matrix Market"},
+	{pattern: compileSignature(`(c\b.*\n)*p (edge|col|tw|sp) \d`), name: "DIMACS"},
+	{pattern: compileSignature(`LEDA\.GRAPH`), name: "LEDA"},
+	{pattern: compileSignature(`>>digraph6<<|&[?-~]+(\n|$)`), name: "digraph6"},
+	{pattern: compileSignature(`\\begin\{`), name: "LaTeX"},
+	{pattern: compileSignature(`\{\s*(\d+|'[^']*'|\([^)]*\)): [\[{][^}]`), name: "a Python dictionary"},
 	multilineSignature,
 }
 
-// compileSignatures runs on first use, so that a command that reads no file starts sooner.
-var compileSignatures = sync.OnceValue(func() map[signature]*regexp.Regexp {
-	patterns := map[signature]*regexp.Regexp{}
-	for _, s := range signatures {
-		patterns[s] = regexp.MustCompile(`(?i)^(?:\s*(?:#|//).*\n|\s*/\*(?s:.*?)\*/)*\s*(?:` + s.pattern + `)`)
-	}
-	return patterns
-})
+// compileLazily defers the compilation to the first use, so that a command that reads no file starts sooner.
+func compileLazily(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// compileSignature matches pattern at the start of a file, after any comment lines.
+func compileSignature(pattern string) func() *regexp.Regexp {
+	return compileLazily(`(?i)^(?:\s*(?:#|//).*\n|\s*/\*(?s:.*?)\*/)*\s*(?:` + pattern + `)`)
+}
 
 func (s signature) matchesSource(source string) bool {
-	return compileSignatures()[s].MatchString(source[:min(len(source), maxSignatureBytes)])
+	return s.pattern().MatchString(source[:min(len(source), maxSignatureBytes)])
 }
 
 // detectFormat returns the format that the extension or a signature selects, or
@@ -68,12 +77,15 @@ func detectFormat(name, source string) (Format, error) {
 	if format, ok := formatsByExtension[extension]; ok {
 		return format, nil
 	}
+	if formatName, ok := unsupportedFormatsByExtension[extension]; ok {
+		return Auto, addHint(newUnsupportedFormatError(formatName), "--input-format overrides the extension")
+	}
 	for _, s := range signatures {
-		isMatch := s.matchesSource(source) || extension != "" && extension == s.extension
 		switch {
-		case isMatch && s.format == Auto:
+		case !s.matchesSource(source):
+		case s.format == Auto:
 			return Auto, newUnsupportedFormatError(s.name)
-		case isMatch:
+		default:
 			return s.format, nil
 		}
 	}

@@ -3,7 +3,7 @@ package graphio
 import (
 	"cmp"
 	"fmt"
-	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,118 +14,219 @@ import (
 )
 
 // dotErrorPattern splits the parser's error, whose type is internal to gonum.
-var dotErrorPattern = regexp.MustCompile(`(?s)^(\d+):\d+: error: (.*)`)
+var dotErrorPattern = compileLazily(`(?s)^(\d+):\d+: error: (.*)`)
+
+// gonum's lexer rejects U+FFFD, which stands for invalid UTF-8, even in an attribute that is ignored.
+const replacementCharacter, replacementSubstitute = "\uFFFD", "\uFFFC"
 
 // A dotReader walks gonum's syntax tree. gonum's own dot.Unmarshal ignores node defaults,
 // and omits the edge from a to b in "b; a -- {b c}".
 type dotReader struct {
-	ids        []string          // in order of first appearance
-	weightByID map[string]string // empty if the node has none
-	edges      [][2]string
+	ids        []string // in order of first appearance
+	attributes []nodeAttributes
+	indexByID  map[string]int32
+	edges      [][2]int32
 }
 
-func (b *builder) readDOT(source string) error {
-	file, err := dot.ParseString(source + "\n") // a final comment needs its line end
+// A dotScope is a graph or a subgraph. One that is reopened by name keeps its nodes and defaults.
+type dotScope struct {
+	nodes     []int32 // with repetitions
+	defaults  map[string]string
+	parent    *dotScope
+	subgraphs map[string]*dotScope
+}
+
+func (b *builder) readDOT(source string, raw []byte) error {
+	root, err := parseDOT(source)
 	if err != nil {
-		if match := dotErrorPattern.FindStringSubmatch(err.Error()); match != nil {
-			lineNumber, _ := strconv.Atoi(match[1])
-			return newLineError(lineNumber, "invalid DOT: %s", match[2])
-		}
-		return fmt.Errorf("invalid DOT: %w", err)
-	}
-	if len(file.Graphs) != 1 {
-		return fmt.Errorf("the DOT file has %d graphs; expected 1", len(file.Graphs))
-	}
-	reader := dotReader{weightByID: map[string]string{}}
-	if _, err := reader.readStatements(file.Graphs[0].Stmts, ""); err != nil {
 		return err
 	}
-	for _, id := range reader.ids {
-		if err := b.addNode(id, reader.weightByID[id]); err != nil {
+	if charset := findDOTCharset(root); charset != "" {
+		if source, err = decodeSource(raw, charset); err != nil {
+			return err
+		}
+		if root, err = parseDOT(source); err != nil {
+			return err
+		}
+	}
+	reader := dotReader{indexByID: map[string]int32{}}
+	if err := reader.readStatements(root.Stmts, &dotScope{}); err != nil {
+		return err
+	}
+	vertices := make([]label, len(reader.ids))
+	for i, id := range reader.ids {
+		attributes := &reader.attributes[i]
+		attributes.label = strings.ReplaceAll(attributes.label, `\N`, id)
+		if vertices[i], err = b.parseLabel(id); err != nil {
+			return err
+		}
+		if err := b.addNode(vertices[i], *attributes); err != nil {
 			return err
 		}
 	}
 	for _, edge := range reader.edges {
-		if err := addParsedEdge(b, parseLabel, edge[0], edge[1], 0); err != nil {
+		if err := b.addEdge(vertices[edge[0]], vertices[edge[1]], 0); err != nil {
+			return err
+		}
+	}
+	return b.renameSerialNodes(reader.attributes)
+}
+
+func parseDOT(source string) (*ast.Graph, error) {
+	if err := checkNesting(source); err != nil {
+		return nil, err
+	}
+	source = strings.ReplaceAll(source, replacementCharacter, replacementSubstitute)
+	file, err := dot.ParseString(source + "\n") // a final comment needs its line end
+	if err != nil {
+		lineNumber, cause := 0, err.Error()
+		if match := dotErrorPattern().FindStringSubmatch(cause); match != nil {
+			lineNumber, _ = strconv.Atoi(match[1])
+			cause = match[2]
+		}
+		return nil, newLineError(lineNumber, "invalid or unsupported DOT: %s; if the file has a node list (a, b), "+
+			"strings joined by +, or attributes after a subgraph, rewrite it with dot -Tcanon", cause)
+	}
+	if len(file.Graphs) != 1 {
+		return nil, fmt.Errorf("the DOT file has %d graphs; expected 1", len(file.Graphs))
+	}
+	return file.Graphs[0], nil
+}
+
+// findDOTCharset returns the graph attribute charset, or "".
+func findDOTCharset(root *ast.Graph) (charset string) {
+	for _, statement := range root.Stmts {
+		var attributes []*ast.Attr
+		switch statement := statement.(type) {
+		case *ast.Attr:
+			attributes = append(attributes, statement)
+		case *ast.AttrStmt:
+			if statement.Kind == ast.GraphKind {
+				attributes = statement.Attrs
+			}
+		}
+		for _, attribute := range attributes {
+			if unquoteDOT(attribute.Key) == "charset" {
+				charset = unquoteDOT(attribute.Val)
+			}
+		}
+	}
+	return charset
+}
+
+func (r *dotReader) readStatements(statements []ast.Stmt, scope *dotScope) (err error) {
+	for _, statement := range statements {
+		switch statement := statement.(type) {
+		case *ast.AttrStmt:
+			if statement.Kind == ast.NodeKind {
+				scope.setDefaults(statement.Attrs)
+			}
+		case *ast.NodeStmt:
+			v := r.addNode(statement.Node, scope)
+			for _, attribute := range statement.Attrs {
+				r.attributes[v].set(unquoteDOT(attribute.Key), unquoteDOT(attribute.Val))
+			}
+		case *ast.Subgraph:
+			_, err = r.readSubgraph(statement, scope)
+		case *ast.EdgeStmt:
+			err = r.readPath(&ast.Edge{Vertex: statement.From, To: statement.To}, scope)
+		}
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// readStatements returns the nodes that the statements mention. New nodes have defaultWeight.
-func (r *dotReader) readStatements(statements []ast.Stmt, defaultWeight string) (ids []string, err error) {
-	for _, statement := range statements {
-		var mentioned []string
-		switch statement := statement.(type) {
-		case *ast.AttrStmt:
-			if statement.Kind == ast.NodeKind {
-				defaultWeight = findDOTWeight(statement.Attrs, defaultWeight)
-			}
-		case *ast.NodeStmt:
-			id := r.addNode(statement.Node, defaultWeight)
-			r.weightByID[id] = findDOTWeight(statement.Attrs, r.weightByID[id])
-			mentioned = []string{id}
-		case *ast.Subgraph:
-			mentioned, err = r.readStatements(statement.Stmts, defaultWeight)
-		case *ast.EdgeStmt:
-			mentioned, err = r.readPath(&ast.Edge{Vertex: statement.From, To: statement.To}, defaultWeight)
+func (r *dotReader) readSubgraph(subgraph *ast.Subgraph, parent *dotScope) (*dotScope, error) {
+	name := unquoteDOT(subgraph.ID)
+	scope := cmp.Or(parent.subgraphs[name], &dotScope{parent: parent})
+	if name != "" {
+		if parent.subgraphs == nil {
+			parent.subgraphs = map[string]*dotScope{}
 		}
-		if err != nil {
-			return nil, err
-		}
-		ids = append(ids, mentioned...)
+		parent.subgraphs[name] = scope
 	}
-	return ids, nil
+	previousCount := len(scope.nodes)
+	err := r.readStatements(subgraph.Stmts, scope)
+	parent.nodes = append(parent.nodes, scope.nodes[previousCount:]...)
+	return scope, err
 }
 
 // readPath joins every node of each step, which is a node or a subgraph, to every node of the next.
-func (r *dotReader) readPath(step *ast.Edge, defaultWeight string) (ids []string, err error) {
-	var sources []string
+func (r *dotReader) readPath(step *ast.Edge, scope *dotScope) error {
+	var sources []int32
 	for ; step != nil; step = step.To {
-		var targets []string
+		var targets []int32
 		switch vertex := step.Vertex.(type) {
 		case *ast.Node:
-			targets = []string{r.addNode(vertex, defaultWeight)}
+			targets = []int32{r.addNode(vertex, scope)}
 		case *ast.Subgraph:
-			targets, err = r.readStatements(vertex.Stmts, defaultWeight)
+			subgraph, err := r.readSubgraph(vertex, scope)
+			if err != nil {
+				return err
+			}
+			slices.Sort(subgraph.nodes)
+			subgraph.nodes = slices.Compact(subgraph.nodes)
+			targets = subgraph.nodes
 		}
-		if err := cmp.Or(err, graph.CheckEdgeCount(len(r.edges)+len(sources)*len(targets))); err != nil {
-			return nil, err
+		if err := graph.CheckEdgeCount(len(r.edges) + len(sources)*len(targets)); err != nil {
+			return err
 		}
 		for _, source := range sources {
 			for _, target := range targets {
-				r.edges = append(r.edges, [2]string{source, target})
+				r.edges = append(r.edges, [2]int32{source, target})
 			}
 		}
-		ids = append(ids, targets...)
 		sources = targets
 	}
-	return ids, nil
+	return nil
 }
 
-func (r *dotReader) addNode(node *ast.Node, defaultWeight string) (id string) {
-	id = unquoteDOT(node.ID)
-	if _, ok := r.weightByID[id]; !ok {
-		r.weightByID[id] = defaultWeight
+// addNode returns the index of a node. A new node takes the defaults of its scope.
+func (r *dotReader) addNode(node *ast.Node, scope *dotScope) int32 {
+	id := normalizeName(unquoteDOT(node.ID))
+	v, ok := r.indexByID[id]
+	if !ok {
+		v = int32(len(r.ids))
+		r.indexByID[id] = v
 		r.ids = append(r.ids, id)
+		r.attributes = append(r.attributes, scope.resolveDefaults())
 	}
-	return id
+	scope.nodes = append(scope.nodes, v)
+	return v
 }
 
-func findDOTWeight(attributes []*ast.Attr, weight string) string {
+func (s *dotScope) setDefaults(attributes []*ast.Attr) {
+	if s.defaults == nil {
+		s.defaults = map[string]string{}
+	}
 	for _, attribute := range attributes {
-		if strings.EqualFold(unquoteDOT(attribute.Key), "weight") {
-			weight = unquoteDOT(attribute.Val)
+		s.defaults[strings.ToLower(unquoteDOT(attribute.Key))] = unquoteDOT(attribute.Val)
+	}
+}
+
+// resolveDefaults returns the current defaults of the enclosing scopes, overridden by those of s.
+func (s *dotScope) resolveDefaults() (attributes nodeAttributes) {
+	if s.parent != nil {
+		attributes = s.parent.resolveDefaults()
+	}
+	for _, key := range []string{"weight", "name", "label"} {
+		if value, ok := s.defaults[key]; ok {
+			attributes.set(key, value)
 		}
 	}
-	return weight
+	return attributes
 }
 
-// unquoteDOT removes the quotes of an identifier. The language's only escape is \".
+// unquoteDOT removes the quotes or angle brackets of an identifier. The language's only escape is \".
 func unquoteDOT(id string) string {
-	if !strings.HasPrefix(id, `"`) {
-		return id
+	id = strings.ReplaceAll(id, replacementSubstitute, replacementCharacter)
+	switch {
+	case strings.HasPrefix(id, `"`):
+		return strings.ReplaceAll(id[1:len(id)-1], `\"`, `"`)
+	case strings.HasPrefix(id, "<"):
+		return id[1 : len(id)-1]
 	}
-	return strings.ReplaceAll(id[1:len(id)-1], `\"`, `"`)
+	return id
 }

@@ -13,9 +13,7 @@ import (
 	"tggsolve/state/graph"
 )
 
-const graph6Header = ">>graph6<<"
-
-// ParseGraph6 decodes one line of a graph6 file. The graph need not be connected.
+// ParseGraph6 decodes one line of a graph6 or sparse6 file. The graph need not be connected.
 func ParseGraph6(encoded string) (*graph.Adjacency, error) {
 	vertexCount, edges, err := decodeGraph6(encoded)
 	if err != nil {
@@ -24,10 +22,11 @@ func ParseGraph6(encoded string) (*graph.Adjacency, error) {
 	return graph.NewAdjacency(vertexCount, edges)
 }
 
-// TrimGraph6 removes the spaces and the optional header around a line of a graph6 file.
+// TrimGraph6 removes the spaces and the optional header around a line of a graph6 or sparse6 file.
 // It returns "" for a line that is blank or a comment.
 func TrimGraph6(s string) string {
-	s = strings.TrimPrefix(strings.TrimSpace(s), graph6Header)
+	s = strings.TrimPrefix(strings.TrimSpace(s), ">>graph6<<")
+	s = strings.TrimPrefix(s, ">>sparse6<<")
 	if strings.HasPrefix(s, "#") {
 		return ""
 	}
@@ -35,10 +34,14 @@ func TrimGraph6(s string) string {
 }
 
 func decodeGraph6(encoded string) (vertexCount int, edges [][2]int, err error) {
-	g := graph6.Graph(TrimGraph6(encoded))
+	trimmed := TrimGraph6(encoded)
+	if isSparse6(trimmed) {
+		return decodeSparse6(trimmed)
+	}
+	g := graph6.Graph(trimmed)
 	if !graph6.IsValid(g) {
-		return 0, nil, fmt.Errorf("%s is not in graph6 format; nauty's copyg -g converts sparse6 to it",
-			text.QuotePrefix(encoded))
+		return 0, nil, fmt.Errorf("%s is not in graph6 or sparse6 format; nauty's copyg -s converts incremental "+
+			"sparse6, and underlyingg converts digraph6", text.QuotePrefix(encoded))
 	}
 	vertexCount = g.Nodes().Len()
 	if err := graph.CheckVertexCount(vertexCount); err != nil {
@@ -57,7 +60,7 @@ func decodeGraph6(encoded string) (vertexCount int, edges [][2]int, err error) {
 	return vertexCount, edges, nil
 }
 
-// startsWithGraph6 reports whether the first lines that are not comments are valid graph6, and no picture.
+// startsWithGraph6 reports whether the first lines that are not comments are graph6 or sparse6, and no picture.
 func startsWithGraph6(source string) bool {
 	lineCount := 0
 	for current := range strings.Lines(source) {
@@ -65,7 +68,8 @@ func startsWithGraph6(source string) bool {
 		if encoded == "" {
 			continue
 		}
-		if !graph6.IsValid(graph6.Graph(encoded)) || isPictureRow(encoded) {
+		isLongPictureRow := len(encoded) > 1 && isPictureRow(encoded) // "@" is the graph of one vertex
+		if isLongPictureRow || !isSparse6(encoded) && !graph6.IsValid(graph6.Graph(encoded)) {
 			return false
 		}
 		lineCount++

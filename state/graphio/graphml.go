@@ -1,11 +1,13 @@
 package graphio
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -36,18 +38,89 @@ type graphMLNode struct {
 	NestedGraphs []struct{} `xml:"graph"`
 }
 
-func (b *builder) readGraphML(source string) error {
-	decoder := xml.NewDecoder(strings.NewReader(source))
-	// The source is UTF-8 by now, whatever its XML declaration says.
-	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
+// A graphMLFilter yields the tokens of GraphML without its extensions, because encoding/xml
+// would match app:id as id. It also bounds the depth.
+type graphMLFilter struct {
+	decoder   *xml.Decoder
+	namespace string // of the root
+	depth     int
+}
+
+func (f *graphMLFilter) Token() (xml.Token, error) {
+	token, err := f.decoder.Token()
+	switch element := token.(type) {
+	case xml.StartElement:
+		if f.depth == 0 {
+			f.namespace = element.Name.Space
+		}
+		f.depth++
+		if f.depth > MaxNestingDepth {
+			return nil, f.locateError(errNesting)
+		}
+		isForeign := func(a xml.Attr) bool { return a.Name.Space != "" }
+		if element.Name.Space != f.namespace || slices.ContainsFunc(element.Attr, isForeign) {
+			return xml.StartElement{Name: f.maskName(element.Name), Attr: slices.DeleteFunc(element.Attr, isForeign)}, nil
+		}
+	case xml.EndElement:
+		f.depth--
+		if element.Name.Space != f.namespace {
+			return xml.EndElement{Name: f.maskName(element.Name)}, nil
+		}
+	}
+	return token, err
+}
+
+// maskName renames an element of another namespace, so that it matches no field.
+func (f *graphMLFilter) maskName(name xml.Name) xml.Name {
+	if name.Space != f.namespace && name.Space != "" {
+		name.Local = "extension"
+	}
+	return name
+}
+
+func (f *graphMLFilter) locateError(err error) error {
+	lineNumber, _ := f.decoder.InputPos()
+	return addLineNumber(lineNumber, err)
+}
+
+// checkEnd allows only comments, processing instructions and spaces after the root element.
+func (f *graphMLFilter) checkEnd() error {
+	for {
+		token, err := f.decoder.Token()
+		data, _ := token.(xml.CharData)
+		_, isElement := token.(xml.StartElement)
+		switch {
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil || isElement || len(bytes.TrimSpace(data)) > 0:
+			return f.locateError(errors.New("invalid GraphML: content after the root element"))
+		}
+	}
+}
+
+// xmlEncodingPattern finds the encoding in an XML declaration.
+var xmlEncodingPattern = compileLazily(`^\s*<\?xml[^>]*\sencoding\s*=\s*["']([\w.:-]+)`)
+
+func (b *builder) readGraphML(source string, raw []byte) (err error) {
+	match := xmlEncodingPattern().FindStringSubmatch(source)
+	// The byte-order mark has already selected between UTF-8 and UTF-16.
+	if match != nil && !strings.HasPrefix(strings.ToLower(match[1]), "utf") {
+		if source, err = decodeSource(raw, match[1]); err != nil {
+			return err
+		}
+	}
+	filter := graphMLFilter{decoder: xml.NewDecoder(strings.NewReader(source))}
+	filter.decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	var file graphMLFile
-	err := decoder.Decode(&file)
+	err = xml.NewTokenDecoder(&filter).Decode(&file)
 	if syntaxErr, ok := errors.AsType[*xml.SyntaxError](err); ok {
 		return newLineError(syntaxErr.Line, "invalid GraphML: %s", syntaxErr.Msg)
 	}
 	switch {
 	case errors.Is(err, io.EOF):
 		return errors.New("invalid GraphML: the file has no <graphml> element")
+	case errors.Is(err, errNesting):
+		return err
 	case err != nil:
 		return fmt.Errorf("invalid GraphML: %w", err)
 	case len(file.Graphs) != 1:
@@ -55,77 +128,42 @@ func (b *builder) readGraphML(source string) error {
 	case len(file.Graphs[0].Hyperedges) > 0:
 		return errors.New("GraphML hyperedges are not supported")
 	}
-	// networkx declares one key for each type that an attribute's values have.
-	isWeightKey := map[string]bool{}
-	defaultWeight := ""
+	return cmp.Or(filter.checkEnd(), b.addGraphML(&file))
+}
+
+func (b *builder) addGraphML(file *graphMLFile) error {
+	nameByKey := map[string]string{}
+	var defaults nodeAttributes
 	for _, key := range file.Keys {
-		appliesToNodes := key.For == "node" || key.For == "all" || key.For == ""
-		if appliesToNodes && strings.EqualFold(cmp.Or(key.Name, key.ID), "weight") {
-			isWeightKey[key.ID] = true
-			defaultWeight = cmp.Or(defaultWeight, strings.TrimSpace(key.Default))
+		if key.For != "node" && key.For != "all" && key.For != "" {
+			continue
+		}
+		nameByKey[key.ID] = cmp.Or(key.Name, key.ID)
+		// networkx declares one key for each type that an attribute's values have, and not all have a default.
+		if value := strings.TrimSpace(key.Default); value != "" {
+			defaults.set(nameByKey[key.ID], value)
 		}
 	}
-	names := file.findNodeNames()
-	getName := func(id string) string { return cmp.Or(names[id], id) }
+	attributes := slices.Repeat([]nodeAttributes{defaults}, len(file.Graphs[0].Nodes))
 	for i, node := range file.Graphs[0].Nodes {
 		if len(node.NestedGraphs) > 0 {
 			return fmt.Errorf("node %q holds a nested graph, which is not supported", node.ID)
 		}
-		weight := defaultWeight
 		for _, data := range node.Data {
-			if isWeightKey[data.Key] {
-				weight = data.Value
-			}
+			attributes[i].set(nameByKey[data.Key], data.Value)
 		}
-		if err := b.addNode(getName(node.ID), weight); err != nil {
+		vertex, err := b.parseLabel(node.ID)
+		if err == nil {
+			err = b.addNode(vertex, attributes[i])
+		}
+		if err != nil {
 			return err
 		}
-		if len(b.names)+len(b.points) <= i {
-			return fmt.Errorf("two nodes have the id %q", node.ID)
-		}
 	}
-	nameCount := len(b.names)
 	for _, edge := range file.Graphs[0].Edges {
-		if err := addParsedEdge(b, parseLabel, getName(edge.Source), getName(edge.Target), 0); err != nil {
+		if err := addNodeEdge(b, b.parseLabel, edge.Source, edge.Target); err != nil {
 			return err
 		}
-		if nameCount > 0 && len(b.names) > nameCount {
-			return fmt.Errorf("an edge has the endpoint %q, but no node has that id", b.names[nameCount])
-		}
 	}
-	return nil
-}
-
-// findNodeNames returns the attribute name by id, if the nodes are as igraph writes them: each
-// has a generated id and a distinct name. Otherwise it returns nil.
-func (f *graphMLFile) findNodeNames() map[string]string {
-	isNameKey := map[string]bool{}
-	for _, key := range f.Keys {
-		isNameKey[key.ID] = key.Name == "name"
-	}
-	names, isUsed := map[string]string{}, map[string]bool{"": true}
-	for i, node := range f.Graphs[0].Nodes {
-		for _, data := range node.Data {
-			if isNameKey[data.Key] {
-				names[node.ID] = strings.TrimSpace(data.Value)
-			}
-		}
-		if node.ID != fmt.Sprint("n", i) || isUsed[names[node.ID]] {
-			return nil
-		}
-		isUsed[names[node.ID]] = true
-	}
-	return names
-}
-
-// addNode adds the vertex that has the given identifier in GraphML or DOT. Its weight may be empty.
-func (b *builder) addNode(id, weight string) error {
-	vertex, err := parseLabel(id)
-	if err != nil {
-		return err
-	}
-	if err := b.addVertex(vertex); err != nil || weight == "" {
-		return err
-	}
-	return b.addWeight(vertex, weight, 0)
+	return b.renameSerialNodes(attributes)
 }

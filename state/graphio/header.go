@@ -4,7 +4,6 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -34,10 +33,10 @@ type columns struct {
 
 var (
 	// axisPattern matches names such as x, x1, pos_x, posX and "X coordinate".
-	axisPattern     = regexp.MustCompile(`^(?:.*[^\pL])?([xXyY])(?:[^\pL].*|(?i:coord.*|pos.*))?$|^\p{Ll}+([XY])$`)
-	endpointPattern = regexp.MustCompile(
+	axisPattern     = compileLazily(`^(?:.*[^\pL])?([xXyY])(?:[^\pL].*|(?i:coord.*|pos.*))?$|^\p{Ll}+([XY])$`)
+	endpointPattern = compileLazily(
 		`(?i)\d|'|source|target|from|to|start|end|src|dst|head|tail|^[abuv_]*x[_abuv]*$`)
-	defaultNamesPattern = regexp.MustCompile(`^(,0,1|,?0,1,2,3|,?V1,V2(,V3,V4)?)$`)
+	defaultNamesPattern = compileLazily(`^(,0,1|,?0,1,2,3|,?V1,V2(,V3,V4)?)$`)
 
 	columnAliases = map[string]string{
 		"from": "source", "to": "target", "column": "col", "weights": "weight",
@@ -54,7 +53,7 @@ func parseColumns(names []string) columns {
 			key = alias
 		}
 		indexes[key] = append(indexes[key], i)
-		if match := axisPattern.FindStringSubmatch(name); match != nil {
+		if match := axisPattern().FindStringSubmatch(name); match != nil {
 			key = "axis " + strings.ToLower(match[1]+match[2])
 			indexes[key] = append(indexes[key], i)
 		}
@@ -75,11 +74,11 @@ func parseColumns(names []string) columns {
 	}
 	xs, ys := indexes["axis x"], indexes["axis y"]
 	switch {
-	case defaultNamesPattern.MatchString(strings.Join(names, ",")):
+	case defaultNamesPattern().MatchString(strings.Join(names, ",")):
 		c.kind = unnamedColumns
 		c.indexes = []int{0, 1, 2, 3, 4}[len(names)%2 : len(names)] // an odd column is the index
 	case len(xs) == 2 && len(ys) == 2 &&
-		endpointPattern.MatchString(names[xs[0]]) && endpointPattern.MatchString(names[xs[1]]):
+		endpointPattern().MatchString(names[xs[0]]) && endpointPattern().MatchString(names[xs[1]]):
 		c.kind = pointEdgeColumns
 		c.indexes = []int{xs[0], ys[0], xs[1], ys[1]}
 	case selectColumns(edgeColumns, "source", "target"):
@@ -135,6 +134,9 @@ func (h *header) fitsLines(lines []line, format Format) bool {
 		return false
 	}
 	h.firstRow = lines[start]
+	for i := start + 1; i < len(lines) && hasOpenQuote(removeTrailingComment(h.firstRow.text)); i++ {
+		h.firstRow.text += " " + lines[i].text // a quoted cell spans lines
+	}
 	if next, isHeader := parseHeader(h.firstRow); isHeader && next.kind != unnamedColumns &&
 		(h.kind != edgeColumns || next.kind == edgeColumns) {
 		return false
@@ -171,11 +173,11 @@ func (h *header) namesCoordinatePair() bool {
 		max(h.indexes[0]-h.indexes[1], h.indexes[1]-h.indexes[0]) == 1
 }
 
-var enclosedPattern = regexp.MustCompile(`"[^"]*"|\([^()]*\)|\{.*\}`)
+var enclosedPattern = compileLazily(`"[^"]*"|\([^()]*\)|\{.*\}`)
 
 // findDelimiter returns what separates the cells of a line, outside quotes and brackets.
 func findDelimiter(s string) rune {
-	s = strings.TrimRight(enclosedPattern.ReplaceAllString(s, "_"), " \t")
+	s = strings.TrimRight(enclosedPattern().ReplaceAllString(s, "_"), " \t")
 	for _, delimiter := range "|;\t," {
 		if strings.ContainsRune(s, delimiter) && (delimiter != '\t' || strings.Contains(strings.TrimSpace(s), "\t")) {
 			return delimiter

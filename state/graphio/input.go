@@ -3,39 +3,21 @@ package graphio
 import (
 	"errors"
 	"slices"
-	"sort"
 	"strconv"
 	"strings"
 
 	"tggsolve/state"
 	"tggsolve/state/graph"
-	"tggsolve/state/polyominoid"
 )
 
 // An Input is a graph, with the names, coordinates and weights that its file gave it.
 type Input struct {
 	Name    string      // of the file or the shape
-	Graph   graph.Graph // a *state.Graph, a *polyominoid.Graph or a *graph.Adjacency
+	Graph   graph.Graph // a *state.Graph, a *polyominoid.Graph, a *DefectiveGraph or a *graph.Adjacency
 	Coords  state.Coords
 	Names   []string // by vertex, in a graph without coordinates; nil means the indexes
 	Weights []uint32 // by vertex; nil means that each is 1
 	Seed    *uint64  // of a random shape; nil for any other graph
-}
-
-// A latticeGraph has its vertices at points, in the order of [state.Point.Compare].
-type latticeGraph interface {
-	graph.Graph
-	Point(v int) state.Point
-	IsInduced() bool
-}
-
-// findVertex returns the vertex at an axial point, or [graph.None].
-func findVertex(g latticeGraph, point state.Point) int {
-	v, ok := sort.Find(g.Len(), func(v int) int { return point.Compare(g.Point(v)) })
-	if !ok {
-		return graph.None
-	}
-	return v
 }
 
 // HasPoints reports whether the vertices have coordinates.
@@ -46,21 +28,22 @@ func (in Input) HasPoints() bool {
 
 // Lattice returns the lattice of the vertices. ok is false if they have no coordinates.
 func (in Input) Lattice() (lattice Lattice, ok bool) {
-	if _, isSquare := in.Graph.(*polyominoid.Graph); isSquare {
-		return Square, true
+	if !in.HasPoints() {
+		return Triangular, false
 	}
-	return Triangular, in.HasPoints()
+	return FindLattice(in.Graph), true
 }
 
 // Point returns the position of vertex v in the user's coordinates, or the origin if it has none.
 func (in Input) Point(v int) state.Point {
-	switch g := in.Graph.(type) {
-	case *polyominoid.Graph:
+	g, ok := in.Graph.(latticeGraph)
+	switch {
+	case !ok:
+		return state.Point{}
+	case in.Coords == state.Axial || FindLattice(g) == Square:
 		return g.Point(v)
-	case latticeGraph:
-		return in.Coords.FromAxial(g.Point(v))
 	}
-	return state.Point{}
+	return in.Coords.FromAxial(g.Point(v))
 }
 
 // Label returns the name of vertex v, or its position, as in "(1,-2)".

@@ -6,7 +6,9 @@ import (
 	"encoding/json/v2"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"tggsolve/internal/text"
@@ -14,18 +16,18 @@ import (
 
 // A nodeLinkFile is networkx's node-link format. The edges are under "links" before networkx 3.6, and in D3.
 type nodeLinkFile struct {
-	Graph struct {
-		Coordinates string `json:"coordinates,omitempty"`
-		Lattice     string `json:"lattice,omitempty"`
-	} `json:"graph"`
-	Nodes []nodeLinkNode `json:"nodes"`
-	Edges []nodeLinkEdge `json:"edges"`
-	Links []nodeLinkEdge `json:"links,omitempty"`
+	Directed jsontext.Value `json:"directed,omitempty"`
+	Graph    map[string]any `json:"graph"`
+	Nodes    []nodeLinkNode `json:"nodes"`
+	Edges    []nodeLinkEdge `json:"edges"`
+	Links    []nodeLinkEdge `json:"links,omitempty"`
 }
 
 type nodeLinkNode struct {
 	ID     jsontext.Value `json:"id"`
 	Weight jsontext.Value `json:"weight,omitempty"`
+	Name   jsontext.Value `json:"name,omitempty"`
+	Label  jsontext.Value `json:"label,omitempty"`
 }
 
 type nodeLinkEdge struct {
@@ -34,9 +36,10 @@ type nodeLinkEdge struct {
 }
 
 func (b *builder) readJSON(source string) error {
-	var err error
+	err := checkNesting(source)
 	content := strings.TrimLeft(source, " \t\n")
 	switch {
+	case err != nil:
 	case !strings.HasPrefix(content, "["):
 		err = b.readNodeLink(source)
 	case strings.HasPrefix(strings.TrimLeft(content[1:], " \t\n"), "{"):
@@ -59,58 +62,79 @@ const expectedJSON = `expected an array of points, edges or records, or a node-l
 
 func (b *builder) readNodeLink(source string) error {
 	var file nodeLinkFile
-	if err := json.Unmarshal([]byte(source), &file, json.MatchCaseInsensitiveNames(true)); err != nil {
+	err := json.Unmarshal([]byte(source), &file, json.MatchCaseInsensitiveNames(true))
+	if errors.Is(err, jsontext.ErrDuplicateName) { // "ID" beside "id" is another attribute
+		file = nodeLinkFile{}
+		err = json.Unmarshal([]byte(source), &file)
+	}
+	if err != nil {
 		return err
 	}
 	if file.Nodes == nil || (file.Edges == nil) == (file.Links == nil) {
-		return errors.New("this JSON object is not a supported format; " + expectedJSON)
+		return errors.New("this JSON object is not a supported format; " + expectedJSON + "; " + supportedFormats)
 	}
-	if file.Graph.Coordinates != "" {
-		if err := b.applyDeclaration("coordinates", file.Graph.Coordinates); err != nil {
-			return err
+	for _, key := range slices.Sorted(maps.Keys(file.Graph)) {
+		value, _ := file.Graph[key].(string)
+		if key := strings.ToLower(key); value != "" && (key == "coordinates" || key == "lattice") {
+			if err := b.applyDeclaration(key, value); err != nil {
+				return err
+			}
 		}
 	}
-	if err := b.applyDeclaration("lattice", file.Graph.Lattice); err != nil {
-		return err
+	parseID := b.parseJSONLabel
+	if file.hasLiteralNames() {
+		parseID = b.parseLiteralName
 	}
+	hasIDs := slices.ContainsFunc(file.Nodes, func(node nodeLinkNode) bool { return node.ID != nil })
+	attributes := make([]nodeAttributes, len(file.Nodes))
 	for i, node := range file.Nodes {
-		vertex, err := parseJSONLabel(node.ID)
+		if !hasIDs { // D3's links then refer to the nodes by index
+			node.ID = strconv.AppendInt(nil, int64(i), 10)
+		}
+		attributes[i] = nodeAttributes{name: formatJSONCell(node.Name), label: formatJSONCell(node.Label)}
+		if node.Weight != nil { // null and "" are invalid weights, not absent ones
+			attributes[i].weight = cmp.Or(formatJSONCell(node.Weight), string(node.Weight))
+		}
+		vertex, err := parseID(node.ID)
 		if err == nil {
-			err = b.addVertex(vertex)
-		}
-		if err == nil && !vertex.isPoint && len(b.names) <= i {
-			err = fmt.Errorf("an earlier node also has the name %v", vertex)
-		}
-		if err == nil && node.Weight != nil {
-			err = b.addWeight(vertex, formatJSONCell(node.Weight), 0)
+			err = b.addNode(vertex, attributes[i])
 		}
 		if err != nil {
 			return fmt.Errorf(`"id" or "weight" of node %d: %w`, i+1, err)
 		}
 	}
-	nameCount := len(b.names)
 	for i, edge := range slices.Concat(file.Edges, file.Links) {
-		err := addParsedEdge(b, parseJSONLabel, edge.Source, edge.Target, 0)
-		if err == nil && len(b.names) > nameCount {
-			err = fmt.Errorf("no node has the id %q", b.names[nameCount])
-		}
-		if err != nil {
+		if err := addNodeEdge(b, parseID, edge.Source, edge.Target); err != nil {
 			return fmt.Errorf(`"source" or "target" of edge %d: %w`, i+1, err)
 		}
 	}
-	return nil
+	return b.renameSerialNodes(attributes)
 }
 
-// parseJSONLabel reads a pair of numbers as a point, and a string or a number as a name.
-func parseJSONLabel(value jsontext.Value) (label, error) {
+// hasLiteralNames recognizes a graph without coordinates as [Write] stores it: "graph" is empty, and
+// there is no "directed", which networkx always writes. Stored graphs must keep their vertices.
+func (f *nodeLinkFile) hasLiteralNames() bool {
+	return f.Graph != nil && len(f.Graph) == 0 && f.Directed == nil
+}
+
+// parseLiteralName is parseJSONLabel, except that a string is a name exactly as it is written.
+func (b *builder) parseLiteralName(value jsontext.Value) (label, error) {
+	if value.Kind() == '"' {
+		return label{name: formatJSONCell(value)}, nil
+	}
+	return b.parseJSONLabel(value)
+}
+
+// parseJSONLabel reads a string, a number or a pair of numbers.
+func (b *builder) parseJSONLabel(value jsontext.Value) (label, error) {
 	switch value.Kind() {
 	case '"':
-		return label{name: formatJSONCell(value)}, nil
+		return b.parseLabel(formatJSONCell(value))
 	case '0':
-		return parseLabelCell(string(value))
+		return b.parseLabelCell(string(value))
 	case '[':
-		vertex, err := parseLabel(formatJSONCell(value))
-		if err != nil || vertex.isPoint {
+		vertex, err := b.parseLabel(formatJSONCell(value))
+		if err != nil || vertex.isPoint || b.Lattice == NoLattice {
 			return vertex, err
 		}
 	}
@@ -187,7 +211,7 @@ func (b *builder) readJSONArrays(source string) error {
 		// A third value holds the edge's weight or attributes.
 		err := errors.New("expected an edge: two vertices, and perhaps its weight or attributes")
 		if len(values) == 2 || len(values) == 3 && strings.ContainsRune("{0n", rune(values[2].Kind())) {
-			err = addParsedEdge(b, parseJSONLabel, values[0], values[1], 0)
+			err = addParsedEdge(b, b.parseJSONLabel, values[0], values[1], 0)
 		}
 		if err != nil {
 			return fmt.Errorf("element %d: %w", i+1, err)

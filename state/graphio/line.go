@@ -3,7 +3,6 @@ package graphio
 import (
 	"errors"
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -63,8 +62,8 @@ func normalizeTypography(s string) string {
 }
 
 var (
-	numPyScalar   = regexp.MustCompile(`\b(?:np|numpy)\.(?:u?int|float)\d*\(([^()]*)\)`)
-	numPyKeywords = regexp.MustCompile(`,\s*(dtype=[\w.]+|shape=\(\d+, \d+\))`)
+	numPyScalar   = compileLazily(`\b(?:np|numpy)\.(?:u?int|float)\d*\(([^()]*)\)`)
+	numPyKeywords = compileLazily(`,\s*(dtype=[\w.]+|shape=\(\d+, \d+\))`)
 )
 
 // removeNumPyTypes rewrites np.int64(1) as 1, and removes the keyword arguments of array(...).
@@ -72,7 +71,7 @@ func removeNumPyTypes(s string) string {
 	if !strings.Contains(s, "np.") && !strings.Contains(s, "numpy.") && !strings.Contains(s, "array(") {
 		return s
 	}
-	return numPyKeywords.ReplaceAllString(numPyScalar.ReplaceAllString(s, "$1"), "")
+	return numPyKeywords().ReplaceAllString(numPyScalar().ReplaceAllString(s, "$1"), "")
 }
 
 const (
@@ -82,16 +81,16 @@ const (
 )
 
 var (
-	mathematicaEdgePattern = regexp.MustCompile(mathematicaEdge)
-	mathematicaListPattern = regexp.MustCompile(`(?m)^(\w+ *= *)?\{\s*(` + mathematicaEdge + `)`)
+	mathematicaEdgePattern = compileLazily(mathematicaEdge)
+	mathematicaListPattern = compileLazily(`(?m)^(\w+ *= *)?\{\s*(` + mathematicaEdge + `)`)
 )
 
 // rewriteMathematicaEdges rewrites a list such as {1 <-> 2, UndirectedEdge[2, 3]} as Sage's tuples.
 func rewriteMathematicaEdges(s string) string {
-	if !mathematicaListPattern.MatchString(s[:min(len(s), maxSignatureBytes)]) {
+	if !mathematicaListPattern().MatchString(s[:min(len(s), maxSignatureBytes)]) {
 		return s
 	}
-	return mathematicaEdgePattern.ReplaceAllString(s, `("$1$2$5$6", "$3$4$7$8", None)`)
+	return mathematicaEdgePattern().ReplaceAllString(s, `("$1$2$5$6", "$3$4$7$8", None)`)
 }
 
 // spreadsheetErrors start with #, but stand for a value.

@@ -64,7 +64,7 @@ func (l *listReader) addRow(r *row) error {
 		for _, n := range r.numbers {
 			names = append(names, n.token)
 		}
-		return addParsedEdge(l.builder, parseLabelCell, names[0], names[1], r.lineNumber)
+		return addParsedEdge(l.builder, l.parseLabelCell, names[0], names[1], r.lineNumber)
 	}
 	isEdge, err := r.checkSyntax()
 	if err != nil {
@@ -117,6 +117,9 @@ func (r *row) checkSyntax() (isEdge bool, err error) {
 	pointCount, numberCount := len(r.points), len(r.numbers)
 	hasEdgeData := r.hasAttributes || numberCount == 1 || numberCount > 0 && !r.isEnclosed
 	switch {
+	case len(r.words) > 0 && !r.isEnclosed && pointCount == 0 && numberCount == 0:
+		return false, fmt.Errorf("%s %w; edges between names need the header source,target",
+			text.QuotePrefix(r.words[0]), errNotNumber)
 	case len(r.words) > 0 && (r.isEnclosed || r.hasInnerWord || pointCount == 0 && numberCount < 2):
 		return false, fmt.Errorf("%s %w", text.QuotePrefix(r.words[0]), errNotNumber)
 	case pointCount == 0 && numberCount == 2 && r.linkCount == 0 && !r.hasAttributes:

@@ -2,14 +2,13 @@ package graphio
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
 	"tggsolve/internal/text"
 )
 
-var linkPattern = regexp.MustCompile(`\s*(<->|-{2,}>?|->|[—→↔])\s*|\s+[-–]\s+`)
+var linkPattern = compileLazily(`\s*(<->|-{2,}>?|->|[—→↔])\s*|\s+[-–]\s+`)
 
 var errNotEdge = errors.New("expected a point (x y), or an edge of two names and perhaps a numeric weight; " +
 	"other columns need the header source,target, an adjacency list needs --input-format adjlist, and " +
@@ -37,7 +36,7 @@ func (b *builder) readNames(lines []line) error {
 		names := layout.parseNames(l.text)
 		return names != nil && (!isNumbered || slices.ContainsFunc(names, isNumber))
 	})
-	b.titles = lines[:start]
+	b.titles = append(b.titles, lines[:start]...)
 	b.isBareList = true
 	filterLine := func(l line) (string, error) {
 		cells := layout.extractCells(l.text)
@@ -52,7 +51,7 @@ func (b *builder) readNames(lines []line) error {
 			return errNotEdge
 		}
 		for i := 1; i < len(names); i++ {
-			if err := addParsedEdge(b, parseLabelCell, names[i-1], names[i], lineNumber); err != nil {
+			if err := addParsedEdge(b, b.parseLabelCell, names[i-1], names[i], lineNumber); err != nil {
 				return err
 			}
 		}
@@ -60,12 +59,13 @@ func (b *builder) readNames(lines []line) error {
 	})
 }
 
-// chooseLayout returns the most frequent layout, and the names of its last edge. Titles come first, so they lose a tie.
+// chooseLayout returns the layout of most rows, and the names of its last edge. On a tie it
+// takes the later row, because a title such as "My graph" can also look like an edge.
 func chooseLayout(lines []line) (best edgeLayout, lastNames []string) {
 	edgeCounts := map[edgeLayout]int{}
 	for _, current := range lines {
 		layout := edgeLayout{delimiter: findDelimiter(removeTrailingComment(current.text))}
-		if linkPattern.MatchString(removeAttributes(removeTrailingComment(current.text))) {
+		if linkPattern().MatchString(removeAttributes(removeTrailingComment(current.text))) {
 			layout = edgeLayout{delimiter: '\t', hasLinks: true}
 		}
 		if names := layout.parseNames(current.text); layout.isEdge(names) {
@@ -88,8 +88,11 @@ func (l edgeLayout) extractCells(s string) string {
 		return ""
 	}
 	s = removeAttributes(removeTrailingComment(s))
+	if l.delimiter == '|' { // the left border of a Markdown table
+		s = strings.TrimLeft(s, " |")
+	}
 	if l.hasLinks {
-		s = linkPattern.ReplaceAllString(strings.Trim(s, " \t,;"), "\t")
+		s = linkPattern().ReplaceAllString(strings.Trim(s, " \t,;"), "\t")
 	}
 	return s
 }
@@ -121,26 +124,26 @@ func (l edgeLayout) isEdge(names []string) bool {
 // removeAttributes removes the dictionary that networkx writes after an edge.
 func removeAttributes(s string) string {
 	start := strings.IndexByte(s, '{')
-	if start > 0 && strings.IndexByte(separators, s[start-1]) >= 0 && attributesPattern.MatchString(s[start:]) {
+	if start > 0 && strings.IndexByte(separators, s[start-1]) >= 0 && attributesPattern().MatchString(s[start:]) {
 		return strings.TrimRight(s[:start-1], " ,;\t")
 	}
 	return s
 }
 
 // commentMarkerPattern matches "a,b #note" and "a,Room # 2", but not "a,b # note" or "a,Room #2".
-var commentMarkerPattern = regexp.MustCompile(`^[^"]*[^\s,;|"] #(\pL| \d+\s*($|[,;|]))`)
+var commentMarkerPattern = compileLazily(`^[^"]*[^\s,;|"] #(\pL| \d+\s*($|[,;|]))`)
 
 // checkCommentMarker rejects a # that could start a comment or continue a name that has spaces.
 func checkCommentMarker(l line, delimiter rune) error {
 	if delimiter == ' ' || !strings.Contains(l.text, " #") || isComment(l.text) ||
-		!commentMarkerPattern.MatchString(l.text) {
+		!commentMarkerPattern().MatchString(l.text) {
 		return nil
 	}
 	return newLineError(l.number, "ambiguous: the # in %s could start a comment (move it to its own line), "+
 		"or be part of a name (put the name in double quotes)", text.QuotePrefix(l.text))
 }
 
-var adjacencyLinkPattern = regexp.MustCompile(`\s(<->|--+>?|->)\s`)
+var adjacencyLinkPattern = compileLazily(`\s(<->|--+>?|->)\s`)
 
 // readAdjacencyLists reads rows such as "a b c", "a: b, c" and "a -> b c;".
 func (b *builder) readAdjacencyLists(lines []line) error {
@@ -153,17 +156,17 @@ func (b *builder) readAdjacencyLists(lines []line) error {
 			return "", nil
 		}
 		row := strings.TrimRight(l.text, " ;") + " "
-		row = adjacencyLinkPattern.ReplaceAllString(row, string(delimiter))
+		row = adjacencyLinkPattern().ReplaceAllString(row, string(delimiter))
 		return strings.Replace(row, ": ", string(delimiter), 1), checkCommentMarker(l, delimiter)
 	}
 	return visitRecords(lines[0], delimiter, filterLine, func(cells []string, lineNumber int) error {
-		vertex, err := parseLabelCell(cells[0])
+		vertex, err := b.parseLabelCell(cells[0])
 		if err == nil {
 			err = b.addVertex(vertex)
 		}
 		for _, neighbor := range cells[1:] {
 			if err == nil && neighbor != "" {
-				err = addParsedEdge(b, parseLabelCell, cells[0], neighbor, lineNumber)
+				err = addParsedEdge(b, b.parseLabelCell, cells[0], neighbor, lineNumber)
 			}
 		}
 		return err

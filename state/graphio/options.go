@@ -1,7 +1,6 @@
 package graphio
 
 import (
-	"errors"
 	"fmt"
 
 	"tggsolve/internal/enum"
@@ -14,14 +13,16 @@ type Options struct {
 	Format  Format
 	Coords  state.Coords
 	Lattice Lattice
+	// AllowsHoles accepts a connected lattice graph that has holes, as a [*DefectiveGraph].
+	AllowsHoles bool
 }
 
 func (o Options) validate() error {
 	switch {
-	case o.Format > Graph6 || o.Coords > state.Offset || o.Lattice > Square:
+	case o.Format > Sparse6 || o.Coords > state.Offset || o.Lattice > NoLattice:
 		return fmt.Errorf("an option is out of range: Format %d, Coords %d, Lattice %d", o.Format, o.Coords, o.Lattice)
-	case o.Lattice == Square && o.Coords == state.Offset:
-		return errors.New("offset coordinates apply to the triangular lattice, not to the square lattice")
+	case o.Lattice != Triangular && o.Coords == state.Offset:
+		return fmt.Errorf("offset coordinates apply to the triangular lattice, but the lattice is %v", o.Lattice)
 	}
 	return nil
 }
@@ -39,34 +40,16 @@ const (
 	JSON                        // an array of points, edges or records, or a node-link object
 	GraphML
 	DOT
-	Graph6
+	Graph6  // one line of graph6 or sparse6, which its first character distinguishes
+	Sparse6 // read as Graph6 is
 )
 
 // String returns the format's value of the flag --input-format.
 func (f Format) String() string {
-	return enum.Format(f, "auto", "points", "edges", "picture", "adjlist", "json", "graphml", "dot", "graph6")
+	return enum.Format(f, "auto", "points", "edges", "picture", "adjlist", "json", "graphml", "dot", "graph6", "sparse6")
 }
 
 // ListFormats returns every format, starting with [Auto].
 func ListFormats() []Format {
-	return []Format{Auto, Points, Edges, Picture, AdjacencyList, JSON, GraphML, DOT, Graph6}
-}
-
-// A Lattice says which points are neighbours.
-type Lattice uint8
-
-const (
-	// Triangular gives each point six neighbours. Its graphs are of type [state.Graph].
-	Triangular Lattice = iota
-	// Square gives each point four neighbours. Its graphs are polyominoids.
-	Square
-)
-
-// String returns "triangular" or "square".
-func (l Lattice) String() string { return enum.Format(l, "triangular", "square") }
-
-// areNeighbors reports whether the lattice has an edge between the axial points p and q.
-func (l Lattice) areNeighbors(p, q state.Point) bool {
-	_, isGridEdge := p.FindDirection(q)
-	return isGridEdge && (l == Triangular || p.X == q.X || p.Y == q.Y)
+	return []Format{Auto, Points, Edges, Picture, AdjacencyList, JSON, GraphML, DOT, Graph6, Sparse6}
 }

@@ -3,7 +3,6 @@ package graphio
 import (
 	"errors"
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -14,7 +13,7 @@ import (
 )
 
 const (
-	letterMarks = "oO*xX"
+	letterMarks = "oO*xX@"
 	marks       = "#" + letterMarks
 )
 
@@ -22,12 +21,28 @@ var (
 	pictureSymbols = strings.NewReplacer("•", "o", "●", "o", "○", "o", "×", "x", "·", ".", `"`, "")
 	cellDelimiters = strings.NewReplacer(";", ",", "\t", ",")
 	// commentStartPattern matches a comment marker that cannot start a row, or # before a word.
-	commentStartPattern = regexp.MustCompile(`^\s*(%|//|#+\s+[^\PLoOxX]\pL\pL)`)
+	commentStartPattern = compileLazily(`^\s*(%|//|#+\s+[^\PLoOxX]\pL\pL)`)
 
-	errNotPictureRow = errors.New("a picture has the marks # o * x, and . or a space for none; start a title with #")
+	// rowStartPattern matches a line that starts with two equal marks, apart or joined by strokes.
+	rowStartPattern = compileLazily(`^[\s.]*(o[-\s.]+o|O[-\s.]+O|x[-\s.]+x|X[-\s.]+X|\*[-\s.]+\*|` +
+		`@[-\s.]+@|#[-\s.]+#)($|[^\pL\d])`)
+	// annotatedRowPattern matches marks and then a note, as in "oo top" or "## <- top".
+	annotatedRowPattern = compileLazily(`^[\s.]*(?:([oO*xX@])[-.oO*xX@]*\s|(#)[#.]*\s+(?:<-|←))`)
+
+	errNotPictureRow = errors.New(`a picture has the marks # o * x @, the strokes - / \ |, and . or a space for ` +
+		`none; start a title or a note with # and a word`)
 )
 
-func isPictureRow(s string) bool { return strings.Trim(s, marks+". \t,;") == "" }
+func isMark(c byte) bool { return strings.IndexByte(marks, c) >= 0 }
+
+// isPictureRow reports whether s has only the characters of a picture, and is no comment such as "//" or "# ---".
+func isPictureRow(s string) bool {
+	if strings.Trim(s, marks+". \t,;") == "" {
+		return true
+	}
+	s = strings.TrimSpace(s)
+	return strings.Trim(s, marks+strokes+". \t") == "" && (!isComment(s) || s[0] == '#' && isMark(s[len(s)-1]))
+}
 
 // isProse reports whether most characters of s cannot be in a picture, so that it is no mistyped row.
 func isProse(s string) bool {
@@ -46,7 +61,7 @@ func isProse(s string) bool {
 
 // isPictureComment recognizes a comment by its words, because # is also a mark.
 func isPictureComment(s string) bool {
-	return commentStartPattern.MatchString(s) || isComment(s) && isProse(strings.Trim(s, "# \t"))
+	return commentStartPattern().MatchString(s) || isComment(s) && isProse(strings.Trim(s, "# \t"))
 }
 
 // iteratePictureLines yields the lines that are not blank, in ASCII marks and without trailing comments.
@@ -72,21 +87,52 @@ func isPicture(first line) bool {
 	endsWithRow := false
 	contentCount := 0
 	for current := range iteratePictureLines(first) {
+		isRow := isPictureRow(current.text)
 		switch {
-		case isPictureComment(current.text):
-		case !isPictureRow(current.text):
-			endsWithRow = endsWithRow && isComment(current.text)
-			contentCount++
-		case strings.ContainsAny(current.text, letterMarks+"."):
+		case isRow && isBlank(current.text), !isRow && isPictureComment(current.text):
+		case isRow && strings.ContainsAny(current.text, letterMarks+"."):
+			return true
+		case isRow:
+			endsWithRow = true
+		case !isComment(current.text) && rowStartPattern().MatchString(current.text):
 			return true
 		default:
-			endsWithRow = true
+			endsWithRow = endsWithRow && isComment(current.text)
+			contentCount++
 		}
 		if contentCount > maxPreambleLines {
 			return false
 		}
 	}
 	return endsWithRow
+}
+
+// readPictureOrNames reads a picture, unless its rows, such as "x o" or "x -- o", are edges between names.
+func (b *builder) readPictureOrNames(first line, lines []line) error {
+	isEdgeRow := func(l line) bool {
+		names := strings.FieldsFunc(l.text, func(r rune) bool { return strings.ContainsRune(" \t,;-", r) })
+		return len(names) == 2 && names[0] != names[1] && !strings.Contains(l.text, ".")
+	}
+	i := slices.IndexFunc(lines, func(l line) bool { return l.hasContent() && isPictureRow(l.text) })
+	if i < 0 || !isEdgeRow(lines[i]) {
+		return b.readPicture(first)
+	}
+	names := *b
+	if names.readNames(lines) != nil || !names.isValid() {
+		return b.readPicture(first)
+	}
+	picture := *b
+	if picture.readPicture(first) == nil && picture.isValid() {
+		return newLineError(lines[i].number, "ambiguous: the rows could be a picture (--input-format picture), "+
+			"or edges between names (--input-format edges)")
+	}
+	*b = names
+	return nil
+}
+
+func (b *builder) isValid() bool {
+	_, err := b.buildInput()
+	return err == nil
 }
 
 func (b *builder) readPicture(first line) error {
@@ -101,6 +147,9 @@ func (b *builder) readPicture(first line) error {
 		return err
 	}
 	b.Format = Picture
+	if slices.ContainsFunc(rows, func(row line) bool { return strings.ContainsAny(row.text, strokes) }) {
+		return b.readStrokes(rows)
+	}
 	b.isInduced = true
 	area := 0
 	for _, row := range rows {
@@ -123,7 +172,7 @@ func (b *builder) readPicture(first line) error {
 	return nil
 }
 
-// convertColumnsToCoordinates replaces the column of each point with its x, and makes the least x and y 0.
+// convertColumnsToCoordinates replaces the column of each point with its x.
 func (b *builder) convertColumnsToCoordinates(rows []line) {
 	first := b.points[0]
 	isStaggered := b.Lattice == Triangular && !slices.ContainsFunc(b.points, func(p state.Point) bool {
@@ -135,40 +184,66 @@ func (b *builder) convertColumnsToCoordinates(rows []line) {
 			isSpaced = row.text[column] == ' '
 		}
 	}
-	minY := b.points[len(b.points)-1].Y
 	for i := range b.points {
 		point := &b.points[i]
-		point.Y -= minY
 		if isStaggered {
 			point.X = (point.X - point.Y) >> 1
 		} else if isSpaced {
 			point.X >>= 1
 		}
 	}
-	minX := slices.MinFunc(b.points, state.Point.Compare).X
-	for i := range b.points {
-		b.points[i].X -= minX
-		if isStaggered { // it shows the grid itself, so it is the same graph in any coordinates
+	b.translateToOrigin(isStaggered)
+}
+
+// translateToOrigin makes the least x and y 0. A staggered picture shows the grid itself,
+// so its points, which are axial, are then converted to give the same graph in any coordinates.
+func (b *builder) translateToOrigin(isStaggered bool) {
+	least := b.points[0]
+	for _, point := range b.points {
+		least = state.Point{X: min(least.X, point.X), Y: min(least.Y, point.Y)}
+	}
+	for i, point := range b.points {
+		b.points[i] = state.Point{X: point.X - least.X, Y: point.Y - least.Y}
+		if isStaggered {
 			b.points[i] = b.Coords.FromAxial(b.points[i])
 		}
 	}
 }
 
-// listPictureRows returns the rows without titles and comments.
+// listPictureRows returns the rows without titles and comments. It rejects any of those that could be a row.
 func listPictureRows(first line) ([]line, error) {
-	var rows []line
+	var rows, skipped []line
 	hasComment := false
 	rowsAboveComment := 0
 	for current := range iteratePictureLines(first) {
+		isRule := len(rows) == 0 && isBlank(current.text) && !strings.ContainsAny(current.text, `\|`)
 		switch {
+		case isRule:
 		case isPictureRow(current.text):
 			rows = append(rows, current)
+		case rowStartPattern().MatchString(current.text):
+			return nil, newRowError(current, errNotPictureRow)
 		case isPictureComment(current.text):
 			if !hasComment {
 				rowsAboveComment = len(rows)
 			}
 			hasComment = hasComment || len(rows) <= 1
-		case len(rows) > 0 || !isProse(current.text) && !isBlank(current.text):
+			skipped = append(skipped, current)
+		case len(rows) > 0 || !isProse(current.text):
+			return nil, newRowError(current, errNotPictureRow)
+		default:
+			skipped = append(skipped, current)
+		}
+	}
+	isChecked := map[string]bool{}
+	for _, current := range skipped {
+		match := annotatedRowPattern().FindStringSubmatch(current.text)
+		if match == nil || isChecked[match[1]+match[2]] {
+			continue
+		}
+		mark := match[1] + match[2]
+		isChecked[mark] = true
+		if slices.ContainsFunc(rows, func(row line) bool { return strings.Contains(row.text, mark) }) {
 			return nil, newRowError(current, errNotPictureRow)
 		}
 	}

@@ -5,8 +5,9 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"strings"
+
+	"golang.org/x/text/encoding/htmlindex"
 
 	"tggsolve/internal/text"
 	"tggsolve/state/graph"
@@ -45,18 +46,13 @@ func Decode(name string, r io.Reader, options Options) (Input, error) {
 }
 
 func decodeInput(name string, r io.Reader, options Options) (Input, error) {
-	source, err := text.ReadAll(r, MaxFileBytes)
-	if errors.Is(err, text.ErrNotText) {
-		return Input{}, fmt.Errorf("%w; %s", err, supportedFormats)
-	}
+	raw, err := text.ReadBytes(r, MaxFileBytes)
 	if err != nil {
 		return Input{}, err
 	}
-	if strings.Contains(source, "```") {
-		source = codeFencePattern.ReplaceAllString(source, "")
-	}
-	if strings.TrimSpace(source) == "" {
-		return Input{}, errEmpty
+	source, err := decodeSource(raw, "utf-8")
+	if err != nil {
+		return Input{}, err
 	}
 	if options.Format == Auto {
 		options.Format, err = detectFormat(name, source)
@@ -69,10 +65,10 @@ func decodeInput(name string, r io.Reader, options Options) (Input, error) {
 	case JSON:
 		err = b.readJSON(source)
 	case GraphML:
-		err = b.readGraphML(source)
+		err = b.readGraphML(source, raw)
 	case DOT:
-		err = b.readDOT(source)
-	case Graph6:
+		err = b.readDOT(source, raw)
+	case Graph6, Sparse6:
 		err = b.readGraph6(source)
 	default:
 		err = b.readText(source)
@@ -83,12 +79,35 @@ func decodeInput(name string, r io.Reader, options Options) (Input, error) {
 	return b.buildInput()
 }
 
-const supportedFormats = "the supported formats are points, edges, picture, adjlist, json, graphml, dot and graph6"
+// decodeSource returns the text of a file in the given charset, without Markdown code fences.
+func decodeSource(raw []byte, charset string) (string, error) {
+	encoding, err := htmlindex.Get(charset)
+	if err != nil { // Graphviz also spells latin-1 and big-5
+		encoding, err = htmlindex.Get(strings.ReplaceAll(charset, "-", ""))
+	}
+	if err != nil {
+		return "", fmt.Errorf("the file declares the unknown encoding %s", text.QuotePrefix(charset))
+	}
+	source, err := text.Decode(raw, encoding)
+	if err != nil {
+		return "", fmt.Errorf("%w; %s", err, supportedFormats)
+	}
+	if strings.Contains(source, "```") {
+		source = codeFencePattern().ReplaceAllString(source, "")
+	}
+	if strings.TrimSpace(source) == "" {
+		return "", errEmpty
+	}
+	return source, nil
+}
+
+const supportedFormats = "the supported formats are points, edges, picture, adjlist, json, graphml, dot, " +
+	"graph6 and sparse6"
 
 var errEmpty = errors.New("the file is empty: it has no points, edges or picture")
 
 // codeFencePattern matches the lines around text that was pasted from Markdown.
-var codeFencePattern = regexp.MustCompile("(?m)^ *```+\\w* *$")
+var codeFencePattern = compileLazily("(?m)^ *```+\\w* *$")
 
 func newLineError(lineNumber int, format string, args ...any) error {
 	return &graph.SyntaxError{Line: lineNumber, Err: fmt.Errorf(format, args...)}

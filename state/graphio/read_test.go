@@ -109,11 +109,21 @@ var pointFiles = []string{
 	"```text\n0 0\n0 1\n1 0\n2 0\n```\n",
 	"- (0, 0)\n- (0, 1)\n- (1, 0)\n- (2, 0)\n",
 	"coords = np.array([[0, 0], [0, 1], [1, 0], [2, 0]])",
+	"| 0 | 1 |\n|--:|--:|\n| 0 | 0 |\n| 0 | 1 |\n| 1 | 0 |\n| 2 | 0 |\n",
+	"note,y,x\n\"a, b # c\n# d\",0,0\n,1,0\n,0,1\n,0,2\n",
+	"  o\n / \\\no---o--o\n",
+	"o\n| \\\no---o---o\n",
+	"#\n|\\\n#-#-#\n",
+	"# -----\n  @\n . \\\no . o - o # the base\n",
+	"## Figure 2\n#..\n###\n",
+	"x marks nothing here\n=====\n o\no o o\n",
 	"The points are (0,0), (0,1),\n(1,0), (2,0)",
 }
 
 var edgeFiles = []string{
 	"0 0 1 0\n0 0 0 1\n0 1 0 2\n1 0 0 0\n",
+	"    o\n   /\n  o\n /\no---o\n",
+	"o\n|\n|\no\n.\no-o\n",
 	"0,0,1,0\n0,0,0,1\n0,1,0,2\n",
 	"0,0 -- 1,0\n0,0 -> 0,1\n0,1 - 0,2\n",
 	"(0,0) -- (1,0)\n(0,0)–(0,1)\n(0,1)--(0,2);\n",
@@ -149,6 +159,7 @@ var nameFiles = []string{
 	",source,target\n0,a,b\n1,b,c\n2,b,d\n",
 	"\"from\" \"to\"\n\"1\" \"a\" \"b\"\n\"2\" \"b\" \"c\"\n\"3\" \"b\" \"d\"\n",
 	"| from | to |\n|---|---|\n| a | b |\n| b | c |\n| b | d |\n",
+	"| node | parent |\n|:--|:--|\n| a | b |\n| b | c |\n| b | d |\n",
 	"[('a', 'b', None), ('b', 'c', None), ('b', 'd', 2)]",
 	"{a <-> b, \"b\" -> \"c\",\n b \\[UndirectedEdge] d}",
 	"a,b # first; of three\nb,c\nb,d # last - of three\n",
@@ -247,6 +258,46 @@ var validFiles = []struct {
 		content:  "// c\nstrict Graph G {\na -- \"b\" [weight=9]\nb:n -- c; b -- d }",
 		expected: expectedNames,
 	},
+	{name: "numbers from 5", content: "5 6\n7 6\n7 8\n", expected: "5 6 7 8 | 0-1 1-2 2-3"},
+	{name: "both directions", content: "0 1\n1 0\n1 3\n3 1\n2 3\n3 2\n", expected: "0 1 2 3 | 0-1 1-3 2-3"},
+	{name: "names that are marks", content: "a b\nb x\nx o\n", expected: "a b x o | 0-1 1-2 2-3"},
+	{name: "NFC", content: "\u00f1 a\nn\u0303 b\n", expected: "\u00f1 a b | 0-1 0-2"},
+	{name: "NFC.dot", content: "graph { \u00f1 -- a; n\u0303 -- b }", expected: "\u00f1 a b | 0-1 0-2"},
+	{name: "NFC.json", content: `[["\u00f1", "a"], ["n\u0303", "b"]]`, expected: "\u00f1 a b | 0-1 0-2"},
+	{name: "strings.json", content: `[["(0, 0)", "(0,1)"]]`, expected: "(0,0) (0,1) | 0-1"},
+	{name: "square strokes", content: "o---o\n|   .\no . o\n", options: squareOptions, expected: expectedSquare},
+	{name: "sparse6", content: ":Cdn\n", expected: "0 1 2 3 | 0-1 1-2 1-3"},
+	{name: "one.s6", content: ">>sparse6<<:@\n", expected: "0 |"},
+	{name: "one vertex", content: "@\n", expected: "0 |"},
+	{name: "none", content: "(0, 5) -- (7, 7)\n", options: noLatticeOptions, expected: "(0,5) (7,7) | 0-1"},
+	{name: "declared none", content: "# lattice: none\n10 20\n20 40\n", expected: "10 20 40 | 0-1 1-2"},
+	{name: "none.dot", content: `graph { "(0.5, 1)" -- a }`, options: noLatticeOptions, expected: "(0.5, 1) a | 0-1"},
+	{name: "HTML.dot", content: `graph { <a> -- b [label=<<b>{</b>>]; "b" -- c; <b> -- d }`, expected: expectedNames},
+	{
+		name: "reopened.dot",
+		content: "graph { subgraph s { node [weight=2]; {a} } b; subgraph t { subgraph s { c } }\n" +
+			"b -- subgraph s { d }; c -- b }",
+		expected: "a=2 b=1 c=1 d=2 | 0-1 1-2 1-3",
+	},
+	{
+		name:     "labels.dot",
+		content:  `graph { node [label="\N"]; 2 [label="(0, 0)", weight=3]; 1 [label=b]; 1 -- 2 -- 3 }`,
+		expected: "(0, 0)=3 b=1 3=1 | 0-1 0-2",
+	},
+	{name: "not serial.dot", content: "graph { 2 [label=a]; 4 [label=b]; 2 -- 4 }", expected: "2 4 | 0-1"},
+	{name: "one label.dot", content: "graph { 0 [label=a]; 0 -- 1 }", expected: "0 1 | 0-1"},
+	{
+		name:     "D3",
+		content:  `{"nodes": [{"name": "b"}, {"name": "a"}], "links": [{"source": 0, "target": 1}]}`,
+		expected: "b a | 0-1",
+	},
+	{name: "key case", content: `{"nodes": [{"Id": 1, "id": "a"}], "links": []}`, expected: "a |"},
+	{
+		name: "extensions.graphml",
+		content: `<graphml xmlns="g" xmlns:e="e"><graph><node id="a" e:id="z"/><e:node id="y"/></graph></graphml>` +
+			"\n<!-- end -->\n",
+		expected: "a |",
+	},
 	{name: "links.adjlist", content: "a -- b\nb -- c d\n", expected: expectedNames},
 	{name: "igraph.graphml", content: formatNamedGraphML("b"), expected: "a b | 0-1"},
 	{name: "repeated names.graphml", content: formatNamedGraphML("a"), expected: "n0 n1 | 0-1"},
@@ -286,7 +337,10 @@ var validFiles = []struct {
 
 const expectedSquare = "(0,0) (0,1) (1,0) (1,1) | 0-1 0-2 1-3 2-3"
 
-var squareOptions = graphio.Options{Lattice: graphio.Square}
+var (
+	squareOptions    = graphio.Options{Lattice: graphio.Square}
+	noLatticeOptions = graphio.Options{Lattice: graphio.NoLattice}
+)
 
 func formatNamedGraphML(secondName string) string {
 	return `<graphml><key id="v_name" for="node" attr.name="name"/><graph>
@@ -386,12 +440,11 @@ var errorsByContent = map[string]string{
 	"graph [\n node [ id 0 ]\n]":         "GML is not a supported format; the supported formats are points, edges",
 	"*Vertices 2\n1 a\n":                 "Pajek is not a supported format",
 	"<gexf></gexf>":                      "XML other than GraphML is not a supported format",
-	":Cdv\n":                             "sparse6 is not a supported format",
 	"Bw\nBg\n":                           "line 2: the file has a second graph",
-	">>graph6<<B\n":                      "is not in graph6 format",
-	"graph {\n a -- \n}":                 "line 3: invalid DOT",
+	">>graph6<<B\n":                      "is not in graph6 or sparse6 format",
+	"graph {\n a -- \n}":                 "line 3: invalid or unsupported DOT",
 	"graph { a -- b; c }":                `no path joins "a" to "c"`,
-	`graph { "(0,0)"; "(1,0)" }`:         "vertex (1,0) has no edge",
+	`graph { "(0,0)"; "(1,0)" }`:         "no path joins (0,0) to (1,0)",
 	"<graphml>\n<graph>":                 "line 2: invalid GraphML",
 	"<graphml></graphml>":                "has 0 graphs",
 	"{\"nodes\": [],\n\"edges\": [":      "line 2: invalid JSON",
@@ -400,6 +453,35 @@ var errorsByContent = map[string]string{
 	`[{"x": 0, "y": 0}, {"x": 1}]`:       "record 2",
 	`[{"row": 0, "col": 0}]`:             "ambiguous header",
 
+	"2 3\n2 4\n3 4\n":       "or a numbered edge list",
+	"1 2\n2 1\n":            "or a numbered edge list",
+	"10 30\n30 50\n":        "if the rows are numbered edges, use --input-format edges",
+	"0,1\na,b\n":            "need the header source,target",
+	"(0,0) -- (5,5)":        "--lattice none",
+	"|5|5|\n|-|-|\n|5|6|":   "line 1: \"|5|5|\" is above a Markdown rule",
+	"x x (first)\n x\n":     "line 1: damaged row",
+	"o---o first\n":         "line 1: damaged row",
+	" o  apex\no o\n":       "line 1: damaged row",
+	"xx first\nxx\n":        "line 1: damaged row",
+	"# # first\n #\n":       "line 1: damaged row",
+	"## <- first\n##\n":     "line 1: damaged row",
+	"o---o\n \\\n":          `line 2: the \ in column 2 is not on a straight line`,
+	"o---o   o\n":           "line 1: the o in column 9 is not connected",
+	"o-o\n|.|\no-o\n":       "line 2: the . in column 2 is ambiguous",
+	"o---o\n|   |\no-o-o\n": "has no lattice point of its own",
+	"o-o\n| |\no-o\n":       "the file fits --lattice square",
+	"o-o\n|/\no\n":          "line 1: the edge from (1,1) to (0,0) is not on the grid",
+	"x -- o\n":              "a picture (--input-format picture), or edges between names",
+	":AF\n":                 "the edge from 0 to itself is a loop",
+	":~?\n":                 "vertex count is truncated",
+	":An~~\n":               "data continues",
+	":~~~~~~~~\n":           "exceeds the limit",
+	"graph { a -- b, c }":   "dot -Tcanon",
+	"graph { charset=abc }": `unknown encoding "abc"`,
+	"graph { a\xe9 }":       "is not valid UTF-8",
+
+	`<graphml><graph><node id="a"/></graph></graphml><graphml/>`: "line 1: invalid GraphML: content after the root",
+
 	"a--b b--c b--d\n":                  "line 1: damaged row",
 	"a--b\nb c\nc d\n":                  `line 1: ambiguous: "a--b" could be a title`,
 	"a b\nb c\nc ,d\n":                  "line 3: damaged row \"c ,d\": it has a comma",
@@ -407,7 +489,6 @@ var errorsByContent = map[string]string{
 	"from,to\na,#REF!\n":                "is a spreadsheet error",
 	"#coords: offset\nq,r\n(0,0)\n":     "line 2: the header q,r names axial coordinates",
 	"0 0\n1 0)\n":                       "its brackets do not match",
-	"[[[[[[[[[0, 0]]]]]]]]]":            "nest more than 8 deep",
 	"[('a', 'b'), ('b)]":                "a quotation mark is not closed",
 	"(0,0) (1,0) {'w': 1\n":             "no closing brace",
 	"x,y,source,target\n0,0,a,b\n":      "rename one pair",
@@ -439,14 +520,14 @@ var errorsByContent = map[string]string{
 
 	",0,1,2,3\n0,0,1,1,0\n1,1,0,1,1\n2,1,1,0,1\n3,0,1,1,0\n": "(--input-format edges), or an adjacency matrix",
 	"0,1,2,3\n0,1,1,0\n1,0,1,1\n1,1,0,1\n0,1,1,0\n":          "(--input-format edges), or an adjacency matrix",
-	`{"nodes": [{"id": 1}, {"id": "1"}], "edges": []}`:       `node 2: an earlier node also has the name "1"`,
+	`{"nodes": [{"id": 1}, {"id": "1"}], "edges": []}`:       `node 2: two nodes have the id "1"`,
 
 	`<graphml><graph><node id="a"/><node id="a"/></graph></graphml>`:                `two nodes have the id "a"`,
 	`<graphml><graph><node id="a"/><edge source="a" target="A"/></graph></graphml>`: `"A", but no node has that id`,
 
 	"<graphml><graph><hyperedge/></graph></graphml>":                      "hyperedges are not supported",
 	`<graphml><graph><node id="a"><graph/></node></graph></graphml>`:      `node "a" holds a nested graph`,
-	`{"nodes": [{"id": "a"}], "edges": [{"source": "a", "target": "b"}]}`: `no node has the id "b"`,
+	`{"nodes": [{"id": "a"}], "edges": [{"source": "a", "target": "b"}]}`: `"b", but no node has that id`,
 }
 
 func TestInvalidFilesNameTheCause(t *testing.T) {
@@ -469,6 +550,8 @@ func TestOptionsThatCannotApplyAreErrors(t *testing.T) {
 	}{
 		{content: "0 0", options: withFormat(99), expected: "out of range"},
 		{content: "0 0", options: graphio.Options{Lattice: graphio.Square, Coords: state.Offset}, expected: "offset"},
+		{content: "x,y\n0,0", options: noLatticeOptions, expected: "--lattice none does not apply"},
+		{content: "o-o", options: noLatticeOptions, expected: "whose edges need a lattice"},
 		{content: "a b", options: squareOptions, expected: "--lattice do not apply"},
 		{content: "0 1 1 0", options: squareOptions, expected: "not neighbours on the square lattice"},
 		{content: "ooo\no.o\nooo", options: squareOptions, expected: "a hole at (1,1)"},
@@ -482,6 +565,94 @@ func TestOptionsThatCannotApplyAreErrors(t *testing.T) {
 			assert.ErrorContains(t, err, test.expected)
 		})
 	}
+}
+
+func TestUnsupportedExtensionsListTheFormats(t *testing.T) {
+	_, err := decodeString("f.LGL", "# a\nb 1\nc 1\n", graphio.Options{})
+	require.ErrorContains(t, err, "LGL is not a supported format; the supported formats are points")
+	_, err = decodeString("f.lgl", "a b\n", withFormat(graphio.Edges))
+	assert.NoError(t, err)
+}
+
+func TestDeclaredEncodings(t *testing.T) {
+	for content, expected := range map[string]string{
+		"graph { graph [charset=\"latin-1\"]; \xe5 -- \xe6 }":                                            "å æ | 0-1",
+		"graph { a [label=\"\xe5\"] }":                                                                   "a |",
+		"<?xml version='1.0' encoding='ISO-8859-2'?><graphml><graph><node id='\xb3'/></graph></graphml>": "ł |",
+		"<?xml version='1.0' encoding='utf-16'?><graphml><graph><node id='ł'/></graph></graphml>":        "ł |",
+	} {
+		t.Run(expected, func(t *testing.T) {
+			in, err := decodeString("f", content, graphio.Options{})
+			require.NoError(t, err)
+			assert.Equal(t, expected, formatInput(in))
+		})
+	}
+}
+
+func TestNestingDepthIsLimited(t *testing.T) {
+	for name, file := range map[string]struct {
+		start, opener, middle, closer, end string
+		outerDepth                         int
+	}{
+		"list":      {"", "[", "(0, 0)", "]", "", 1},
+		"f.json":    {`{"nodes": [{"id": "]]"}], "edges": [], "a": `, "[", "", "]", "}", 1},
+		"f.dot":     {"graph { /* } */ // }\n", "{", `"\"{" -- <{>`, "}", "}", 1},
+		"f.graphml": {`<graphml><graph><node id="a"/></graph>`, "<a>", "", "</a>", "</graphml>", 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			decodeAtDepth := func(depth int) error {
+				count := depth - file.outerDepth
+				nested := strings.Repeat(file.opener, count) + file.middle + strings.Repeat(file.closer, count)
+				_, err := decodeString(name, file.start+nested+file.end, graphio.Options{})
+				return err
+			}
+			require.NoError(t, decodeAtDepth(graphio.MaxNestingDepth))
+			require.ErrorContains(t, decodeAtDepth(graphio.MaxNestingDepth+1), "depth exceeds the limit of 100")
+			assert.ErrorContains(t, decodeAtDepth(2_000_000), "depth exceeds the limit of 100")
+		})
+	}
+}
+
+func TestGraphsWithHoles(t *testing.T) {
+	for name, test := range map[string]struct {
+		content        string
+		lattice        graphio.Lattice
+		edgeCount      int
+		expectedDefect string
+	}{
+		"missing point": {" o o\no   o\n o o\n", graphio.Triangular, 6, "a hole at (1,1)"},
+		"missing edge":  {"o---o\n \\   \\\n  o---o\n", graphio.Triangular, 4, "is missing inside a cycle"},
+		"square":        {"# lattice: square\nooo\no.o\nooo\n", graphio.Square, 8, "a hole at (1,1)"},
+		"offset weights": {
+			"#coords: offset\nx,y,weight\n1,0,1\n2,0,2\n0,1,3\n2,1,4\n1,2,5\n2,2,6\n", graphio.Triangular, 6, "a hole at (1,1)",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			_, err := decodeString("f", test.content, graphio.Options{})
+			var shapeErr *graphio.ShapeError
+			require.ErrorAs(t, err, &shapeErr)
+			require.ErrorContains(t, err, test.expectedDefect)
+
+			options := graphio.Options{AllowsHoles: true}
+			in := Must(decodeString("f", test.content, options))
+			assert.Equal(t, shapeErr.Graph, in.Graph)
+			assert.Equal(t, test.lattice, graphio.FindLattice(in.Graph))
+			assert.Equal(t, test.edgeCount, in.Graph.CountEdges())
+
+			var file strings.Builder
+			require.NoError(t, graphio.Write(&file, in))
+			assert.Equal(t, in, Must(decodeString("f", file.String(), options)))
+		})
+	}
+	t.Run("a disconnected graph is still rejected", func(t *testing.T) {
+		_, err := decodeString("f", "o . . o\n", graphio.Options{AllowsHoles: true})
+		var shapeErr *graphio.ShapeError
+		require.ErrorAs(t, err, &shapeErr)
+		assert.Equal(t, state.Disconnected, shapeErr.Graph.Defect.Kind)
+	})
+	t.Run("a valid graph keeps its class", func(t *testing.T) {
+		assert.IsType(t, &state.Graph{}, Must(decodeString("f", "o o", graphio.Options{AllowsHoles: true})).Graph)
+	})
 }
 
 // TestSampleFiles reads the directory inputs under $TGGSOLVE_VECTORS, whose expected.json describes each file.
@@ -542,7 +713,7 @@ func FuzzDecode(f *testing.F) {
 		f.Add(file.content, uint8(file.options.Format))
 	}
 	f.Fuzz(func(t *testing.T, content string, format uint8) {
-		in, err := decodeString("f", content, withFormat(graphio.Format(format)%(graphio.Graph6+1)))
+		in, err := decodeString("f", content, withFormat(graphio.Format(format)%(graphio.Sparse6+1)))
 		if err != nil {
 			require.ErrorContains(t, err, "f: ")
 			return

@@ -3,7 +3,6 @@ package graphio
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"tggsolve/internal/text"
@@ -15,7 +14,6 @@ const (
 	openers    = "([{"
 	closers    = ")]}"
 
-	maxBracketDepth     = 8
 	edgeCoordinateCount = 4
 )
 
@@ -81,7 +79,7 @@ func (r *row) noteValue(lineNumber int) {
 type scanner struct {
 	rest       string
 	lineNumber int
-	rows       [maxBracketDepth + 1]row // by depth
+	rows       [MaxNestingDepth + 1]row // by depth
 	visit      func(*row) error
 }
 
@@ -125,10 +123,10 @@ func (s *scanner) scanGroup(depth int, closer byte) error {
 			err = s.scanSeparator(current)
 		case strings.IndexByte(closers, c) >= 0:
 			err = errors.New("its brackets do not match")
-		case c == '{' && current.countValues()+len(current.words) > 0 && attributesPattern.MatchString(s.rest):
+		case c == '{' && current.countValues()+len(current.words) > 0 && attributesPattern().MatchString(s.rest):
 			err = s.skipAttributes(current)
-		case depth == maxBracketDepth:
-			err = fmt.Errorf("its brackets nest more than %d deep", maxBracketDepth)
+		case depth == MaxNestingDepth:
+			err = errNesting
 		default:
 			s.rest = s.rest[1:]
 			err = s.scanGroup(depth+1, closers[strings.IndexByte(openers, c)])
@@ -167,7 +165,7 @@ func (s *scanner) scanSeparator(current *row) error {
 }
 
 // bulletPattern matches what follows the dash of a list item that is a point.
-var bulletPattern = regexp.MustCompile(`^ +[(\[]`)
+var bulletPattern = compileLazily(`^ +[(\[]`)
 
 func (s *scanner) scanToken(current *row) error {
 	length := 0
@@ -182,7 +180,7 @@ func (s *scanner) scanToken(current *row) error {
 	case token == "and" || token == ".": // a list in a sentence
 	case token == "None" && current.isEnclosed && current.countValues()+len(current.words) == 2:
 		current.hasAttributes = true // Sage's edge without a label
-	case token == "-" && current.countValues() == 0 && bulletPattern.MatchString(s.rest):
+	case token == "-" && current.countValues() == 0 && bulletPattern().MatchString(s.rest):
 	case token[0] <= '<' && strings.Contains(token, "-") && strings.Trim(token, "-<>+") == "":
 		current.linkCount++
 		current.linkPosition = len(current.numbers)
@@ -204,7 +202,7 @@ func (s *scanner) addToken(current *row, token string) {
 	current.hasTrailingNumber = len(current.points) > 0
 }
 
-var attributesPattern = regexp.MustCompile(`^\{\s*(\}|['"]|\w+\s*:)`)
+var attributesPattern = compileLazily(`^\{\s*(\}|['"]|\w+\s*:)`)
 
 // skipAttributes skips a Python dictionary, which must end on its line.
 func (s *scanner) skipAttributes(current *row) error {
@@ -270,7 +268,7 @@ func convertPair(pair []number) (state.Point, error) {
 	return state.Point{X: pair[0].value, Y: pair[1].value}, nil
 }
 
-var listOpeningPattern = regexp.MustCompile(`^\s*([\w.]+\s*[=:]\s*)?([\w.]*[(\[{]\s*)+($|[-+\d]|['"].*['"]\s*,)`)
+var listOpeningPattern = compileLazily(`^\s*([\w.]+\s*[=:]\s*)?([\w.]*[(\[{]\s*)+($|[-+\d]|['"].*['"]\s*,)`)
 
 // scanFirstRow reports whether a list starts at current: the line opens a list literal, or
 // has a point or two numbers, with words on at most one side.
@@ -280,7 +278,7 @@ func scanFirstRow(current line) (first row, ok bool) {
 	if h, isHeader := parseHeader(current); isComment(start) || isHeader && h.kind == unnamedColumns {
 		return row{}, false
 	}
-	if listOpeningPattern.MatchString(start) {
+	if listOpeningPattern().MatchString(start) {
 		return row{isEnclosed: true}, true
 	}
 	_, err := scanRows(start, current.number, func(r *row) error {
@@ -293,12 +291,12 @@ func scanFirstRow(current line) (first row, ok bool) {
 	hasWordsAround := first.hasInnerWord || first.hasLeadingWord && first.hasTrailingWord
 	if err != nil && !errors.Is(err, errStopScanning) {
 		// The list reader reports the error if the line has any point.
-		return row{isEnclosed: true}, pointPattern.MatchString(start)
+		return row{isEnclosed: true}, pointPattern().MatchString(start)
 	}
 	return first, len(first.points) >= 2 || !hasWordsAround && (len(first.points) > 0 || len(first.numbers) >= 2)
 }
 
 var (
-	errStopScanning = errors.New("the first row has been scanned")
-	pointPattern    = regexp.MustCompile(`[(\[{]\s*[-+−]?[\d.]+[\s,;]+[-+−]?\d`)
+	errStopScanning = errors.New("the visitor needs no more rows")
+	pointPattern    = compileLazily(`[(\[{]\s*[-+−]?[\d.]+[\s,;]+[-+−]?\d`)
 )

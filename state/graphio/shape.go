@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -100,7 +99,7 @@ func newCompleteGraph(vertexCount int) (*graph.Adjacency, error) {
 	return graph.NewAdjacency(vertexCount, edges)
 }
 
-var shapeSizesPattern = regexp.MustCompile(`^(\d+)(?:\.\.(\d+))?(?:[x×](\d+)(?:\.\.(\d+))?)?$`)
+var shapeSizesPattern = compileLazily(`^(\d+)(?:\.\.(\d+))?(?:[x×](\d+)(?:\.\.(\d+))?)?$`)
 
 // IsShape reports whether argument starts with the name of a shape and a colon.
 func IsShape(argument string) bool {
@@ -113,7 +112,7 @@ func IsShape(argument string) bool {
 func ParseShapes(argument string) ([]Shape, error) {
 	name, sizes, _ := strings.Cut(strings.ToLower(argument), ":")
 	kind := shapeKinds[name]
-	match := shapeSizesPattern.FindStringSubmatch(strings.TrimSpace(sizes))
+	match := shapeSizesPattern().FindStringSubmatch(strings.TrimSpace(sizes))
 	sizeCount := 1
 	if match != nil && match[3] != "" {
 		sizeCount = 2

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -22,12 +21,18 @@ func visitRecords(first line, delimiter rune, filterLine func(line) (string, err
 ) error {
 	var data strings.Builder
 	data.Grow(len(first.rest) + 1)
+	isInQuotes := false
 	for current := range first.iterateLines() {
-		filtered, err := filterLine(current)
-		if err != nil {
-			return err
+		cells := strings.TrimRight(current.text, " ")
+		if !isInQuotes { // a line inside a quoted cell is neither blank nor a comment
+			filtered, err := filterLine(current)
+			if err != nil {
+				return err
+			}
+			cells = normalizeSpaces(removeTrailingComment(filtered), delimiter)
 		}
-		data.WriteString(normalizeSpaces(removeTrailingComment(filtered), delimiter))
+		isInQuotes = isInQuotes != hasOpenQuote(cells)
+		data.WriteString(cells)
 		data.WriteByte('\n')
 	}
 	reader := newCSVReader(data.String(), delimiter)
@@ -49,6 +54,8 @@ func visitRecords(first line, delimiter rune, filterLine func(line) (string, err
 		}
 	}
 }
+
+func hasOpenQuote(s string) bool { return strings.Count(s, `"`)%2 == 1 }
 
 // readTable reads the rows under h.
 func (b *builder) readTable(h header) error {
@@ -84,7 +91,7 @@ func (b *builder) readTable(h header) error {
 	return nil
 }
 
-var numberedTagPattern = regexp.MustCompile(`^#\d+$`)
+var numberedTagPattern = compileLazily(`^#\d+$`)
 
 // filterLine removes blank lines, comments and repeated headers. It rejects a comment that could be a row.
 func (h *header) filterLine(current line) (string, error) {
@@ -104,7 +111,7 @@ func (h *header) filterLine(current line) (string, error) {
 	switch {
 	case !couldBeRow:
 		return "", nil
-	case numberedTagPattern.MatchString(cells[0]):
+	case numberedTagPattern().MatchString(cells[0]):
 		return current.text, nil
 	}
 	return "", newLineError(current.number, "ambiguous: %s could be a comment or a row; delete the line, or its #",
@@ -162,7 +169,7 @@ func (t *tableReader) addRecord(cells []string, lineNumber int) error {
 		}
 	}
 	if t.kind == edgeColumns {
-		return addParsedEdge(t.builder, parseLabelCell, cells[t.indexes[0]], cells[t.indexes[1]], lineNumber)
+		return addParsedEdge(t.builder, t.parseLabelCell, cells[t.indexes[0]], cells[t.indexes[1]], lineNumber)
 	}
 	var values [edgeCoordinateCount]int
 	for i, index := range t.indexes {

@@ -2,7 +2,6 @@ package graphio
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -29,7 +28,10 @@ func (b *builder) readText(source string) error {
 	case b.Format == AdjacencyList && multilineSignature.matchesSource(source):
 		return newUnsupportedFormatError(multilineSignature.name)
 	}
-	lines := listFirstLines(first)
+	lines, err := b.skipMarkdownHeader(listFirstLines(first))
+	if err != nil {
+		return err
+	}
 	var heading header // names the coordinates, but does not fit the rows as columns
 	for i, current := range lines {
 		// pandas writes the labels of a matrix above it, and by default also before each row.
@@ -63,13 +65,37 @@ func (b *builder) readText(source string) error {
 	}
 	switch {
 	case b.Format == Auto && isPicture(first):
-		return b.readPicture(first)
+		return b.readPictureOrNames(first, lines)
 	case !slices.ContainsFunc(lines, func(l line) bool { return hasContent(l.text) && l.number != heading.number }):
 		return errEmpty
 	case b.Format == Points:
 		return newRowError(lines[slices.IndexFunc(lines, line.hasContent)], errNotPoint)
 	}
 	return b.readNames(lines)
+}
+
+var markdownRulePattern = compileLazily(`^[ \t]*(\|[ :]*-[-+:| ]*|:?-+[ :]*\|[-:| ]*)$`)
+
+// skipMarkdownHeader removes the lines up to the header of a Markdown table, if that header
+// selects no columns. The rows below it are then read as if they had no header.
+func (b *builder) skipMarkdownHeader(lines []line) ([]line, error) {
+	i := slices.IndexFunc(lines, func(l line) bool { return l.hasContent() && strings.Contains(l.text, "|") })
+	if i < 0 || isPictureRow(lines[i].text) {
+		return lines, nil
+	}
+	candidate := lines[i]
+	nextLine, _, _ := strings.Cut(strings.TrimLeft(candidate.rest[len(candidate.text):], " \t\n"), "\n")
+	if _, isKnown := parseHeader(candidate); isKnown || !markdownRulePattern().MatchString(nextLine) {
+		return lines, nil
+	}
+	tokens := splitTokens(candidate.text)
+	if i > 0 && slices.ContainsFunc(lines[:i], func(l line) bool { _, ok := scanFirstRow(l); return ok }) ||
+		slices.ContainsFunc(tokens, isNumber) && !slices.Equal(tokens, []string{"0", "1"}) {
+		return nil, newLineError(candidate.number, "%s is above a Markdown rule, so it is a header; expected "+
+			"column names such as x,y or source,target, with no data above them", text.QuotePrefix(candidate.text))
+	}
+	b.titles = slices.DeleteFunc(slices.Clone(lines[:i]), func(l line) bool { return !l.hasContent() })
+	return lines[i+1:], nil
 }
 
 // listFirstLines returns the lines that are not blank, up to maxPreambleLines with content.
@@ -123,9 +149,9 @@ var (
 		"or select an edge list of names with --input-format edges")
 
 	// prosePattern finds a word, an assignment, an identifier such as G1, or a date.
-	prosePattern = regexp.MustCompile(`\pL{3}|[^\x00-\x7f]{2}|\pL\s*[=:]|^\W*\pL+\d+\W*$|^\s*\d{4}-\d\d-\d\d`)
+	prosePattern = compileLazily(`\pL{3}|[^\x00-\x7f]{2}|\pL\s*[=:]|^\W*\pL+\d+\W*$|^\s*\d{4}-\d\d-\d\d`)
 	// missingNumberPattern matches a letter that resembles a digit, or a missing value.
-	missingNumberPattern = regexp.MustCompile(`(?i)^([-+]?[oli?]|` + missingValues + `)$`)
+	missingNumberPattern = compileLazily(`(?i)^([-+]?[oli?]|` + missingValues + `)$`)
 )
 
 // checkPointTitles rejects a line above firstRow that could be a mistyped row: "Example 2" is a title, "O, 1" is not.
@@ -136,14 +162,14 @@ func checkPointTitles(preamble []line, firstRow line) error {
 		}
 		tokens := splitTokens(current.text)
 		hasWord := slices.ContainsFunc(tokens, func(token string) bool {
-			return !isNumber(token) && !missingNumberPattern.MatchString(token)
+			return !isNumber(token) && !missingNumberPattern().MatchString(token)
 		})
 		delimiter := findDelimiter(current.text)
 		cells := slices.DeleteFunc(splitCells(current.text, delimiter), func(cell string) bool { return cell == "" })
 		hasRowLayout := delimiter != ' ' && len(cells) == len(tokens) && len(cells) == len(splitTokens(firstRow.text))
 		hasDigit := strings.ContainsAny(current.text, "0123456789")
 		if len(tokens) > 0 && !hasWord || hasRowLayout && slices.ContainsFunc(tokens, isNumber) ||
-			hasDigit && !prosePattern.MatchString(current.text) {
+			hasDigit && !prosePattern().MatchString(current.text) {
 			return newRowError(current, errNotPoint)
 		}
 	}
@@ -154,8 +180,8 @@ func checkPointTitles(preamble []line, firstRow line) error {
 func (b *builder) checkTitles() error {
 	for _, title := range b.titles {
 		cells := splitCells(title.text, findDelimiter(title.text))
-		for _, token := range slices.Concat(splitTokens(linkPattern.ReplaceAllString(title.text, " ")), cells) {
-			if _, isVertex := b.indexByName[token]; isVertex {
+		for _, token := range slices.Concat(splitTokens(linkPattern().ReplaceAllString(title.text, " ")), cells) {
+			if _, isVertex := b.indexByName[normalizeName(token)]; isVertex {
 				return newLineError(title.number, "ambiguous: %s could be a title, or a row with the vertex %q; "+
 					"start a title with #, add the header source,target above edges, or use --input-format adjlist",
 					text.QuotePrefix(title.text), token)
@@ -165,13 +191,13 @@ func (b *builder) checkTitles() error {
 	return nil
 }
 
-var totalsPattern = regexp.MustCompile(
+var totalsPattern = compileLazily(
 	`(?i)^(grand |sub-?)?(totals?|totale|totaal|sums?|summe|somme|suma|gesamt|mean|average|∑)\s*:?$`)
 
 // checkRowLabel rejects the label of a totals row, whose sums could pass for a point.
 func checkRowLabel(cell string) error {
 	const minLabelBytes = 3
-	if len(cell) >= minLabelBytes && cell[0] >= 'A' && totalsPattern.MatchString(cell) {
+	if len(cell) >= minLabelBytes && cell[0] >= 'A' && totalsPattern().MatchString(cell) {
 		return errTotalsRow
 	}
 	return nil

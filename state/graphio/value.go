@@ -1,13 +1,15 @@
 package graphio
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"tggsolve/internal/text"
 	"tggsolve/state"
@@ -82,11 +84,11 @@ func isNumber(cell string) bool {
 }
 
 // thousandsPattern matches a number that is an integer both with a decimal separator and with a thousands separator.
-var thousandsPattern = regexp.MustCompile(`^[1-9]\d{0,2}[.,]000$`)
+var thousandsPattern = compileLazily(`^[1-9]\d{0,2}[.,]000$`)
 
 func parseWeight(cell string) (uint32, error) {
 	cell = strings.TrimSpace(cell)
-	if strings.HasSuffix(cell, "000") && thousandsPattern.MatchString(cell) {
+	if strings.HasSuffix(cell, "000") && thousandsPattern().MatchString(cell) {
 		return 0, fmt.Errorf("ambiguous: the initial weight %q could have a decimal or a thousands separator; "+
 			"write it without one", cell)
 	}
@@ -115,26 +117,32 @@ func (l label) String() string {
 	return text.QuotePrefix(l.name)
 }
 
-// parseLabel reads a pair in brackets, such as "(1, -2)", as a point, and anything else as a name.
-func parseLabel(cell string) (label, error) {
-	if len(cell) < 2 || strings.IndexByte("([", cell[0]) < 0 || strings.IndexByte(")]", cell[len(cell)-1]) < 0 {
-		return label{name: cell}, nil
+// normalizeName makes the Unicode spellings of a name equal.
+func normalizeName(name string) string { return norm.NFC.String(name) }
+
+// parseLabel turns an identifier of any format into a vertex. A pair in brackets, such
+// as "(1, -2)", is a point, unless there is no lattice. Anything else is a name.
+func (b *builder) parseLabel(cell string) (label, error) {
+	isBracketed := len(cell) >= 2 && strings.IndexByte("([", cell[0]) >= 0 &&
+		strings.IndexByte(")]", cell[len(cell)-1]) >= 0
+	if !isBracketed || b.Lattice == NoLattice {
+		return label{name: normalizeName(cell)}, nil
 	}
 	xText, yText, _ := strings.Cut(removeNumPyTypes(cell[1:len(cell)-1]), ",")
 	x, xErr := parseIntegerCell(xText)
 	y, yErr := parseIntegerCell(strings.TrimSpace(yText))
 	if errors.Is(xErr, errNotNumber) || errors.Is(yErr, errNotNumber) {
-		return label{name: cell}, nil
+		return label{name: normalizeName(cell)}, nil
 	}
-	if xErr != nil {
-		return label{}, xErr
+	if err := cmp.Or(xErr, yErr); err != nil {
+		return label{}, addHint(err, "--lattice none reads the vertices as names")
 	}
-	return newPointLabel(state.Point{X: x, Y: y}), yErr
+	return newPointLabel(state.Point{X: x, Y: y}), nil
 }
 
 // parseLabelCell is parseLabel, except that 1.0 and 1E+00 are the name 1, because
 // NumPy, pandas and spreadsheets convert integers to floats.
-func parseLabelCell(cell string) (label, error) {
+func (b *builder) parseLabelCell(cell string) (label, error) {
 	if slices.Contains(spreadsheetErrors, cell) {
 		return label{}, fmt.Errorf("%q is a spreadsheet error, not a vertex name", cell)
 	}
@@ -143,5 +151,5 @@ func parseLabelCell(cell string) (label, error) {
 			return label{name: strconv.Itoa(number)}, nil
 		}
 	}
-	return parseLabel(cell)
+	return b.parseLabel(cell)
 }

@@ -85,8 +85,8 @@ func (in Input) iterateEdges() iter.Seq2[int, int] {
 	}
 }
 
-// getDeclaration returns the key and value that name the geometry of a lattice graph.
-func (in Input) getDeclaration() (key, value string) {
+// declaration returns the key and value that name the geometry of a lattice graph.
+func (in Input) declaration() (key, value string) {
 	if lattice, _ := in.Lattice(); lattice == Square {
 		return "lattice", lattice.String()
 	}
@@ -94,7 +94,7 @@ func (in Input) getDeclaration() (key, value string) {
 }
 
 func (in Input) writeDeclaration(w *bufio.Writer) {
-	key, value := in.getDeclaration()
+	key, value := in.declaration()
 	fmt.Fprintf(w, "# %s: %s\n", key, value)
 }
 
@@ -169,11 +169,9 @@ func (in Input) writeEdges(w *bufio.Writer) {
 }
 
 func (in Input) writeNodeLink(w *bufio.Writer) error {
-	var file nodeLinkFile
-	if key, value := in.getDeclaration(); key == "lattice" {
-		file.Graph.Lattice = value
-	} else if in.HasPoints() {
-		file.Graph.Coordinates = value
+	file := nodeLinkFile{Graph: map[string]any{}}
+	if key, value := in.declaration(); in.HasPoints() {
+		file.Graph[key] = value
 	}
 	file.Nodes = make([]nodeLinkNode, in.Graph.Len())
 	for v := range file.Nodes {

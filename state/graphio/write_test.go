@@ -100,12 +100,13 @@ func TestWrittenFilesReadBack(t *testing.T) {
 }
 
 func FuzzParseGraph6(f *testing.F) {
-	for _, encoded := range []string{"@", "Ci", ">>graph6<<DQw", ":Cdv", "~?@?", "~~??????"} {
+	for _, encoded := range []string{"@", "Ci", ">>graph6<<DQw", ":Cdv", ":~?@?_OaGE", "~?@?", "~~??????"} {
 		f.Add(encoded)
 	}
 	f.Fuzz(func(t *testing.T, encoded string) {
 		g, err := graphio.ParseGraph6(encoded)
-		if err != nil {
+		const maxVertexCount = 500 // graph6 is quadratic in the count that a short sparse6 line can state
+		if err != nil || g.Len() > maxVertexCount {
 			return
 		}
 		decoded, err := graphio.ParseGraph6(graphio.FormatGraph6(g))
