@@ -99,13 +99,9 @@ func buildCensusRow(size int, censuses ...*proofs.Census) []report.Cell {
 }
 
 func (b censusReport) buildTable() report.Table {
-	caption := fmt.Sprintf("Census of %s, %s.", b.describeGraphs(), formatModelCaption(b.variants[0]))
+	caption := fmt.Sprintf("Census of %s, %s.", b.describeGraphs(), formatModelCaption(b.variants...))
 	columns := slices.Concat(censusSizeColumns, censusVariantColumns)
 	if len(b.censuses) > 1 {
-		caption = fmt.Sprintf("Census of %s, under the %v rate.", b.describeGraphs(), b.variants[0].Rate)
-		if slices.ContainsFunc(b.variants, func(m ctmc.Model) bool { return m.Rate != b.variants[0].Rate }) {
-			caption = fmt.Sprintf("Census of %s.", b.describeGraphs())
-		}
 		columns = slices.Clone(censusSizeColumns)
 		for _, name := range b.variantNames {
 			for _, column := range censusVariantColumns {

@@ -18,6 +18,8 @@ import (
 type drawCommand struct {
 	*application
 	drawsChain   bool
+	isHorizontal bool
+	isBare       bool
 	vertexLabels []figure.VertexLabel
 }
 
@@ -28,13 +30,14 @@ func newDrawCommand(app *application) *cobra.Command {
 		Use:   "draw GRAPH",
 		Short: "Draw the graph, its tree and its probabilities",
 		Long: `Draw the graph with the rule set's spanning tree in bold, its active vertices
-ringed, and each vertex labelled and shaded by its probability of election.
+ringed, and each vertex labelled and coloured by its probability of election.
+Several --rules or --rate values stand side by side.
 
 The extension of -o sets the format: .svg, .pdf, .png, .pgf (or .tex) to \input in
 LaTeX, or .txt for a graph file that reads back. With no -o, draw in the terminal.
 
 ` + graphHelp,
-		Example: `  tggsolve draw examples/five.txt --rules printed
+		Example: `  tggsolve draw examples/five.txt --rules printed,completed
   tggsolve draw hexagon:3 --rate constant --vertex-labels name,probability -o figure.pdf
   tggsolve draw triangle:30 --rules printed --estimate -o estimates.svg
   tggsolve draw examples/five.txt --chain --label fig:chain -o chain.pgf`,
@@ -44,17 +47,20 @@ LaTeX, or .txt for a graph file that reads back. With no -o, draw in the termina
 			if err != nil {
 				return err
 			}
-			return app.runOnGraph(run)(command, args)
+			return run(command, args)
 		},
 	}
 	command.Flags().BoolVar(&r.drawsChain, "chain", false,
 		fmt.Sprintf("draw the state diagram, of up to %d states", figure.MaxChainStates))
+	command.Flags().BoolVar(&r.isHorizontal, "horizontal", false, "run the state diagram from left to right")
+	command.Flags().BoolVar(&r.isBare, "bare", false, "draw only the graph and its vertices' names")
 	addEnumListFlag(command, &r.vertexLabels, "vertex-labels",
 		"the lines of text in a vertex, where a point's name is its coordinates",
 		figure.ProbabilityLabel, figure.NameLabel, figure.WeightLabel, figure.NoLabel)
 	return app.declare(command, commandSpec{
 		flags: []*pflag.FlagSet{
-			app.newGraphFlags(), app.newEngineFlags(), app.newEstimateFlags(), app.newFigureFlags(),
+			app.newGraphFlags(), app.newEngineFlags(), app.newDigitsFlags(),
+			app.newEstimateFlags(), app.newFigureFlags(),
 		},
 		drawsFigure: true,
 		extensions:  []string{".txt"},
@@ -62,19 +68,26 @@ LaTeX, or .txt for a graph file that reads back. With no -o, draw in the termina
 }
 
 // selectMode returns the function that writes the output, and rejects the flags that it would ignore.
-func (r *drawCommand) selectMode() (func(context.Context, job) error, error) {
-	electionFlagNames := []string{"engine", "estimate", "vertex-labels"}
+func (r *drawCommand) selectMode() (runFunc, error) {
+	solverFlagNames := []string{"engine", "estimate", "digits"}
+	modelFlagNames := slices.Concat(solverFlagNames, []string{"rules", "rate", "max-states"})
 	_, isFigure := r.figureFormat()
 	switch {
 	case slices.Contains(r.vertexLabels, figure.NoLabel) && (len(r.vertexLabels) > 1 || !isFigure):
 		return nil, errors.New("--vertex-labels none needs a figure file, and excludes the other labels")
+	case r.isHorizontal && !(r.drawsChain && isFigure):
+		return nil, r.rejectFlags("without --chain and a figure file", "horizontal")
 	case r.drawsChain:
-		return r.drawChain, r.rejectFlags("with --chain", electionFlagNames...)
+		return r.runOnGraph(r.drawChain), r.rejectFlags("with --chain", append(solverFlagNames, "vertex-labels", "bare")...)
 	case lowerExtension(r.outputPath) == ".txt":
-		unusedFlagNames := slices.Concat(electionFlagNames, []string{"rules", "rate", "max-states"})
-		return r.writeGraphFile, r.rejectFlags("on a graph file", unusedFlagNames...)
+		unusedFlagNames := slices.Concat(modelFlagNames, []string{"vertex-labels", "bare"})
+		return r.runOnGraph(r.writeGraphFile), r.rejectFlags("on a graph file", unusedFlagNames...)
+	case r.isBare && slices.Contains(r.vertexLabels, figure.ProbabilityLabel):
+		return nil, errors.New("--bare excludes --vertex-labels probability")
+	case r.isBare:
+		return r.runOnGraph(r.drawBareGraph), r.rejectFlags("with --bare", append(modelFlagNames, "no-description")...)
 	}
-	return r.drawElection, nil
+	return r.runOnVariants(r.drawElection), nil
 }
 
 func (r *drawCommand) writeGraphFile(ctx context.Context, j job) error {

@@ -44,10 +44,15 @@ func classifyError(err error) exitStatus {
 	if code, ok := errors.AsType[exitStatus](err); ok || err == nil {
 		return code
 	}
-	if _, isLimit := errors.AsType[*graph.LimitError](err); isLimit {
+	if isLimitError(err) {
 		return exitLimitExceeded
 	}
 	return exitInvalidInput
+}
+
+func isLimitError(err error) bool {
+	_, isLimit := errors.AsType[*graph.LimitError](err)
+	return isLimit
 }
 
 // printError prints err and its hint to standard error, and returns its exit code.

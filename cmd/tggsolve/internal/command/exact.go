@@ -15,19 +15,24 @@ func newExactCommand(app *application) *cobra.Command {
 		Use:   "exact GRAPH",
 		Short: "Each vertex's exact probability of election",
 		Long: `Print each vertex's exact probability of election, and the mean and variance of
-the election's duration, which is the absorption time of the chain.
+the election's duration, which is the absorption time of the chain. Several --rules
+or --rate values stand side by side.
 
 ` + graphHelp,
 		Example: `  tggsolve exact examples/grid.txt
-  tggsolve exact examples/five.txt --rules printed
+  tggsolve exact examples/five.txt --rules printed,completed
   tggsolve exact triangle:15 --rate constant --digits 6 -o probabilities.csv`,
 		Args: oneGraph,
-		RunE: app.runOnGraph(func(ctx context.Context, j job) error {
-			result, err := solve.Exact(ctx, j.model, app.solveOptions())
-			if err != nil {
-				return addLimitHint(err, app.suggestTreeEngine(j.model), "'tggsolve simulate' estimates it.")
+		RunE: app.runOnVariants(func(ctx context.Context, jobs []job) error {
+			builder := exactReport{jobs: jobs, precision: app.precision()}
+			for _, j := range jobs {
+				result, err := solve.Exact(ctx, j.model, app.solveOptions())
+				if err != nil {
+					return addLimitHint(j.locateClassError(err),
+						app.suggestTreeEngine(j.model), "'tggsolve simulate' estimates it.")
+				}
+				builder.results = append(builder.results, result)
 			}
-			builder := exactReport{job: j, result: result, precision: app.precision()}
 			return app.writeReport(ctx, builder.buildReport(app.reportOptions.Format), exitSuccess)
 		}),
 	}

@@ -2,60 +2,79 @@ package command
 
 import (
 	"fmt"
+	"math/big"
+	"slices"
 
 	"tggsolve/cmd/tggsolve/internal/report"
 	"tggsolve/internal/numeral"
 	"tggsolve/solve"
 )
 
+// An exactReport describes one graph under one or more models.
 type exactReport struct {
-	job
-	result    *solve.Result
+	jobs      []job
+	results   []*solve.Result // by job
 	precision numberPrecision
 }
 
 func (b exactReport) buildReport(format report.Format) report.Report {
-	table := b.buildProbabilityTable(false)
-	switch format {
-	case report.JSON:
-		return report.Report{JSONObject: b.buildJSON(table)}
-	case report.CSV:
-		return report.Report{CSVTable: b.newCSVTable(table)}
-	case report.Text:
-		return report.Report{Blocks: []report.Block{b.buildSummary(), b.buildTextBody()}}
+	first := b.jobs[0]
+	table := b.buildProbabilityTable(format == report.Text && b.precision == 0)
+	switch {
+	case format == report.JSON:
+		return report.Report{JSONObject: b.buildJSON()}
+	case format == report.CSV && len(b.jobs) == 1:
+		return report.Report{CSVTable: first.newCSVTable(table)}
+	case format == report.CSV:
+		return report.Report{CSVTable: first.addGraphColumns(addSharedModelColumns(table, listModels(b.jobs)))}
 	}
-	return report.Report{Blocks: []report.Block{b.buildSummary(), table}}
-}
-
-func (b exactReport) buildTextBody() report.Block {
-	if b.Graph.Len() > maxListedVertices && b.Weights == nil && b.result.Uniform() {
-		return report.Note(fmt.Sprintf("All %s have probability %s.",
-			numeral.FormatPlural(b.Graph.Len(), "vertex", "vertices"),
-			b.precision.formatRational(b.result.Probabilities[0])))
+	summary := summarizeJobs(b.jobs)
+	names := nameVariants(listModels(b.jobs))
+	for i, result := range b.results {
+		summary = append(summary, qualifySummary(b.summarizeResult(result), names, i)...)
 	}
-	return b.buildProbabilityTable(b.precision == 0)
+	isUniform := !slices.ContainsFunc(b.results, func(result *solve.Result) bool { return !result.Uniform() })
+	if format == report.Text && isUniform && first.Graph.Len() > maxListedVertices && first.Weights == nil {
+		note := fmt.Sprintf("All %s have probability %s.", numeral.FormatPlural(first.Graph.Len(), "vertex", "vertices"),
+			b.precision.formatRational(b.results[0].Probabilities[0]))
+		return report.Report{Blocks: []report.Block{summary, report.Note(note)}}
+	}
+	if len(b.jobs) > 1 && format != report.Text { // one heading a column is enough
+		for i, name := range names {
+			column := &table.Columns[len(table.Columns)-len(names)+i]
+			column.Title, column.Group = name, ""
+		}
+	}
+	return report.Report{Blocks: []report.Block{summary, table}}
 }
 
 func (b exactReport) buildProbabilityTable(hasDecimalColumn bool) report.Table {
 	var columns []report.Column
-	if hasDecimalColumn {
-		columns = report.NewTextColumns("decimal")
-	}
-	columns = append(columns, report.NewColumn("probability", "probability", b.precision.columnKind()))
-	newDecimalCell := decimalPrecision.newCellCache()
-	newCell := b.precision.newCellCache()
-	appendCells := func(row []report.Cell, v int) []report.Cell {
-		if hasDecimalColumn {
-			row = append(row, newDecimalCell(b.result.Probabilities[v]))
+	var newCells []func(v int) report.Cell
+	for i, name := range nameVariants(listModels(b.jobs)) {
+		addColumn := func(column report.Column, newCell func(*big.Rat) report.Cell) {
+			if len(b.jobs) > 1 {
+				column.Group = name
+			}
+			columns = append(columns, column)
+			newCells = append(newCells, func(v int) report.Cell { return newCell(b.results[i].Probabilities[v]) })
 		}
-		return append(row, newCell(b.result.Probabilities[v]))
+		if hasDecimalColumn {
+			addColumn(report.NewColumn("decimal", "decimal", report.TextColumn), decimalPrecision.newCellCache())
+		}
+		addColumn(report.NewColumn("probability", "probability", b.precision.columnKind()), b.precision.newCellCache())
 	}
-	return b.newVertexTable(b.formatCaption("Probability of election"), columns, appendCells)
+	appendCells := func(row []report.Cell, v int) []report.Cell {
+		for _, newCell := range newCells {
+			row = append(row, newCell(v))
+		}
+		return row
+	}
+	return b.jobs[0].newVertexTable(formatJobsCaption("Probability of election", b.jobs), columns, appendCells)
 }
 
-func (b exactReport) buildSummary() report.Summary {
-	result := b.result
-	summary := b.summarize(b.precision.summarizeVerdict(result))
+func (b exactReport) summarizeResult(result *solve.Result) report.Summary {
+	summary := report.Summary{b.precision.summarizeVerdict(result)}
 	addField := func(label, format string, args ...any) {
 		summary = append(summary, report.NewSummaryField(label, format, args...))
 	}
@@ -72,16 +91,28 @@ func (b exactReport) buildSummary() report.Summary {
 	return append(summary, summarizeEngine(result.Engine, result.Size))
 }
 
-func (b exactReport) buildJSON(probabilities report.Table) report.Object {
-	result := b.result
+// buildJSON nests the results only if there are several.
+func (b exactReport) buildJSON() report.Object {
+	object := b.jobs[0].newGraphObject()
+	if len(b.jobs) == 1 {
+		return append(object, b.newResultObject(0)...)
+	}
+	return object.WithField("results", report.List{
+		Len: len(b.jobs), GetItem: func(i int) report.Value { return b.newResultObject(i) },
+	})
+}
+
+func (b exactReport) newResultObject(index int) report.Object {
+	result := b.results[index]
+	single := exactReport{jobs: b.jobs[index : index+1], results: b.results[index : index+1], precision: b.precision}
 	duration := report.Object{}.
 		WithField("mean", b.precision.newMomentCell(result, result.Mean)).
 		WithField("variance", b.precision.newMomentCell(result, result.Variance)).
 		WithField("exact", report.NewBoolCell(result.MomentDigits == 0 && b.precision == 0))
-	object := b.newObject().WithField("engine", report.NewTextCell(result.Engine.String()))
+	object := newModelObject(b.jobs[index].model).WithField("engine", report.NewTextCell(result.Engine.String()))
 	return addSizeFields(object, result.Size).
 		WithField("uniform", report.NewBoolCell(result.Uniform())).
 		WithField("no_leader", b.precision.newCell(result.NoLeader)).
-		WithField("probabilities", probabilities).
+		WithField("probabilities", single.buildProbabilityTable(false)).
 		WithField("duration", duration)
 }

@@ -2,13 +2,12 @@ package command
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
 
-	"tggsolve/state/graph"
+	"tggsolve/ctmc"
 	"tggsolve/state/graphio"
 )
 
@@ -105,39 +104,65 @@ func (a *application) addLatticeCheck(load func() (graphio.Input, error)) func()
 	}
 }
 
-// loadJob loads the only graph of a command, with the model that the flags select.
-func (a *application) loadJob(arg string) (job, error) {
-	variant, err := a.loadVariant()
-	if err != nil {
-		return job{}, err
+// loadJobs returns a job for each graph under each variant. Those of one graph are consecutive.
+func loadJobs(sources []graphSource, variants []ctmc.Model) (jobs []job, err error) {
+	for _, source := range sources {
+		input, err := source.load()
+		if err != nil {
+			return nil, err
+		}
+		for _, variant := range variants {
+			j, err := newJob(input, variant)
+			if err != nil {
+				return nil, err
+			}
+			jobs = append(jobs, j)
+		}
 	}
-	sources, err := a.listSources([]string{arg})
-	if err != nil {
-		return job{}, err
-	}
-	if len(sources) > 1 {
-		return job{}, fmt.Errorf("%s takes one graph, but the range %s has %d",
-			commandName(a.command), arg, len(sources))
-	}
-	input, err := sources[0].load()
-	if err != nil {
-		return job{}, err
-	}
-	return newJob(input, variant)
+	return jobs, nil
 }
 
-// runOnGraph returns the RunE of a command that takes one graph. It loads the
-// job, and reports a [*graph.ClassError] from run with the user's labels.
-func (a *application) runOnGraph(run func(ctx context.Context, j job) error) func(*cobra.Command, []string) error {
+// loadOnlyGraph returns a job for each variant on the only graph of a command.
+func (a *application) loadOnlyGraph(arg string, variants []ctmc.Model) ([]job, error) {
+	sources, err := a.listSources([]string{arg})
+	if err != nil {
+		return nil, err
+	}
+	if len(sources) > 1 {
+		return nil, fmt.Errorf("%s takes one graph, but the range %s has %d", commandName(a.command), arg, len(sources))
+	}
+	return loadJobs(sources, variants)
+}
+
+// A runFunc is the RunE of a command.
+type runFunc = func(command *cobra.Command, args []string) error
+
+// runOnGraph is for a command that takes one graph, one rule set and one rate law.
+func (a *application) runOnGraph(run func(ctx context.Context, j job) error) runFunc {
 	return func(command *cobra.Command, args []string) error {
-		j, err := a.loadJob(args[0])
+		variant, err := a.loadVariant()
 		if err != nil {
 			return err
 		}
-		err = run(command.Context(), j)
-		if _, isClassError := errors.AsType[*graph.ClassError](err); isClassError {
-			return j.locateError(err)
+		jobs, err := a.loadOnlyGraph(args[0], []ctmc.Model{variant})
+		if err != nil {
+			return err
 		}
-		return err
+		return jobs[0].locateClassError(run(command.Context(), jobs[0]))
+	}
+}
+
+// runOnVariants is for a command that compares rule sets or rate laws on one graph.
+func (a *application) runOnVariants(run func(ctx context.Context, jobs []job) error) runFunc {
+	return func(command *cobra.Command, args []string) error {
+		variants, err := a.loadVariants()
+		if err != nil {
+			return err
+		}
+		jobs, err := a.loadOnlyGraph(args[0], variants)
+		if err != nil {
+			return err
+		}
+		return run(command.Context(), jobs)
 	}
 }

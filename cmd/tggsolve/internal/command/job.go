@@ -1,6 +1,8 @@
 package command
 
 import (
+	"errors"
+
 	"tggsolve/ctmc"
 	"tggsolve/state/graph"
 	"tggsolve/state/graphio"
@@ -33,4 +35,20 @@ func (j job) locateError(err error) error {
 		return nil
 	}
 	return &graph.SyntaxError{File: j.Name, Err: j.LabelError(err)}
+}
+
+// locateClassError is locateError for a [*graph.ClassError], and returns any other error unchanged.
+func (j job) locateClassError(err error) error {
+	if _, isClassError := errors.AsType[*graph.ClassError](err); isClassError {
+		return j.locateError(err)
+	}
+	return err
+}
+
+func listModels(jobs []job) []ctmc.Model {
+	models := make([]ctmc.Model, len(jobs))
+	for i, j := range jobs {
+		models[i] = j.model
+	}
+	return models
 }

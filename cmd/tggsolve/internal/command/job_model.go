@@ -64,15 +64,63 @@ func addModelColumns(table report.Table, m ctmc.Model) report.Table {
 	return table.WithColumn("rules", m.ResolveRules().GetName()).WithColumn("rate", m.Rate.String())
 }
 
+// findSharedNames returns the name of the rule set and of the rate law, or "" for one that varies.
+func findSharedNames(models []ctmc.Model) (rulesName, rateName string) {
+	var rulesNames, rateNames []string
+	for _, m := range models {
+		rulesNames = append(rulesNames, m.ResolveRules().GetName())
+		rateNames = append(rateNames, m.Rate.String())
+	}
+	if len(slices.Compact(rulesNames)) == 1 {
+		rulesName = rulesNames[0]
+	}
+	if len(slices.Compact(rateNames)) == 1 {
+		rateName = rateNames[0]
+	}
+	return rulesName, rateName
+}
+
+// addSharedModelColumns is addModelColumns for what several models have in common, unless table has that column.
+func addSharedModelColumns(table report.Table, models []ctmc.Model) report.Table {
+	rulesName, rateName := findSharedNames(models)
+	if rulesName != "" && !slices.ContainsFunc(table.Columns, func(c report.Column) bool { return c.Key == "rules" }) {
+		table = table.WithColumn("rules", rulesName)
+	}
+	if rateName != "" {
+		table = table.WithColumn("rate", rateName)
+	}
+	return table
+}
+
 // formatModelCaption returns a phrase such as "under the printed rules and the weight rate".
-func formatModelCaption(m ctmc.Model) string {
-	return fmt.Sprintf("under the %s rules and the %v rate", m.ResolveRules().GetName(), m.Rate)
+func formatModelCaption(models ...ctmc.Model) string {
+	switch rulesName, rateName := findSharedNames(models); {
+	case rulesName != "" && rateName != "":
+		return fmt.Sprintf("under the %s rules and the %s rate", rulesName, rateName)
+	case rulesName != "":
+		return fmt.Sprintf("under the %s rules, at each rate", rulesName)
+	case rateName != "":
+		return fmt.Sprintf("under each rule set, at the %s rate", rateName)
+	}
+	return "under each rule set and rate"
+}
+
+// qualifySummary prefixes each value with the name of its variant, if there are several.
+func qualifySummary(summary report.Summary, variantNames []string, variantIndex int) report.Summary {
+	for i := range summary {
+		if len(variantNames) > 1 {
+			summary[i].Value = variantNames[variantIndex] + ": " + summary[i].Value
+		}
+	}
+	return summary
 }
 
 // nameVariants returns a distinct heading for each variant: its rule set unless the
 // graph decides that, and its rate law if the rate laws differ.
 func nameVariants(variants []ctmc.Model) []string {
-	hasSeveralRates := slices.ContainsFunc(variants, func(m ctmc.Model) bool { return m.Rate != variants[0].Rate })
+	hasSeveralRates := slices.ContainsFunc(variants, func(m ctmc.Model) bool {
+		return m.Rate.String() != variants[0].Rate.String()
+	})
 	names := make([]string, len(variants))
 	for i, m := range variants {
 		switch {

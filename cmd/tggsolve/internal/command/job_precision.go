@@ -17,7 +17,7 @@ type numberPrecision int
 const decimalPrecision numberPrecision = 7
 
 // maxFractionLength is the length of the longest fraction that a sentence includes.
-const maxFractionLength = 240
+const maxFractionLength = 40
 
 // columnKind returns the kind of a column of rational values.
 func (p numberPrecision) columnKind() report.ColumnKind {
@@ -65,8 +65,7 @@ func (p numberPrecision) formatRational(x *big.Rat) string {
 	case x.IsInt():
 		return fraction
 	case len(fraction) > maxFractionLength:
-		return fmt.Sprintf("about %v (--format json has the exact fraction, of %s)",
-			decimal, numeral.FormatPlural(len(fraction)-1, "digit", "digits"))
+		return fmt.Sprintf("about %v (--format json has the fraction)", decimal)
 	}
 	return fmt.Sprintf("%s (%v)", fraction, decimal)
 }

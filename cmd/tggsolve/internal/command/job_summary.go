@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"slices"
 
+	"tggsolve/cmd/tggsolve/internal/figure"
 	"tggsolve/cmd/tggsolve/internal/report"
 	"tggsolve/ctmc"
 	"tggsolve/internal/numeral"
@@ -56,7 +57,7 @@ func (j job) summarizeGraph() report.SummaryField {
 
 // summarize returns the lines that open a report: the graph, the rules, the rate law and then more.
 func (j job) summarize(more ...report.SummaryField) report.Summary {
-	return slices.Concat(report.Summary{j.summarizeGraph()}, summarizeModels(j.model), more)
+	return append(summarizeJobs([]job{j}), more...)
 }
 
 // newGraphObject returns the JSON fields that describe the graph. It does not read j.Model.
@@ -108,8 +109,22 @@ func (j job) addSeedColumn(table report.Table) report.Table {
 }
 
 // formatCaption completes a subject such as "Probability of election" with the graph and the model.
-func (j job) formatCaption(subject string) string {
-	return fmt.Sprintf("%s on %s, %s.", subject, j.formatName(), formatModelCaption(j.model))
+func (j job) formatCaption(subject string) string { return formatJobsCaption(subject, []job{j}) }
+
+// formatJobsCaption is formatCaption for several jobs on one graph.
+func formatJobsCaption(subject string, jobs []job) string {
+	return fmt.Sprintf("%s on %s, %s.", subject, jobs[0].formatName(), formatModelCaption(listModels(jobs)...))
+}
+
+// summarizeJobs is summarize for several jobs on one graph.
+func summarizeJobs(jobs []job) report.Summary {
+	return append(report.Summary{jobs[0].summarizeGraph()}, summarizeModels(listModels(jobs)...)...)
+}
+
+// newFigureTitles returns the caption for a subject, and the line that names the model and the seed of a random graph.
+func (j job) newFigureTitles(subject string) figure.Titles {
+	_, description := nameJobs([]job{j}, j.Seed != nil)
+	return figure.Titles{Caption: j.formatCaption(subject), Description: description}
 }
 
 // describeSize returns a phrase such as "6 states, 6 transitions".

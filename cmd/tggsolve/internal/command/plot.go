@@ -10,13 +10,14 @@ import (
 	"github.com/spf13/pflag"
 
 	"tggsolve/cmd/tggsolve/internal/figure"
+	"tggsolve/ctmc"
 	"tggsolve/solve"
 )
 
 // A plotCommand holds the flags of the command.
 type plotCommand struct {
 	*application
-	quantities []figure.Quantity
+	quantities []fmt.Stringer // each a figure.Quantity or a *columnSpec
 	endTimes   rationalsFlag
 }
 
@@ -25,7 +26,7 @@ func newPlotCommand(app *application) *cobra.Command {
 	r := &plotCommand{application: app}
 	command := &cobra.Command{
 		Use:   "plot GRAPH... -o FILE",
-		Short: "Compare graphs, rule sets or rates over time",
+		Short: "Compare graphs, rule sets or rates, over time or by size",
 		Long: `Plot a quantity against time, with one curve for each combination of a graph, a
 rule set and a rate. Several quantities get a panel each.
 
@@ -34,10 +35,15 @@ rule set and a rate. Several quantities get a panel each.
   survivors   the mean number of survivors
   no-leader   the probability of having reached a deadlock
 
+These columns of 'tggsolve table' are plotted against the number of vertices, with
+a curve for each kind of shape: states, transitions, least, greatest, deviation,
+mean, variance and no_leader.
+
 The extension of -o sets the format: .svg, .pdf, .png, or .pgf (or .tex) for LaTeX.
 
 ` + graphHelp + "\nA range such as triangle:2..5 is several graphs.",
 		Example: `  tggsolve plot triangle:2..5 -o duration.pdf
+  tggsolve plot triangle:2..9 --rules printed,completed --quantity deviation -o bias.pdf
   tggsolve plot hexagon:3 --rules printed,completed --rate weight,constant --quantity survivors -o a.pgf`,
 		Args: atLeastOneGraph,
 		RunE: func(command *cobra.Command, args []string) error {
@@ -47,8 +53,13 @@ The extension of -o sets the format: .svg, .pdf, .png, or .pgf (or .tex) for LaT
 			return r.run(command.Context(), args)
 		},
 	}
-	addEnumListFlag(command, &r.quantities, "quantity", "what to plot",
-		figure.Finished, figure.Elected, figure.MeanSurvivors, figure.NoLeader)
+	quantities := []fmt.Stringer{figure.Finished, figure.Elected, figure.MeanSurvivors, figure.NoLeader}
+	for i, column := range allColumns {
+		if column.axisTitle != "" {
+			quantities = append(quantities, &allColumns[i])
+		}
+	}
+	addEnumListFlag(command, &r.quantities, "quantity", "what to plot", quantities...)
 	command.Flags().Var(&r.endTimes, "to", "the last `time` (default: one that shows every election to its end)")
 	return app.declare(command, commandSpec{
 		flags:       []*pflag.FlagSet{app.newGraphFlags(), app.newEngineFlags(), app.newFigureFlags()},
@@ -70,23 +81,60 @@ func (r *plotCommand) validateFlags() error {
 }
 
 func (r *plotCommand) run(ctx context.Context, args []string) error {
-	jobs, err := r.loadJobs(args)
+	var quantities []figure.Quantity
+	var columns []columnSpec
+	for _, quantity := range r.quantities {
+		switch quantity := quantity.(type) {
+		case figure.Quantity:
+			quantities = append(quantities, quantity)
+		case *columnSpec:
+			columns = append(columns, *quantity)
+		}
+	}
+	if quantities != nil && columns != nil {
+		return fmt.Errorf("--quantity mixes %v, which is plotted against time, with %v, which is plotted against size",
+			quantities[0], columns[0])
+	}
+	variants, err := r.loadVariants()
 	if err != nil {
 		return err
 	}
+	sources, err := r.listSources(args)
+	if err != nil {
+		return err
+	}
+	if columns == nil {
+		err = figure.CheckSolutionCount(len(sources) * len(variants))
+	} else {
+		err = r.rejectFlags("on a plot against size", "to")
+	}
+	if err != nil {
+		return err
+	}
+	jobs, err := loadJobs(sources, variants)
+	if err != nil {
+		return err
+	}
+	if columns != nil {
+		return r.plotAgainstSize(ctx, jobs, len(variants), columns)
+	}
+	return r.plotAgainstTime(ctx, jobs, quantities)
+}
+
+func (r *plotCommand) plotAgainstTime(ctx context.Context, jobs []job, quantities []figure.Quantity) error {
 	endTime, err := r.chooseEndTime(ctx, jobs)
 	if err != nil {
 		return err
 	}
-	curves := figure.Curves{Quantities: r.quantities}
+	curves := figure.Curves{Quantities: quantities}
 	if curves.Quantities == nil {
 		curves.Quantities = []figure.Quantity{figure.Finished}
 	}
-	names, description := nameCurves(jobs)
-	curves.Description = description
+	names, description := nameJobs(jobs, true)
+	curves.Titles = newPlotTitles("The election over time", description)
 	for i, j := range jobs {
 		options := solve.TransientOptions{Options: r.chainOptions(), Engine: r.engine}
-		points, err := figure.SolveCurve(ctx, j.model, options, endTime)
+		points, err := solveCurve(ctx, j.model, options, endTime)
 		if err != nil {
 			return addLimitHint(j.locateError(err), r.suggestTreeEngine(j.model))
 		}
@@ -94,35 +142,6 @@ func (r *plotCommand) run(ctx context.Context, args []string) error {
 		curves.Solutions = append(curves.Solutions, solution)
 	}
 	return r.writeFigure(ctx, curves, exitSuccess)
-}
-
-func (r *plotCommand) loadJobs(args []string) ([]job, error) {
-	variants, err := r.loadVariants()
-	if err != nil {
-		return nil, err
-	}
-	sources, err := r.listSources(args)
-	if err != nil {
-		return nil, err
-	}
-	if err := figure.CheckSolutionCount(len(sources) * len(variants)); err != nil {
-		return nil, err
-	}
-	var jobs []job
-	for _, source := range sources {
-		input, err := source.load()
-		if err != nil {
-			return nil, err
-		}
-		for _, variant := range variants {
-			j, err := newJob(input, variant)
-			if err != nil {
-				return nil, err
-			}
-			jobs = append(jobs, j)
-		}
-	}
-	return jobs, nil
 }
 
 // chooseEndTime returns --to, or else the longest of the jobs' default ranges.
@@ -141,4 +160,39 @@ func (r *plotCommand) chooseEndTime(ctx context.Context, jobs []job) (*big.Rat, 
 		}
 	}
 	return latest, nil
+}
+
+func newPlotTitles(subject, description string) figure.Titles {
+	if description != "" {
+		subject += " (" + description + ")"
+	}
+	return figure.Titles{Caption: subject + ".", Description: description}
+}
+
+const (
+	curveStepCount = 120 // enough for a smooth curve
+	curveDigits    = 7
+)
+
+// solveCurve returns the snapshots of a [figure.TransientSolution] from time 0 to endTime. Of
+// options it keeps the limits, the method, the engine and the tolerance.
+func solveCurve(
+	ctx context.Context, m ctmc.Model, options solve.TransientOptions, endTime *big.Rat,
+) ([]solve.Snapshot, error) {
+	if endTime.Sign() == 0 {
+		endTime = big.NewRat(1, 1)
+	}
+	times, err := solve.DivideTimeRange(endTime, min(curveStepCount, solve.MaxValues/(2*m.Graph.Len())-1))
+	if err != nil {
+		return nil, err
+	}
+	options.Times = times
+	options.Quantiles = nil
+	options.States = false
+	options.Digits = curveDigits
+	result, err := solve.Transient(ctx, m, options)
+	if err != nil {
+		return nil, err
+	}
+	return result.Points, nil
 }

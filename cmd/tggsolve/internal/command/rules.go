@@ -34,9 +34,7 @@ var (
 )
 
 // runOnRuleSet returns the RunE of a command that takes one rule set, as its argument or as --rules.
-func runOnRuleSet(
-	app *application, run func(ctx context.Context, rules *state.RuleSet) error,
-) func(*cobra.Command, []string) error {
+func runOnRuleSet(app *application, run func(ctx context.Context, rules *state.RuleSet) error) runFunc {
 	return func(command *cobra.Command, args []string) error {
 		app.ruleNames = append(app.ruleNames, args...)
 		variant, err := app.loadVariant(state.Completed().GetName())
@@ -49,6 +47,14 @@ func runOnRuleSet(
 		}
 		return run(command.Context(), rules)
 	}
+}
+
+func (a *application) loadGridRules(name string) (*state.RuleSet, error) {
+	rules, err := a.loadRuleSet(name)
+	if err != nil {
+		return nil, err
+	}
+	return convertToGridRules(rules)
 }
 
 func convertToGridRules(rules graph.RuleSet) (*state.RuleSet, error) {

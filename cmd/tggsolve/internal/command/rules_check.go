@@ -72,6 +72,7 @@ type checkResult struct {
 // A lemmaPart is one of the three statements of the local lemma.
 type lemmaPart struct {
 	name, statement string
+	objection       string // completes the outcome of a failing case
 	failures        []state.Neighborhood
 }
 
@@ -79,10 +80,16 @@ func (r checkResult) listParts() []lemmaPart {
 	return []lemmaPart{
 		{
 			name: "a", statement: "a rule fires only at a leaf, towards its tree neighbour",
-			failures: r.analysis.InvalidMatches,
+			objection: "but that is not a leaf's tree edge", failures: r.analysis.InvalidMatches,
 		},
-		{name: "b", statement: "a rule fires at every leaf", failures: r.analysis.Missed},
-		{name: "c", statement: "a removal preserves the rest of the tree", failures: r.analysis.TreeChanges},
+		{
+			name: "b", statement: "a rule fires at every leaf",
+			objection: "although the vertex is a leaf", failures: r.analysis.Missed,
+		},
+		{
+			name: "c", statement: "a removal preserves the rest of the tree",
+			objection: "which changes the rest of the tree", failures: r.analysis.TreeChanges,
+		},
 	}
 }
 
@@ -100,12 +107,16 @@ func (r checkResult) describeOutcome(n state.Neighborhood) string {
 }
 
 func (r checkResult) buildFigure() figure.FailingCases {
-	result := figure.FailingCases{RulesName: r.rules.GetName()}
+	result := figure.FailingCases{
+		Caption: "Neighbourhoods in which the " + r.rules.GetName() + " rules fail to remove exactly the leaves " +
+			"of the spanning tree.",
+		Description: "rules: " + r.rules.GetName(),
+	}
 	for _, part := range r.listParts() {
 		cases, _ := part.selectDrawnCases()
 		for _, n := range cases {
 			result.Cases = append(result.Cases, figure.FailingCase{
-				Title:        fmt.Sprintf("part %s: %s", part.name, r.describeOutcome(n)),
+				Title:        r.describeOutcome(n) + ", " + part.objection,
 				Neighborhood: n,
 				Rule:         r.rules.FindRule(n),
 				IsTreeEdge:   r.analysis.Tree.HasEdge,

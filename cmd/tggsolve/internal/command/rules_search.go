@@ -86,11 +86,7 @@ func (s *searchCommand) loadOptions(command *cobra.Command) (options rulesearch.
 	if !s.app.isFlagSet("extends") {
 		return options, nil
 	}
-	rules, err := s.app.loadRuleSet(s.extendedSetName)
-	if err != nil {
-		return options, err
-	}
-	options.Extends, err = convertToGridRules(rules)
+	options.Extends, err = s.app.loadGridRules(s.extendedSetName)
 	return options, err
 }
 

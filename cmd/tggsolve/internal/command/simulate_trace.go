@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -19,19 +20,46 @@ func (r *simulateCommand) runTrace(ctx context.Context, j job) error {
 		return addLimitHint(err)
 	}
 	if _, isFigure := r.figureFormat(); isFigure {
-		return r.writeFigure(ctx, buildRunFigure(j, r.seed, events), exitSuccess)
+		run, err := buildRunFigure(j, r.seed, events)
+		if err != nil {
+			return err
+		}
+		return r.writeFigure(ctx, run, exitSuccess)
 	}
 	return r.writeReport(ctx, buildTraceReport(j, r.seed, events), exitSuccess)
 }
 
-func buildRunFigure(j job, seed uint64, events []simulate.Event) figure.Run {
-	run := figure.Run{Model: j.model, Input: j.Input, Seed: seed}
-	for _, event := range events {
-		if event.Label == simulate.Beaten {
-			run.Removals = append(run.Removals, figure.Removal{Time: event.Time, Vertex: event.Vertex})
-		}
+func buildRunFigure(j job, seed uint64, events []simulate.Event) (run figure.Run, err error) {
+	if err := figure.CheckRunVertexCount(j.Graph.Len()); err != nil {
+		return run, err
 	}
-	return run
+	election, err := j.model.Compile()
+	if err != nil {
+		return run, err
+	}
+	state := newReplay(election)
+	run = figure.Run{
+		Titles: j.newFigureTitles(fmt.Sprint("One run from seed ", seed)),
+		Input:  j.Input, Tree: election.Tree, LabelName: "weight", Initial: state.snapshot(),
+	}
+	if j.Seed == nil { // a random shape has the same seed, and names it
+		run.Description += fmt.Sprint("; seed: ", seed)
+	}
+	ruleNames := make([]string, j.Graph.Len())
+	for _, event := range events {
+		ruleNames[event.Vertex] = cmp.Or(event.Rule, ruleNames[event.Vertex])
+		if event.Label != simulate.Beaten {
+			continue
+		}
+		if _, err := state.removeVertex(event.Vertex); err != nil {
+			return run, err
+		}
+		run.Steps = append(run.Steps, figure.Step{
+			Time: event.Time, Vertex: event.Vertex, Receiver: event.Receiver,
+			Rule: ruleNames[event.Vertex], State: state.snapshot(),
+		})
+	}
+	return run, nil
 }
 
 func buildTraceReport(j job, seed uint64, events []simulate.Event) report.Report {

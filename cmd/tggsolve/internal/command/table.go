@@ -55,5 +55,8 @@ func runTable(ctx context.Context, app *application, columns []columnSpec, args 
 	if err := builder.addRows(ctx, sources); err != nil {
 		return err
 	}
+	if !builder.hasSuccess && app.outputPath != "" {
+		return builder.exitCode // a table of errors must not replace an earlier result
+	}
 	return app.writeReport(ctx, builder.buildReport(), builder.exitCode)
 }

@@ -22,17 +22,42 @@ const (
 	engineKey      = "engine"
 )
 
-// A columnSpec defines a column. It describes the graph if getGraphCell is set,
+// A columnSpec defines a column. It describes the graph if newGraphCell is set,
 // and otherwise the outcome under one variant.
 type columnSpec struct {
 	key          string
 	kind         report.ColumnKind
 	isOptional   bool // not among the default columns
 	omissionRank int  // see [report.Column]
+	isMoment     bool
+	axisTitle    string // empty unless plot can draw the column
 
 	newGraphCell func(job) report.Cell
-	newExactCell func(*solve.Result, numberPrecision) report.Cell
-	estimate     func(*simulate.Sample) simulate.Estimate
+	// At most one of count, value and text is set.
+	count    func(*solve.Result) *big.Int
+	value    func(*solve.Result) *big.Rat
+	text     func(*solve.Result) string
+	estimate func(*simulate.Sample) simulate.Estimate
+}
+
+func (c columnSpec) String() string { return c.key }
+
+func (c columnSpec) needsResult() bool { return c.count != nil || c.value != nil || c.text != nil }
+
+func (c columnSpec) newResultCell(result *solve.Result, precision numberPrecision) report.Cell {
+	switch {
+	case c.count != nil:
+		return report.NewCountCell(c.count(result))
+	case c.text != nil:
+		return report.NewTextCell(c.text(result))
+	case c.isMoment:
+		return precision.newMomentCell(result, c.value(result))
+	}
+	return precision.newCell(c.value(result))
+}
+
+func needsMoments(columns []columnSpec) bool {
+	return slices.ContainsFunc(columns, func(c columnSpec) bool { return c.isMoment })
 }
 
 var allColumns = []columnSpec{
@@ -46,49 +71,42 @@ var allColumns = []columnSpec{
 		newGraphCell: func(j job) report.Cell { return report.NewIntCell(j.Graph.CountEdges()) },
 	},
 	{
-		key: "states", kind: report.NumberColumn, omissionRank: 4,
-		newExactCell: func(r *solve.Result, _ numberPrecision) report.Cell { return report.NewCountCell(r.States) },
+		key: "states", kind: report.NumberColumn, omissionRank: 4, axisTitle: "log10 of the states",
+		count: func(r *solve.Result) *big.Int { return r.States },
 	},
 	{
-		key: "transitions", kind: report.NumberColumn, omissionRank: 7,
-		newExactCell: func(r *solve.Result, _ numberPrecision) report.Cell { return report.NewCountCell(r.Transitions) },
+		key: "transitions", kind: report.NumberColumn, omissionRank: 7, axisTitle: "log10 of the transitions",
+		count: func(r *solve.Result) *big.Int { return r.Transitions },
 	},
 	{
-		key: "least", kind: report.FractionColumn,
-		newExactCell: func(r *solve.Result, p numberPrecision) report.Cell { return p.newCell(pickFirst(r.Range())) },
-		estimate:     func(s *simulate.Sample) simulate.Estimate { return pickFirst(s.EstimateRange()) },
+		key: "least", kind: report.FractionColumn, omissionRank: 1, axisTitle: "least probability",
+		value:    func(r *solve.Result) *big.Rat { return pickFirst(r.Range()) },
+		estimate: func(s *simulate.Sample) simulate.Estimate { return pickFirst(s.EstimateRange()) },
 	},
 	{
-		key: "greatest", kind: report.FractionColumn,
-		newExactCell: func(r *solve.Result, p numberPrecision) report.Cell { return p.newCell(pickSecond(r.Range())) },
-		estimate:     func(s *simulate.Sample) simulate.Estimate { return pickSecond(s.EstimateRange()) },
+		key: "greatest", kind: report.FractionColumn, omissionRank: 1, axisTitle: "greatest probability",
+		value:    func(r *solve.Result) *big.Rat { return pickSecond(r.Range()) },
+		estimate: func(s *simulate.Sample) simulate.Estimate { return pickSecond(s.EstimateRange()) },
 	},
 	{
-		key: "deviation", kind: report.FractionColumn, omissionRank: 2,
-		newExactCell: func(r *solve.Result, p numberPrecision) report.Cell { return p.newCell(r.ComputeDeviation()) },
-		estimate:     (*simulate.Sample).EstimateDeviation,
+		key: "deviation", kind: report.FractionColumn, axisTitle: "deviation from 1/n",
+		value: (*solve.Result).ComputeDeviation, estimate: (*simulate.Sample).EstimateDeviation,
 	},
-	{key: verdictKey, omissionRank: 1, newExactCell: newVerdictCell},
+	{key: verdictKey, text: formatVerdict},
 	{
-		key: "mean", kind: report.FractionColumn, omissionRank: 3,
-		newExactCell: func(r *solve.Result, p numberPrecision) report.Cell { return p.newMomentCell(r, r.Mean) },
-		estimate:     (*simulate.Sample).EstimateMeanDuration,
+		key: "mean", kind: report.FractionColumn, omissionRank: 3, isMoment: true, axisTitle: "mean duration",
+		value: func(r *solve.Result) *big.Rat { return r.Mean }, estimate: (*simulate.Sample).EstimateMeanDuration,
 	},
 	{
-		key: "variance", kind: report.FractionColumn, omissionRank: 5,
-		newExactCell: func(r *solve.Result, p numberPrecision) report.Cell { return p.newMomentCell(r, r.Variance) },
+		key: "variance", kind: report.FractionColumn, omissionRank: 5, isMoment: true, axisTitle: "variance",
+		value: func(r *solve.Result) *big.Rat { return r.Variance },
 	},
 	{
-		key: "no_leader", kind: report.FractionColumn, isOptional: true,
-		newExactCell: func(r *solve.Result, p numberPrecision) report.Cell { return p.newCell(r.NoLeader) },
-		estimate:     func(s *simulate.Sample) simulate.Estimate { return s.EstimateProbability(s.NoLeader) },
+		key: "no_leader", kind: report.FractionColumn, isOptional: true, axisTitle: "no leader",
+		value:    func(r *solve.Result) *big.Rat { return r.NoLeader },
+		estimate: func(s *simulate.Sample) simulate.Estimate { return s.EstimateProbability(s.NoLeader) },
 	},
-	{
-		key: engineKey, isOptional: true,
-		newExactCell: func(r *solve.Result, _ numberPrecision) report.Cell {
-			return report.NewTextCell(r.Engine.String())
-		},
-	},
+	{key: engineKey, isOptional: true, text: func(r *solve.Result) string { return r.Engine.String() }},
 	{key: totalWeightKey, kind: report.NumberColumn, isOptional: true, newGraphCell: newTotalWeightCell},
 	{key: rulesKey, isOptional: true},
 }
@@ -96,11 +114,11 @@ var allColumns = []columnSpec{
 func pickFirst[T *big.Rat | simulate.Estimate](first, _ T) T   { return first }
 func pickSecond[T *big.Rat | simulate.Estimate](_, second T) T { return second }
 
-func newVerdictCell(result *solve.Result, _ numberPrecision) report.Cell {
+func formatVerdict(result *solve.Result) string {
 	if result.Uniform() {
-		return report.NewTextCell("uniform")
+		return "uniform"
 	}
-	return report.NewTextCell("not uniform")
+	return "not uniform"
 }
 
 func newTotalWeightCell(j job) report.Cell {

@@ -36,10 +36,14 @@ func (b *tableBuilder) buildReport() report.Report {
 	}
 	table := b.buildTable(b.bindColumns(b.listColumns(models)))
 	table.Caption = b.formatCaption(models)
-	isLaTeX := b.app.reportOptions.Format == report.LaTeX
-	if b.runCounts != nil && isLaTeX {
-		table.Footnote = b.describeEstimates()
+	table.RoundsToFit = true
+	if b.runCounts != nil {
+		table.Notes = append(table.Notes, b.describeEstimates())
 	}
+	if b.hasFallbackDecimals {
+		table.Notes = append(table.Notes, "Where fractions take too long, decimals are correctly rounded.")
+	}
+	table.Footnote = strings.Join(table.Notes, " ")
 	summary := summarizeModels(models...)
 	if b.hasRandomShape {
 		summary = append(summary, report.NewSummaryField("Seed", "%d", b.app.seed))
@@ -47,9 +51,6 @@ func (b *tableBuilder) buildReport() report.Report {
 	blocks := []report.Block{table}
 	if summary != nil {
 		blocks = []report.Block{summary, table}
-	}
-	if b.runCounts != nil && !isLaTeX {
-		blocks = append(blocks, report.Note(b.describeEstimates()))
 	}
 	return report.Report{Blocks: blocks}
 }
@@ -148,28 +149,8 @@ func (b *tableBuilder) buildTable(bindings []columnBinding) report.Table {
 	return table
 }
 
-// findSharedNames returns the name of the rule set and of the rate law, or "" for one that varies.
-func (b *tableBuilder) findSharedNames(models []ctmc.Model) (rulesName, rateName string) {
-	hasOtherRules := func(m ctmc.Model) bool { return m.Rules.GetName() != models[0].Rules.GetName() }
-	if len(models) > 0 && !slices.ContainsFunc(models, hasOtherRules) {
-		rulesName = models[0].Rules.GetName()
-	}
-	if !slices.ContainsFunc(b.variants, func(m ctmc.Model) bool { return m.Rate != b.variants[0].Rate }) {
-		rateName = b.variants[0].Rate.String()
-	}
-	return rulesName, rateName
-}
-
 func (b *tableBuilder) formatCaption(models []ctmc.Model) string {
-	caption := "The election under each rule set and rate."
-	switch rulesName, rateName := b.findSharedNames(models); {
-	case rulesName != "" && rateName != "":
-		caption = "The election " + formatModelCaption(models[0]) + "."
-	case rulesName != "":
-		caption = fmt.Sprintf("The election under the %s rules, at each rate.", rulesName)
-	case rateName != "":
-		caption = fmt.Sprintf("The election under each rule set, at the %s rate.", rateName)
-	}
+	caption := "The election " + formatModelCaption(models...) + "."
 	if b.hasRandomShape {
 		caption += fmt.Sprintf(" Random shapes have seed %d.", b.app.seed)
 	}
@@ -186,15 +167,7 @@ func (b *tableBuilder) describeEstimates() string {
 }
 
 func (b *tableBuilder) buildCSV(models []ctmc.Model) report.Table {
-	columns := b.listDataColumns(models)
-	table := b.buildTable(b.bindColumns(columns))
-	rulesName, rateName := b.findSharedNames(models)
-	if _, isPresent := findColumn(columns, rulesKey); rulesName != "" && !isPresent {
-		table = table.WithColumn(rulesKey, rulesName)
-	}
-	if rateName != "" {
-		table = table.WithColumn("rate", rateName)
-	}
+	table := addSharedModelColumns(b.buildTable(b.bindColumns(b.listDataColumns(models))), models)
 	if !b.hasRandomShape && b.runCounts == nil {
 		return table
 	}

@@ -3,7 +3,6 @@ package command
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"tggsolve/cmd/tggsolve/internal/report"
@@ -44,15 +43,18 @@ type tableBuilder struct {
 	columns  []columnSpec
 	options  solve.Options
 
-	rows           []tableRow
-	hasWeights     bool
-	hasRandomShape bool
-	runCounts      []int64 // of each sample
-	exitCode       exitStatus
+	rows                []tableRow
+	hasSuccess          bool // of some graph under some variant
+	hasWeights          bool
+	hasRandomShape      bool
+	hasFallbackDecimals bool
+	runCounts           []int64 // of each sample
+	exitCode            exitStatus
 }
 
 func (b *tableBuilder) addRows(ctx context.Context, sources []graphSource) error {
 	b.options = b.app.solveOptions()
+	b.options.SkipMoments = !needsMoments(b.columns)
 	rowProgress := b.app.chainOptions()
 	if len(sources) > 1 {
 		b.options.Progress = nil
@@ -97,6 +99,7 @@ func (b *tableBuilder) buildRow(ctx context.Context, source graphSource) tableRo
 			o = newFailedOutcome(o.rules, err)
 			r.errs = append(r.errs, err)
 		}
+		b.hasSuccess = b.hasSuccess || err == nil
 		if _, isSampled := o.cells[runsKey]; isSampled {
 			r.graphCells[seedKey] = report.NewUintCell(b.app.seed)
 		}
@@ -117,32 +120,39 @@ func newOutcome(rules graph.RuleSet) tableOutcome {
 func newFailedOutcome(rules graph.RuleSet, err error) tableOutcome {
 	o := newOutcome(rules)
 	o.cells[verdictKey] = report.NewTextCell("error")
-	if _, isLimit := errors.AsType[*graph.LimitError](err); isLimit {
+	if isLimitError(err) {
 		o.cells[verdictKey] = report.NewTextCell("too large")
 	}
 	return o
 }
 
-func (b *tableBuilder) solveVariant(ctx context.Context, input graphio.Input, variant ctmc.Model) (tableOutcome, error) {
+func (b *tableBuilder) solveVariant(
+	ctx context.Context, input graphio.Input, variant ctmc.Model,
+) (tableOutcome, error) {
 	j, err := newJob(input, variant)
 	if err != nil {
 		return tableOutcome{}, err
 	}
 	o := newOutcome(j.model.Rules)
-	if !slices.ContainsFunc(b.columns, func(column columnSpec) bool { return column.newExactCell != nil }) {
+	if !slices.ContainsFunc(b.columns, columnSpec.needsResult) {
 		return o, nil
 	}
-	result, sample, err := b.app.solveOrEstimate(ctx, j, b.options)
+	fallbackDigits := 0
+	if b.app.allowsEstimate { // certified decimals are better than a sample
+		fallbackDigits = int(decimalPrecision)
+	}
+	answer, err := b.app.solveOrEstimate(ctx, j, b.options, fallbackDigits)
 	if err != nil {
 		return o, j.locateError(err)
 	}
-	if sample != nil {
-		b.addEstimateCells(o, sample)
+	if answer.sample != nil {
+		b.addEstimateCells(o, answer.sample)
 		return o, nil
 	}
+	b.hasFallbackDecimals = b.hasFallbackDecimals || answer.precision != b.app.precision()
 	for _, column := range b.columns {
-		if column.newExactCell != nil {
-			o.cells[column.key] = column.newExactCell(result, b.app.precision())
+		if column.needsResult() {
+			o.cells[column.key] = column.newResultCell(answer.result, answer.precision)
 		}
 	}
 	return o, nil

@@ -12,14 +12,14 @@ import (
 
 // writePlot solves again, at times close enough for a smooth curve, so that --plot never changes the table.
 func (r *transientCommand) writePlot(ctx context.Context, j job, options solve.TransientOptions) error {
-	points, err := figure.SolveCurve(ctx, j.model, options, slices.MaxFunc(options.Times, (*big.Rat).Cmp))
+	points, err := solveCurve(ctx, j.model, options, slices.MaxFunc(options.Times, (*big.Rat).Cmp))
 	if err != nil {
 		return err
 	}
 	curves := figure.Curves{
-		Solutions:   []figure.TransientSolution{{Input: j.Input, Points: points}},
-		Quantities:  []figure.Quantity{figure.Finished, figure.Elected, figure.MeanSurvivors},
-		Description: figure.DescribeModel(j.Input, j.model),
+		Solutions:  []figure.TransientSolution{{Input: j.Input, Points: points}},
+		Quantities: []figure.Quantity{figure.Finished, figure.Elected, figure.MeanSurvivors},
+		Titles:     j.newFigureTitles("The election over time"),
 	}
 	r.progress.clear()
 	return r.files.Write(ctx, r.plotPath, func(w io.Writer) error { return figure.Write(w, curves, r.figureOptions) })

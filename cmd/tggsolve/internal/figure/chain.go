@@ -2,103 +2,257 @@ package figure
 
 import (
 	"cmp"
-	"context"
 	"errors"
+	"image/color"
+	"math"
 	"math/big"
 	"slices"
 
-	"tggsolve/ctmc"
-	"tggsolve/state/graph"
+	"gonum.org/v1/plot/vg"
+
 	"tggsolve/state/graphio"
 )
 
+// The limits of a [Chain].
 const (
-	// MaxChainStates is the number of states of the largest chain that is drawn.
 	MaxChainStates      = 200
-	maxChainVertexCount = 400
+	MaxChainVertexCount = 400
 )
 
 // A Chain is the state diagram of a small chain.
 type Chain struct {
-	Model  ctmc.Model
-	Input  graphio.Input
-	Layers [][]*Node // by the number of removed vertices, and each from left to right
+	Titles
+	Input        graphio.Input
+	Nodes        []Node // the initial state first, and each before its targets
+	LabelName    string // what [VertexState.Label] is, such as "weight"
+	IsHorizontal bool   // run from left to right, not downwards
 }
 
 // A Node is a state of a [Chain].
 type Node struct {
-	Number           int // from 1, as in the exports
-	State            graph.State
+	State            State
 	Outgoing         []Arc
 	VisitProbability *big.Rat
-
-	sources []*Node
-	offset  float64 // from the middle of its layer, in columns
 }
 
 // An Arc is a transition of a [Chain].
 type Arc struct {
-	Target *Node
-	Rate   uint32
+	Target int // an index of [Chain.Nodes]
+	Rate   string
 }
 
-// BuildChain enumerates the states of m, whose graph is that of in.
-func BuildChain(ctx context.Context, m ctmc.Model, in graphio.Input, options ctmc.Options) (*Chain, error) {
-	if err := checkCount("the vertex count of a chain diagram", in.Graph.Len(), maxChainVertexCount); err != nil {
-		return nil, err
+const (
+	chainLaneGap vg.Length = 5
+	// minChainLaneWidth is the room that a rate or a probability needs.
+	minChainLaneWidth vg.Length = 30
+)
+
+// A chainDiagram is a chain at one scale. Layers follow each other along one axis, and the states of
+// a layer stand in lanes across it. A vg.Point that is called oriented has X across and Y along.
+type chainDiagram struct {
+	Chain
+	layers  [][]int   // of nodes, by the number of removed vertices
+	offsets []float64 // by node, in lanes from the middle of its layer
+
+	state       drawing
+	laneWidth   vg.Length
+	arrowLength vg.Length
+	hasNumbers  bool // the rates and the probabilities
+}
+
+func (c Chain) layOut(r *renderer) ([]*page, error) {
+	if len(c.Nodes) == 0 {
+		return nil, errors.New("the chain has no state")
 	}
-	isUserLimit := options.MaxStates > 0 && options.MaxStates < MaxChainStates
-	if !isUserLimit {
-		options.MaxStates = MaxChainStates
+	diagram := chainDiagram{Chain: c, state: drawing{layout: computeLayout(c.Input.Graph)}}
+	diagram.orderLayers()
+	diagram.fit(r)
+	var entries []*page
+	if diagram.state.fontSize > 0 {
+		entries = append(entries, r.newVertexEntry("survivor, with its "+c.LabelName, vertexStyle{fill: color.White}))
 	}
-	chain := &Chain{Model: m, Input: in}
-	var nodes []*Node
-	var exitRates []int64
-	for state, err := range ctmc.IterateStates(ctx, m, options) {
-		if limit, ok := errors.AsType[*graph.LimitError](err); ok && !isUserLimit && limit.Limit == MaxChainStates {
-			const quantity = "the state count of a chain diagram"
-			return nil, &graph.LimitError{Resource: graph.Size, Quantity: quantity, Limit: MaxChainStates}
-		}
-		if err != nil {
-			return nil, err
-		}
-		node := &Node{Number: state.Index + 1, State: state.GetState(), VisitProbability: new(big.Rat)}
-		if state.Index == 0 {
-			node.VisitProbability.SetInt64(1)
-		}
-		for _, arc := range state.Incoming {
-			source := nodes[arc.Source]
-			source.Outgoing = append(source.Outgoing, Arc{Target: node, Rate: arc.Rate})
-			node.sources = append(node.sources, source)
-			inflow := big.NewRat(int64(arc.Rate), exitRates[arc.Source])
-			node.VisitProbability.Add(node.VisitProbability, inflow.Mul(inflow, source.VisitProbability))
-		}
-		depth := len(node.State) - state.SurvivorCount
-		if depth == len(chain.Layers) {
-			chain.Layers = append(chain.Layers, nil)
-		}
-		chain.Layers[depth] = append(chain.Layers[depth], node)
-		nodes = append(nodes, node)
-		exitRates = append(exitRates, int64(state.ExitRate))
+	entries = append(entries, r.newVertexEntry("active", activeStyle), r.newVertexEntry("leader", leaderStyle))
+	if diagram.hasNumbers {
+		entries = append(entries, r.newArrowEntry("transition, with its rate", darkGrey),
+			r.newLines([]string{"absorption probability"}, label{color: blue}))
 	}
-	chain.orderLayers()
-	return chain, nil
+	footer := stackPages(1, r.newLegend(entries), r.newDescription(c.Description))
+	return []*page{stackPages(blockGap, diagram.draw(r), footer)}, nil
 }
 
 // orderLayers sorts each layer by the mean offset of its states' sources. This barycentre heuristic avoids crossings.
-func (c *Chain) orderLayers() {
-	for _, layer := range c.Layers {
-		for _, node := range layer {
-			for _, source := range node.sources {
-				node.offset += source.offset / float64(len(node.sources))
+func (d *chainDiagram) orderLayers() {
+	sources := make([][]int, len(d.Nodes))
+	for i, node := range d.Nodes {
+		depth := len(node.State) - len(node.State.listSurvivors())
+		if depth == len(d.layers) {
+			d.layers = append(d.layers, nil)
+		}
+		d.layers[depth] = append(d.layers[depth], i)
+		for _, arc := range node.Outgoing {
+			sources[arc.Target] = append(sources[arc.Target], i)
+		}
+	}
+	d.offsets = make([]float64, len(d.Nodes))
+	for _, layer := range d.layers {
+		for _, i := range layer {
+			for _, source := range sources[i] {
+				d.offsets[i] += d.offsets[source] / float64(len(sources[i]))
 			}
 		}
-		slices.SortStableFunc(layer, func(a, b *Node) int { return cmp.Compare(a.offset, b.offset) })
-		for i, node := range layer {
-			node.offset = float64(i) - float64(len(layer)-1)/2
+		slices.SortStableFunc(layer, func(a, b int) int { return cmp.Compare(d.offsets[a], d.offsets[b]) })
+		for lane, i := range layer {
+			d.offsets[i] = float64(lane) - float64(len(layer)-1)/2
 		}
 	}
 }
 
-// IsAbsorbing reports whether the state has no transition.
-func (n *Node) IsAbsorbing() bool { return len(n.Outgoing) == 0 }
+func (d *chainDiagram) countLanes() vg.Length {
+	return vg.Length(len(slices.MaxFunc(d.layers, func(a, b []int) int { return len(a) - len(b) })))
+}
+
+// orient converts a size on the page to an oriented one, and back.
+func (d *chainDiagram) orient(size vg.Point) vg.Point {
+	if d.IsHorizontal {
+		return vg.Point{X: size.Y, Y: size.X}
+	}
+	return size
+}
+
+// probabilitySize is the oriented room of an absorption probability, which follows its state.
+func (d *chainDiagram) probabilitySize() vg.Point {
+	return d.orient(vg.Point{X: minChainLaneWidth, Y: lineHeight})
+}
+
+// fit chooses the scale, and omits the labels, and then the other numbers, if they do not fit.
+func (d *chainDiagram) fit(r *renderer) {
+	var labelUnit vg.Length
+	for _, node := range d.Nodes {
+		for _, vertex := range node.State {
+			labelUnit = max(labelUnit, r.computeLabelUnit([]string{vertex.Label}))
+		}
+	}
+	laneCount, layerCount := d.countLanes(), vg.Length(len(d.layers))
+	area := d.orient(r.maxArea())
+	length := area.Y - d.probabilitySize().Y
+	d.arrowLength = min(24+3*laneCount, length/layerCount/2)
+	maxStateSize := d.orient(vg.Point{
+		X: area.X/laneCount - min(chainLaneGap, area.X/laneCount/5),
+		Y: (length - (layerCount-1)*d.arrowLength) / layerCount,
+	})
+	unit := 1.15 * labelUnit
+	if r.Width != 0 && !d.IsHorizontal {
+		unit = preferredUnit
+	}
+	d.state.setUnit(min(unit, computeMaxUnit(d.state.size, maxStateSize)), labelUnit)
+	stateSize := d.orient(d.state.pageSize())
+	d.laneWidth = min(area.X/laneCount, max(stateSize.X+3*chainLaneGap, 1.5*d.probabilitySize().X))
+	if d.IsHorizontal {
+		d.laneWidth = min(d.laneWidth, stateSize.X+chainLaneGap)
+	}
+	d.hasNumbers = d.laneWidth >= d.probabilitySize().X && d.arrowLength >= 2*lineHeight
+	switch {
+	case !d.hasNumbers:
+		d.state.fontSize = 0
+		r.warnOfOmission("the " + d.LabelName + "s, rates and probabilities")
+	case d.state.fontSize == 0:
+		r.warnOfOmission("the " + d.LabelName + "s")
+	}
+}
+
+// An arrow is an [Arc] on the page.
+type arrow struct {
+	tail, tip vg.Point
+	rate      string
+}
+
+func (d *chainDiagram) draw(r *renderer) *page {
+	stateSize := d.orient(d.state.pageSize())
+	pitch := stateSize.Y + d.arrowLength
+	p := &page{size: d.orient(vg.Point{
+		X: d.laneWidth * d.countLanes(), Y: pitch*vg.Length(len(d.layers)) - d.arrowLength + d.probabilitySize().Y,
+	})}
+	// locate returns the point on the page at an oriented offset from the centre of a node.
+	locate := func(depth, node int, offset vg.Point) vg.Point {
+		position := d.orient(offset.Add(vg.Point{
+			X: (d.countLanes()/2 + vg.Length(d.offsets[node])) * d.laneWidth,
+			Y: vg.Length(depth)*pitch + stateSize.Y/2,
+		}))
+		return vg.Point{X: position.X, Y: p.size.Y - position.Y}
+	}
+	probabilities := d.formatAbsorptionProbabilities()
+	var arrows []arrow
+	for depth, layer := range d.layers {
+		for _, i := range layer {
+			state := r.drawGraph(d.state, d.Nodes[i].State.listStyles(d.state.fontSize > 0))
+			p.addPage(state, locate(depth, i, vg.Point{}).Sub(state.size.Scale(0.5)))
+			if probability, isAbsorbing := probabilities[i]; isAbsorbing && d.hasNumbers {
+				center := locate(depth, i, vg.Point{Y: (stateSize.Y + d.probabilitySize().Y) / 2})
+				r.addCenteredLines(p, []string{probability}, center, defaultFontSize, blue)
+			}
+			for _, arc := range d.Nodes[i].Outgoing {
+				spread := vg.Length(math.Tanh((d.offsets[arc.Target]-d.offsets[i])/1.5)) * stateSize.X / 2.5
+				exit := vg.Point{X: spread, Y: stateSize.Y / 2}
+				a := arrow{tail: locate(depth, i, exit), tip: locate(depth+1, arc.Target, exit.Scale(-1)), rate: arc.Rate}
+				p.addArrow(a.tail, a.tip, min(4.5, d.arrowLength/4), min(0.5, d.arrowLength/30), darkGrey)
+				arrows = append(arrows, a)
+			}
+		}
+	}
+	if d.hasNumbers {
+		r.addRates(p, arrows)
+	}
+	return p
+}
+
+func (d *chainDiagram) formatAbsorptionProbabilities() map[int]string {
+	var indexes []int
+	var values []*big.Rat
+	for i, node := range d.Nodes {
+		if len(node.Outgoing) == 0 {
+			indexes = append(indexes, i)
+			values = append(values, node.VisitProbability)
+		}
+	}
+	labels := map[int]string{}
+	for k, label := range formatProbabilities(values, 0) {
+		labels[indexes[k]] = label
+	}
+	return labels
+}
+
+// addRates puts each rate on its arrow: at the first of several points that is clear
+// of the other arrows and of the earlier rates, or else at the one that is farthest from them.
+func (r *renderer) addRates(p *page, arrows []arrow) {
+	const sufficientClearance vg.Length = 5
+	var centers []vg.Point
+	for i, a := range arrows {
+		var best vg.Point
+		bestClearance := vg.Length(-1)
+		for _, fraction := range [...]vg.Length{0.35, 0.27, 0.43, 0.2, 0.51, 0.59, 0.14, 0.67, 0.74} {
+			candidate := a.tail.Add(a.tip.Sub(a.tail).Scale(fraction))
+			clearance := sufficientClearance
+			for _, center := range centers {
+				clearance = min(clearance, computeDistance(candidate, center)/2)
+			}
+			for k, other := range arrows {
+				if k != i {
+					clearance = min(clearance, other.computeDistanceTo(candidate))
+				}
+			}
+			if clearance > bestClearance {
+				best, bestClearance = candidate, clearance
+			}
+		}
+		centers = append(centers, best)
+		halfSize := vg.Point{X: r.measureText(a.rate, minFontSize)/2 + 0.6, Y: 0.45 * minFontSize}
+		p.addRectangle(vg.Rectangle{Min: best.Sub(halfSize), Max: best.Add(halfSize)}, style{fill: color.White})
+		r.addCenteredLines(p, []string{a.rate}, best, minFontSize, color.Black)
+	}
+}
+
+func (a arrow) computeDistanceTo(point vg.Point) vg.Length {
+	direction := a.tip.Sub(a.tail)
+	fraction := min(1, max(0, point.Sub(a.tail).Dot(direction)/direction.Dot(direction)))
+	return computeDistance(point, a.tail.Add(direction.Scale(fraction)))
+}

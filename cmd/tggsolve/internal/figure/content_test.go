@@ -1,7 +1,6 @@
 package figure
 
 import (
-	"io"
 	"math/big"
 	"slices"
 	"strings"
@@ -9,11 +8,10 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"gonum.org/v1/plot/vg"
 
-	"tggsolve/ctmc"
 	. "tggsolve/internal/testkit"
 	"tggsolve/proofs/simulate"
-	"tggsolve/solve"
 	"tggsolve/state"
 	"tggsolve/state/graph"
 	"tggsolve/state/graphio"
@@ -22,14 +20,14 @@ import (
 func TestVertexLabels(t *testing.T) {
 	e := newCounterexample(t, state.Printed())
 	assert.Equal(t, []string{"0", "1/10", "2/5", "1/5", "3/10"}, listSVGText(t, e, Options{})[0][:5])
-	e.Model.Weights = []uint32{7, 1, 1, 1, 1}
+	e.Input.Weights = []uint32{7, 1, 1, 1, 1}
 	assert.Equal(t, []string{"0", "w=7"}, listSVGText(t, e, Options{})[0][:2])
 	e.Labels = []VertexLabel{NameLabel}
 	assert.Equal(t, []string{"(0,0)", "(1,−1)"}, listSVGText(t, e, Options{})[0][:2])
 }
 
 func TestLabelsThatDoNotFitAreOmitted(t *testing.T) {
-	e := newElection(t, Must(state.Triangle(20)), nil, graph.WeightRate)
+	e := newElection(t, Must(state.Triangle(20)), state.Completed())
 	var warnings []string
 	warn := func(message string) { warnings = append(warnings, message) }
 	assert.Contains(t, string(render(t, e, Options{Format: SVG, Warn: warn})), ">1/210<")
@@ -52,17 +50,17 @@ func TestProbabilitiesShareOneFormat(t *testing.T) {
 			for field := range strings.FieldsSeq(input) {
 				values = append(values, ParseRat(field))
 			}
-			assert.Equal(t, strings.Fields(expected), formatProbabilities(values, true))
+			assert.Equal(t, strings.Fields(expected), formatProbabilities(values, 0))
 		})
 	}
-	assert.Equal(t, []string{"0.500"}, formatProbabilities([]*big.Rat{big.NewRat(1, 2)}, false))
+	assert.Equal(t, []string{"0.500"}, formatProbabilities([]*big.Rat{big.NewRat(1, 2)}, 3))
 }
 
 func TestEstimatesAreAlwaysMarked(t *testing.T) {
 	e := newCounterexample(t, state.Printed())
-	e.Probabilities = nil
-	e.Estimates = slices.Repeat([]simulate.Estimate{{Value: 0.2004, Low: 0.1851, High: 0.2161}}, 5)
-	e.SampleName = "9 runs"
+	e.Outcomes[0].Probabilities = nil
+	e.Outcomes[0].Estimates = slices.Repeat([]simulate.Estimate{{Value: 0.2004, Low: 0.1851, High: 0.2161}}, 5)
+	e.Outcomes[0].SampleName = "9 runs"
 	text := listSVGText(t, e, Options{OmitDescription: true})[0]
 	assert.Equal(t, []string{"0.200", "±0.017"}, text[:2])
 	assert.Contains(t, strings.Join(text, " "), "Estimates with 95% confidence intervals: 9 runs.")
@@ -71,11 +69,11 @@ func TestEstimatesAreAlwaysMarked(t *testing.T) {
 func TestTextShowsTheTreeOfTheRuleSet(t *testing.T) {
 	g := Must(state.Triangle(2))
 	for rules, expected := range map[*state.RuleSet][]string{
-		state.Completed(): {"    (1/3)", "    /   \\", "[1/3] . [1/3]"},
-		state.Radius1():   {"    [1/3]", "    .   \\", "[1/3]---(1/3)"},
+		state.Completed(): {"    (1/3)", "    /   \\", "[1/3] . (1/3)"},
+		state.Radius1():   {"    (1/3)", "    .   \\", "[1/3]---(1/3)"},
 	} {
 		t.Run(rules.GetName(), func(t *testing.T) {
-			lines, _, err := newElection(t, g, rules, graph.WeightRate).FormatText()
+			lines, _, err := newElection(t, g, rules).FormatText(0)
 			require.NoError(t, err)
 			assert.Equal(t, expected, lines)
 		})
@@ -89,32 +87,32 @@ func TestOutlineListsEveryEdgeOnce(t *testing.T) {
 }
 
 func TestRunFrames(t *testing.T) {
-	run := newCounterexampleRun()
-	frames := listSVGText(t, run, Options{})
-	require.Len(t, frames, 5)
-	assert.Equal(t, []string{"2", "1", "1", "1", "step 1, t = 1.000", "(0,0) passes weight 1 to (1,−1)"}, frames[1][:6])
-	assert.Contains(t, strings.Join(frames[4], " "), "5 step 4, t = 4.000 (1,−1) passes weight 2 to (2,−2);")
-	assert.Contains(t, strings.Join(frames[4], " "), "(2,−2) is elected")
-	assert.Contains(t, string(render(t, run, Options{Format: PDF})), "/Count 5")
-
-	slices.Reverse(run.Removals)
-	assert.ErrorContains(t, Write(io.Discard, run, Options{}),
-		"step 1 of the run: vertex 1 is removed, but is not active")
+	frames := listSVGText(t, newPathRun(), Options{})
+	require.Len(t, frames, 3)
+	assert.Equal(t, []string{"b", "2", "c", "1", "t = 0.5", "a dies into b by R1", "a:", "(0,0)"}, frames[1][:8])
+	assert.Contains(t, frames[2], "b dies into c; c is elected")
+	assert.Contains(t, string(render(t, newPathRun(), Options{Format: PDF})), "/Count 3")
 }
 
-func TestChain(t *testing.T) {
-	e := newCounterexample(t, state.Printed())
-	chain := Must(BuildChain(t.Context(), e.Model, e.Input, ctmc.Options{}))
-	assert.Len(t, slices.Concat(chain.Layers...), 11)
-	require.Len(t, chain.Layers[4], 4)
-	for _, node := range chain.Layers[4] {
-		assert.Equal(t, e.Probabilities[node.State.ListSurvivors()[0]].RatString(), node.VisitProbability.RatString())
-	}
-	assert.Subset(t, listSVGText(t, chain, Options{})[0], []string{"5", "1/10", "2/5", "1/5", "3/10"})
+func TestChainDirection(t *testing.T) {
+	computeSize := func(c Chain) vg.Point { return Must(c.layOut(new(renderer)))[0].size }
+	assert.Less(t, computeSize(newPathChain(true)).Y, computeSize(newPathChain(false)).Y)
+	assert.Subset(t, listSVGText(t, newPathChain(true), Options{})[0], []string{"3", "1/3", "active"})
+}
 
-	g := Must(state.Triangle(5))
-	_, err := BuildChain(t.Context(), ctmc.Model{Graph: g}, graphio.Input{Graph: g}, ctmc.Options{})
-	assert.ErrorContains(t, err, "the state count of a chain diagram")
+func TestRatesAvoidCrossings(t *testing.T) {
+	arrows := []arrow{
+		{tip: vg.Point{X: 60, Y: 60}, rate: "1"},
+		{tail: vg.Point{X: 42}, tip: vg.Point{X: -18, Y: 60}, rate: "2"}, // crosses at the first position that is tried
+	}
+	p := new(page)
+	new(renderer).addRates(p, arrows)
+	assert.Greater(t, arrows[1].computeDistanceTo(p.items[1].(label).position), vg.Length(4))
+}
+
+func TestNeverElectedVerticesAreMarked(t *testing.T) {
+	assert.Contains(t, listSVGText(t, newCounterexample(t, state.Printed()), Options{})[0], "never elected")
+	assert.NotContains(t, listSVGText(t, newCounterexample(t, state.Completed()), Options{})[0], "never elected")
 }
 
 func TestRuleDiagramsNameEveryRule(t *testing.T) {
@@ -122,7 +120,7 @@ func TestRuleDiagramsNameEveryRule(t *testing.T) {
 	for _, rule := range state.Completed().Rules() {
 		expected = append(expected, rule.Name)
 	}
-	assert.Equal(t, expected, listSVGText(t, RuleDiagrams{Rules: state.Completed()}, Options{})[0][:17])
+	assert.Equal(t, expected, listSVGText(t, RuleDiagrams{Rules: state.Completed().Rules()}, Options{})[0][:17])
 }
 
 func TestCurves(t *testing.T) {
@@ -136,13 +134,11 @@ func TestCurves(t *testing.T) {
 		extremes := curves.listSeries(Elected)
 		require.Len(t, extremes, 3)
 		for i, expected := range []float64{0.4, 0, 0.2} {
-			assert.InDelta(t, expected, extremes[i].points[curveStepCount].Y, 1e-3)
+			assert.InDelta(t, expected, extremes[i].points[20].Y, 1e-3)
 		}
 	})
 	t.Run("a tiny range moves its exponent to the title", func(t *testing.T) {
-		e := newCounterexample(t, state.Completed())
-		points := Must(SolveCurve(t.Context(), e.Model, solve.TransientOptions{}, big.NewRat(1, 1e9)))
-		solutions := []TransientSolution{{Input: e.Input, Points: points}}
+		solutions := []TransientSolution{solveCurve(t, state.Completed(), big.NewRat(1, 1e9))}
 		curves := Curves{Solutions: solutions, Quantities: []Quantity{Finished}}
 		assert.Contains(t, listSVGText(t, curves, Options{})[0], "P(T ≤ t) / 10^(-36)")
 	})

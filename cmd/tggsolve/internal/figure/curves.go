@@ -2,17 +2,14 @@ package figure
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"image/color"
-	"math/big"
 	"slices"
 
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 
-	"tggsolve/ctmc"
 	"tggsolve/internal/enum"
 	"tggsolve/solve"
 	"tggsolve/state/graphio"
@@ -26,37 +23,9 @@ func CheckSolutionCount(count int) error {
 
 // Curves is the election over time, with one panel for each quantity.
 type Curves struct {
-	Solutions   []TransientSolution // which share each panel
-	Quantities  []Quantity
-	Description string // of what the solutions have in common
-}
-
-const (
-	curveStepCount = 120 // enough for a smooth curve
-	curveDigits    = 7
-)
-
-// SolveCurve returns the snapshots of a [TransientSolution] from time 0 to endTime. Of
-// options it keeps the limits, the method, the engine and the tolerance.
-func SolveCurve(
-	ctx context.Context, m ctmc.Model, options solve.TransientOptions, endTime *big.Rat,
-) ([]solve.Snapshot, error) {
-	if endTime.Sign() == 0 {
-		endTime = big.NewRat(1, 1)
-	}
-	times, err := solve.DivideTimeRange(endTime, min(curveStepCount, solve.MaxValues/(2*m.Graph.Len())-1))
-	if err != nil {
-		return nil, err
-	}
-	options.Times = times
-	options.Quantiles = nil
-	options.States = false
-	options.Digits = curveDigits
-	result, err := solve.Transient(ctx, m, options)
-	if err != nil {
-		return nil, err
-	}
-	return result.Points, nil
+	Titles
+	Solutions  []TransientSolution // which share each panel
+	Quantities []Quantity
 }
 
 // A TransientSolution is the transient distribution of one model.
@@ -81,7 +50,7 @@ func (q Quantity) String() string {
 	return enum.Format(q, "finished", "elected", "survivors", "no-leader")
 }
 
-func (q Quantity) getAxisTitle() string {
+func (q Quantity) axisTitle() string {
 	return enum.Format(q, "P(T ≤ t)", "elected by t", "mean survivors", "no leader by t")
 }
 
@@ -100,9 +69,10 @@ func (q Quantity) evaluate(s *solve.Snapshot, vertex int) float64 {
 
 // A series is one curve. One without a name is not in the legend.
 type series struct {
-	name   string
-	style  style
-	points plotter.XYs
+	name    string
+	style   style
+	points  plotter.XYs
+	markers plotter.XYs
 }
 
 // Okabe and Ito's colours, and a dash pattern for each, for greyscale print.
@@ -114,8 +84,8 @@ var (
 	seriesDashes = [len(seriesColors)][]vg.Length{nil, {4, 1.8}, {1.1, 1.4}, {5, 1.5, 1.1, 1.5}, {2.4, 2.4}, {8, 2}}
 )
 
-// getSeriesStyle shifts the dash patterns each time that the colours repeat.
-func getSeriesStyle(index int) style {
+// chooseSeriesStyle shifts the dash patterns each time that the colours repeat.
+func chooseSeriesStyle(index int) style {
 	const count = len(seriesColors)
 	return style{stroke: seriesColors[index%count], lineWidth: 1.1, dashes: seriesDashes[(index+index/count)%count]}
 }
@@ -126,14 +96,7 @@ func (s TransientSolution) newSeries(name string, styleIndex int, q Quantity, ve
 		points[i].X, _ = s.Points[i].T.Float64()
 		points[i].Y = q.evaluate(&s.Points[i], vertex)
 	}
-	return series{name: name, style: getSeriesStyle(styleIndex), points: points}
-}
-
-func (c Curves) getCaption() string {
-	if c.Description == "" {
-		return "The election over time."
-	}
-	return "The election over time (" + c.Description + ")."
+	return series{name: name, style: chooseSeriesStyle(styleIndex), points: points}
 }
 
 func (c Curves) layOut(r *renderer) ([]*page, error) {
@@ -146,22 +109,17 @@ func (c Curves) layOut(r *renderer) ([]*page, error) {
 	}
 	panels := make([]panel, len(c.Quantities))
 	for i, quantity := range c.Quantities {
-		panels[i] = panel{title: quantity.getAxisTitle(), series: c.listSeries(quantity)}
+		panels[i] = panel{title: quantity.axisTitle(), series: c.listSeries(quantity)}
 	}
 	var note *page
 	if len(c.Solutions) > 1 {
-		// The panels share one legend, which follows the last.
-		for _, p := range panels[:len(panels)-1] {
-			for i := range p.series {
-				p.series[i].name = ""
-			}
-		}
+		shareLegend(panels)
 		if slices.Contains(c.Quantities, Elected) {
-			note = r.newParagraph("Elected: the most and the least likely vertex.", r.getWidth(), false)
+			note = r.newParagraph("Elected: the most and the least likely vertex.", r.width(), false)
 		}
 	}
-	footer := r.newDescription(c.Description, r.getWidth())
-	return []*page{stackPages(1, r.drawPanels(panels), note, footer)}, nil
+	footer := r.newDescription(c.Description)
+	return []*page{stackPages(1, r.drawPanels(panels, "time t"), note, footer)}, nil
 }
 
 func (c Curves) listSeries(quantity Quantity) []series {

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 	"gonum.org/v1/plot/vg"
 
+	"tggsolve/cmd/internal/heatmap"
 	"tggsolve/state/graph"
 )
 
@@ -26,10 +27,11 @@ const (
 
 // A vertexStyle is the appearance of one vertex.
 type vertexStyle struct {
-	fill      color.Color
-	lines     []string
-	isActive  bool
-	isRemoved bool
+	fill           color.Color
+	lines          []string
+	isActive       bool
+	isRemoved      bool
+	isNeverElected bool
 }
 
 // A drawing is a graph at one scale.
@@ -42,12 +44,15 @@ type drawing struct {
 	hasSmallVertices bool
 }
 
-func newDrawing(election *graph.Election) drawing {
-	d := drawing{layout: computeLayout(election.Graph)}
-	if election.Graph.CountEdges() >= election.Graph.Len() { // in a tree, bold edges would distinguish nothing
-		d.tree = election.Tree
+func (d *drawing) setTree(tree *graph.Tree) {
+	d.tree = nil
+	if len(d.edges) >= len(d.positions) { // in a tree, bold edges would distinguish nothing
+		d.tree = tree
 	}
-	return d
+}
+
+func (d drawing) pageSize() vg.Point {
+	return vg.Point{X: vg.Length(d.size.X + layoutMargin), Y: vg.Length(d.size.Y + layoutMargin)}.Scale(d.unit)
 }
 
 // computeLabelUnit returns the least unit at which a disc holds the lines at the minimum font size.
@@ -62,30 +67,43 @@ func (r *renderer) computeLabelUnit(lines []string) vg.Length {
 }
 
 // computeMaxUnit returns the unit at which a layout of the given size fills the area.
-func computeMaxUnit(size r2.Vec, width, height vg.Length) vg.Length {
-	return min(width/vg.Length(size.X+layoutMargin), height/vg.Length(size.Y+layoutMargin))
+func computeMaxUnit(size r2.Vec, area vg.Point) vg.Length {
+	return min(area.X/vg.Length(size.X+layoutMargin), area.Y/vg.Length(size.Y+layoutMargin))
 }
 
-// getMaxArea returns the largest area for a drawing, which leaves room for its legend.
-func (r *renderer) getMaxArea() (width, height vg.Length) {
+// maxArea returns the largest area for a drawing, which leaves room for its legend.
+func (r *renderer) maxArea() vg.Point {
 	const legendHeight = 50
 	switch {
 	case r.canGrow():
-		return maxPageSize, maxPageSize - legendHeight
+		return vg.Point{X: maxPageSize, Y: maxPageSize - legendHeight}
 	case r.Format == PGF:
-		return r.getWidth(), max(maxPGFHeight-legendHeight, r.getWidth())
+		return vg.Point{X: r.width(), Y: max(maxPGFHeight-legendHeight, r.width())}
 	}
-	return r.getWidth(), maxPageSize - legendHeight
+	return vg.Point{X: r.width(), Y: maxPageSize - legendHeight}
 }
 
-// fitDrawing chooses the unit and the font size of d for labels that need labelUnit.
-func (r *renderer) fitDrawing(d *drawing, labelUnit vg.Length) {
-	maxWidth, maxHeight := r.getMaxArea()
-	maxUnit := computeMaxUnit(d.size, maxWidth, maxHeight)
-	unit := min(preferredUnit, computeMaxUnit(d.size, r.getWidth(), preferredHeight))
+// fitDrawings chooses the unit and the font size for count copies of d, whose labels
+// need labelUnit. It returns the greatest number of columns that keeps the labels.
+func (r *renderer) fitDrawings(d *drawing, labelUnit vg.Length, count int) (columnCount int) {
+	const maxColumnCount, maxAspectRatio = 4, 1.5
+	divideArea := func(area vg.Point) vg.Point {
+		rowCount := vg.Length((count + columnCount - 1) / columnCount)
+		return vg.Point{X: (area.X+panelGap)/vg.Length(columnCount) - panelGap, Y: area.Y / rowCount}
+	}
+	widestCount := min(count, maxColumnCount, max(1, int((r.maxArea().X+panelGap)/(minFrameWidth+panelGap))))
+	columnCount = widestCount
+	for columnCount > 1 && computeMaxUnit(d.size, divideArea(r.maxArea())) < labelUnit {
+		columnCount--
+	}
+	if computeMaxUnit(d.size, divideArea(r.maxArea())) < labelUnit { // the labels are lost anyway
+		columnCount = min(2, widestCount)
+	}
+	area := divideArea(r.maxArea())
+	maxUnit := computeMaxUnit(d.size, area)
+	unit := min(preferredUnit, computeMaxUnit(d.size, divideArea(vg.Point{X: r.width(), Y: preferredHeight})))
 	if r.Width != 0 {
-		const maxAspectRatio = 1.5
-		unit = computeMaxUnit(d.size, maxWidth, min(maxHeight, maxAspectRatio*maxWidth))
+		unit = computeMaxUnit(d.size, vg.Point{X: area.X, Y: min(area.Y, maxAspectRatio*area.X)})
 	}
 	if labelUnit <= maxUnit {
 		unit = max(unit, labelUnit)
@@ -93,6 +111,7 @@ func (r *renderer) fitDrawing(d *drawing, labelUnit vg.Length) {
 		unit = maxUnit
 	}
 	d.setUnit(unit, labelUnit)
+	return columnCount
 }
 
 // setUnit also sets the largest whole font size that the labels have room for.
@@ -105,12 +124,12 @@ func (d *drawing) setUnit(unit, labelUnit vg.Length) {
 	}
 }
 
-func (d drawing) getCenter(v int) vg.Point {
+func (d drawing) center(v int) vg.Point {
 	position := d.positions[v]
 	return vg.Point{X: vg.Length(position.X + layoutMargin/2), Y: vg.Length(position.Y + layoutMargin/2)}.Scale(d.unit)
 }
 
-func getEdgeStyle(isTreeEdge, hasTree bool, unit vg.Length) style {
+func chooseEdgeStyle(isTreeEdge, hasTree bool, unit vg.Length) style {
 	switch {
 	case isTreeEdge:
 		return style{stroke: color.Black, lineWidth: min(3, unit/13)}
@@ -120,34 +139,30 @@ func getEdgeStyle(isTreeEdge, hasTree bool, unit vg.Length) style {
 	return style{stroke: color.Black, lineWidth: min(0.9, unit/24)}
 }
 
-// drawGraph returns the graph, with each vertex in the style that getStyle gives.
-func (r *renderer) drawGraph(d drawing, getStyle func(v int) vertexStyle) *page {
-	p := newPage(vg.Length(d.size.X+layoutMargin)*d.unit, vg.Length(d.size.Y+layoutMargin)*d.unit)
-	styles := make([]vertexStyle, len(d.positions))
-	for v := range styles {
-		styles[v] = getStyle(v)
-	}
+// drawGraph returns the graph, with a style for each vertex.
+func (r *renderer) drawGraph(d drawing, styles []vertexStyle) *page {
+	p := &page{size: d.pageSize()}
 	thinWidth := min(0.6, d.unit/30)
 	for _, edge := range d.edges {
-		s := getEdgeStyle(d.tree != nil && d.tree.HasEdge(edge[0], edge[1]), d.tree != nil, d.unit)
+		s := chooseEdgeStyle(d.tree != nil && d.tree.HasEdge(edge[0], edge[1]), d.tree != nil, d.unit)
 		if styles[edge[0]].isRemoved || styles[edge[1]].isRemoved {
 			s = style{stroke: lightGrey, lineWidth: thinWidth}
 		}
-		p.addLine(s, d.getCenter(edge[0]), d.getCenter(edge[1]))
+		p.addLine(s, d.center(edge[0]), d.center(edge[1]))
 	}
 	vertexUnit := d.unit
 	if d.hasSmallVertices {
 		vertexUnit /= 2
 	}
 	for v, s := range styles {
-		center := d.getCenter(v)
+		center := d.center(v)
 		if s.isRemoved {
 			p.addCircle(center, removedRadius*d.unit, style{fill: lightGrey})
 			continue
 		}
 		addVertex(p, center, vertexUnit, s)
 		if d.fontSize > 0 {
-			r.addCenteredLines(p, s.lines, center, d.fontSize, chooseTextColor(s.fill))
+			r.addCenteredLines(p, s.lines, center, d.fontSize, heatmap.ChooseTextColor(s.fill))
 		}
 	}
 	return p
@@ -157,19 +172,18 @@ func (r *renderer) drawGraph(d drawing, getStyle func(v int) vertexStyle) *page 
 const removedRadius = 0.09
 
 func addVertex(p *page, center vg.Point, unit vg.Length, s vertexStyle) {
-	outlineWidth := min(0.6, unit/30)
 	if s.isActive {
 		p.addCircle(center, ringRadius*unit, style{fill: color.White, stroke: color.Black, lineWidth: min(1, unit/24)})
 	}
-	p.addCircle(center, discRadius*unit, style{fill: s.fill, stroke: color.Black, lineWidth: outlineWidth})
-}
-
-func chooseTextColor(background color.Color) color.Color {
-	const minLuminanceForBlackText = 125
-	if color.GrayModel.Convert(background).(color.Gray).Y < minLuminanceForBlackText {
-		return color.White
+	disc := style{fill: s.fill, stroke: color.Black, lineWidth: min(0.6, unit/30)}
+	if s.isNeverElected {
+		const dashCount = 8
+		period := 2 * math.Pi * discRadius * unit / dashCount
+		disc.stroke = vermilion
+		disc.lineWidth = min(1.3, unit/12)
+		disc.dashes = []vg.Length{0.6 * period, 0.4 * period}
 	}
-	return color.Black
+	p.addCircle(center, discRadius*unit, disc)
 }
 
 func (r *renderer) newVertexEntry(name string, s vertexStyle) *page {
@@ -189,5 +203,5 @@ func (r *renderer) listTreeEntry(d drawing) []*page {
 	if d.tree == nil {
 		return nil
 	}
-	return []*page{r.newLineEntry("tree", getEdgeStyle(true, true, max(d.unit, 20)))}
+	return []*page{r.newLineEntry("tree", chooseEdgeStyle(true, true, max(d.unit, 20)))}
 }

@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"errors"
 	"fmt"
 	"image/color"
 	"math/big"
@@ -9,7 +10,7 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
-	"tggsolve/ctmc"
+	"tggsolve/cmd/internal/heatmap"
 	"tggsolve/internal/enum"
 	"tggsolve/internal/numeral"
 	"tggsolve/proofs/simulate"
@@ -17,18 +18,25 @@ import (
 	"tggsolve/state/graphio"
 )
 
-// An Election is a graph with its rule set's spanning tree, its active
-// vertices, and each vertex's probability of election.
+// An Election is a graph with each vertex's probability of election.
 type Election struct {
-	Model ctmc.Model
-	Input graphio.Input
+	Titles
+	Input    graphio.Input
+	Outcomes []Outcome     // drawn side by side; with none, the graph is bare
+	Labels   []VertexLabel // nil selects the probability, and the names and initial weights if there are any
+}
+
+// An Outcome is the result of an [Election] under one rule set and rate law.
+type Outcome struct {
+	Name    string      // above its drawing, if there are several
+	Tree    *graph.Tree // the rule set's spanning tree, or nil
+	Initial State       // of which only the active vertices are shown
 
 	Probabilities []*big.Rat          // by vertex; nil if there are Estimates
-	AreRounded    bool                // whether only the digits that [ChooseDecimalDigits] asks for are correct
+	Digits        int                 // of each probability; 0 means that they are exact, and allows fractions
+	IsUniform     bool                // exactly
 	Estimates     []simulate.Estimate // by vertex
 	SampleName    string              // such as "1,000 runs from seed 1"
-
-	Labels []VertexLabel // nil selects the probability, and the names and initial weights if there are any
 }
 
 // A VertexLabel is one line of the text in a vertex.
@@ -44,7 +52,7 @@ const (
 
 func (l VertexLabel) String() string { return enum.Format(l, "probability", "name", "weight", "none") }
 
-// CheckVertexCount rejects a graph that is too large for an [Election] in the format.
+// CheckVertexCount rejects an [Election] whose drawings have too many vertices in all for the format.
 func CheckVertexCount(vertexCount int, format Format) error {
 	const maxVertexCount, maxPGFVertexCount = 100_000, 2000
 	if format == PGF {
@@ -53,42 +61,46 @@ func CheckVertexCount(vertexCount int, format Format) error {
 	return checkCount("the vertex count of a figure", vertexCount, maxVertexCount)
 }
 
-func (e Election) getCaption() string {
-	if e.Estimates != nil {
-		return formatModelCaption("Estimated probability of election", e.Input, e.Model)
+// listPanels returns the outcomes, or an empty one for a bare graph.
+func (e Election) listPanels() ([]Outcome, error) {
+	if e.Input.Graph == nil {
+		return nil, errors.New("the figure has no graph")
 	}
-	return formatModelCaption("Probability of election", e.Input, e.Model)
+	for _, o := range e.Outcomes {
+		if n := e.Input.Graph.Len(); len(o.Probabilities)+len(o.Estimates) != n || len(o.Initial) != n {
+			return nil, fmt.Errorf("an outcome has %d probabilities, %d estimates and %d states for %d vertices",
+				len(o.Probabilities), len(o.Estimates), len(o.Initial), n)
+		}
+	}
+	if e.Outcomes == nil {
+		return []Outcome{{Initial: make(State, e.Input.Graph.Len())}}, nil
+	}
+	return e.Outcomes, nil
 }
 
-func (e Election) compile() (*graph.Election, error) {
-	election, err := e.Model.Compile()
-	if err == nil && len(e.Probabilities)+len(e.Estimates) != election.Graph.Len() {
-		err = fmt.Errorf("the figure has %d probabilities and %d estimates for %d vertices",
-			len(e.Probabilities), len(e.Estimates), election.Graph.Len())
-	}
-	return election, err
-}
-
-func (e Election) chooseLabels(election *graph.Election) []VertexLabel {
+func (e Election) chooseLabels() []VertexLabel {
 	if slices.Contains(e.Labels, NoLabel) {
 		return nil
 	}
 	if e.Labels != nil {
-		return e.Labels
+		return slices.Clone(e.Labels)
 	}
-	labels := []VertexLabel{ProbabilityLabel}
-	if !e.Input.HasPoints() {
-		labels = slices.Insert(labels, 0, NameLabel)
+	var labels []VertexLabel
+	if !e.Input.HasPoints() || e.Outcomes == nil {
+		labels = append(labels, NameLabel)
 	}
-	if !election.HasUnitWeights() {
+	if e.Outcomes != nil {
+		labels = append(labels, ProbabilityLabel)
+	}
+	if slices.ContainsFunc(e.Input.Weights, func(weight uint32) bool { return weight != 1 }) {
 		labels = append(labels, WeightLabel)
 	}
 	return labels
 }
 
 // formatLabels returns the lines of text of each vertex.
-func (e Election) formatLabels(election *graph.Election, labels []VertexLabel, listNames func() []string) [][]string {
-	lines := make([][]string, election.Graph.Len())
+func (e Election) formatLabels(o Outcome, labels []VertexLabel, names []string) [][]string {
+	lines := make([][]string, e.Input.Graph.Len())
 	appendLine := func(texts []string) {
 		for v, s := range texts {
 			lines[v] = append(lines[v], s)
@@ -97,172 +109,200 @@ func (e Election) formatLabels(election *graph.Election, labels []VertexLabel, l
 	for _, label := range labels {
 		switch {
 		case label == NameLabel:
-			appendLine(listNames())
+			appendLine(names)
+		case label == WeightLabel && e.Input.Weights == nil:
+			appendLine(slices.Repeat([]string{"w=1"}, len(lines)))
 		case label == WeightLabel:
-			for v := range lines {
-				lines[v] = append(lines[v], formatWeight(election.InitialWeight(v)))
+			for v, weight := range e.Input.Weights {
+				lines[v] = append(lines[v], fmt.Sprint("w=", weight))
 			}
-		case e.Estimates != nil:
-			values, margins := formatEstimates(e.Estimates)
+		case o.Estimates != nil:
+			values, margins := formatEstimates(o.Estimates)
 			appendLine(values)
 			appendLine(margins)
-		default:
-			appendLine(formatProbabilities(e.Probabilities, !e.AreRounded))
+		case o.Probabilities != nil:
+			appendLine(formatProbabilities(o.Probabilities, o.Digits))
 		}
 	}
 	return lines
 }
 
-func formatWeight(weight uint32) string { return fmt.Sprint("w=", weight) }
-
-func (e Election) describeEstimates() string {
-	return "Estimates with 95% confidence intervals: " + e.SampleName + "."
+func (o Outcome) describeEstimates() string {
+	return "Estimates with 95% confidence intervals: " + o.SampleName + "."
 }
 
+func (o Outcome) listProbabilities() (values []float64) {
+	for _, estimate := range o.Estimates {
+		values = append(values, estimate.Value)
+	}
+	for v, probability := range o.Probabilities {
+		if v > 0 && numeral.AreEqual(probability, o.Probabilities[v-1]) {
+			values = append(values, values[v-1])
+			continue
+		}
+		value, _ := probability.Float64()
+		values = append(values, value)
+	}
+	return values
+}
+
+func isZero(x *big.Rat) bool { return x.Sign() == 0 }
+
+const panelGap vg.Length = 8
+
 func (e Election) layOut(r *renderer) ([]*page, error) {
-	election, err := e.compile()
+	outcomes, err := e.listPanels()
 	if err != nil {
 		return nil, err
 	}
-	if err := CheckVertexCount(election.Graph.Len(), r.Format); err != nil {
+	if err := CheckVertexCount(len(outcomes)*e.Input.Graph.Len(), r.Format); err != nil {
 		return nil, err
 	}
-	d := newDrawing(election)
-	d.hasSmallVertices = slices.Contains(e.Labels, NoLabel)
-	lines, labels, nameKey := e.fitLabels(r, &d, election)
-	shades, maxLabel := e.computeShades()
-	initial := newReplay(election)
-	graphPage := r.drawGraph(d, func(v int) vertexStyle {
-		return vertexStyle{fill: computeShadeColor(shades[v]), lines: lines[v], isActive: initial.isActive(v)}
-	})
-
-	entries := append(r.listTreeEntry(d), r.newVertexEntry("active", vertexStyle{fill: color.White, isActive: true}))
-	if e.isUniform() { // a scale would suggest that the shades differ
-		uniform := "each vertex has probability " + e.Probabilities[0].RatString()
-		entries = append(entries, r.newParagraph(uniform, r.getWidth(), false))
-	} else {
-		entries = append(entries, r.newColorBar(maxLabel))
+	d := drawing{layout: computeLayout(e.Input.Graph), hasSmallVertices: slices.Contains(e.Labels, NoLabel)}
+	fit := e.fitLabels(r, &d, outcomes)
+	scale, maxLabel := e.computeScale()
+	var panels, entries, notes []*page
+	for i, o := range outcomes {
+		d.setTree(o.Tree)
+		if entries == nil {
+			entries = r.listTreeEntry(d)
+		}
+		panel := r.drawGraph(d, o.listStyles(scale, fit.lines[i]))
+		if len(outcomes) > 1 {
+			panel = stackPages(1, panel, r.newParagraph(o.Name, max(panel.size.X, minFrameWidth), false))
+		}
+		panels = append(panels, panel)
+		if o.Estimates != nil && notes == nil { // never omitted: the estimates would pass for exact values
+			notes = append(notes, r.newParagraph(o.describeEstimates(), r.width(), false))
+		}
 	}
-	if slices.Contains(labels, WeightLabel) {
+	var rows []*page
+	for row := range slices.Chunk(panels, fit.columnCount) {
+		rows = append(rows, joinPages(panelGap, row...))
+	}
+	entries = append(entries, e.listOutcomeEntries(r, maxLabel)...)
+	if slices.Contains(fit.labels, WeightLabel) {
 		entries = append(entries, r.newLines([]string{"w: initial weight"}, label{}))
 	}
-	var estimateNote *page // never omitted: without it the estimates would pass for exact values
-	if e.Estimates != nil {
-		estimateNote = r.newParagraph(e.describeEstimates(), r.getWidth(), false)
-	}
-	description := r.newDescription(DescribeModel(e.Input, e.Model), r.getWidth())
-	footer := stackPages(1, nameKey, r.newLegend(entries), estimateNote, description)
-	return []*page{stackPages(blockGap, graphPage, footer)}, nil
+	footer := slices.Concat([]*page{fit.nameKey, r.newLegend(entries)}, notes, []*page{r.newDescription(e.Description)})
+	return []*page{stackPages(blockGap, stackPages(panelGap, rows...), stackPages(1, footer...))}, nil
 }
 
-// isUniform reports whether the probabilities are exact and equal.
-func (e Election) isUniform() bool {
-	differsFromFirst := func(x *big.Rat) bool { return !numeral.AreEqual(x, e.Probabilities[0]) }
-	return e.Estimates == nil && !e.AreRounded && !slices.ContainsFunc(e.Probabilities, differsFromFirst)
-}
-
-// fitLabels scales d. Names that do not fit are replaced by numbers, which nameKey lists. Labels
-// that would still be smaller than the minimum font size are omitted, the probability last.
-func (e Election) fitLabels(
-	r *renderer, d *drawing, election *graph.Election,
-) (lines [][]string, labels []VertexLabel, nameKey *page) {
-	labels = slices.Clone(e.chooseLabels(election))
-	tryNames := func(names []string) bool {
-		lines = e.formatLabels(election, labels, func() []string { return names })
-		labelUnit := r.computeLabelUnit(nil)
-		for v := range lines {
-			if v == 0 || !slices.Equal(lines[v], lines[v-1]) {
-				labelUnit = max(labelUnit, r.computeLabelUnit(lines[v]))
-			}
+func (o Outcome) listStyles(scale heatmap.Scale, lines [][]string) []vertexStyle {
+	probabilities := o.listProbabilities()
+	styles := make([]vertexStyle, len(lines))
+	for v := range styles {
+		styles[v] = vertexStyle{fill: color.White, lines: lines[v], isActive: o.Initial[v].IsActive}
+		switch {
+		case o.Probabilities != nil && isZero(o.Probabilities[v]):
+			styles[v].isNeverElected = true
+		case probabilities != nil:
+			styles[v].fill = scale.Color(probabilities[v])
 		}
-		r.fitDrawing(d, labelUnit)
+	}
+	return styles
+}
+
+func (e Election) listOutcomeEntries(r *renderer, maxLabel string) (entries []*page) {
+	if e.Outcomes == nil {
+		return nil
+	}
+	entries = append(entries, r.newVertexEntry("active", vertexStyle{fill: color.White, isActive: true}))
+	if slices.ContainsFunc(e.Outcomes, func(o Outcome) bool { return slices.ContainsFunc(o.Probabilities, isZero) }) {
+		entries = append(entries, r.newVertexEntry("never elected", vertexStyle{fill: color.White, isNeverElected: true}))
+	}
+	uniformLabel := big.NewRat(1, int64(e.Input.Graph.Len())).RatString()
+	if slices.ContainsFunc(e.Outcomes, func(o Outcome) bool { return !o.IsUniform }) {
+		return append(entries, r.newColorBar(uniformLabel, maxLabel))
+	}
+	// A scale would suggest that the colours differ.
+	return append(entries, r.newParagraph("each vertex has probability "+uniformLabel, r.width(), false))
+}
+
+// A labelFit is the text that fits the drawings of an [Election].
+type labelFit struct {
+	labels      []VertexLabel
+	lines       [][][]string // by outcome and vertex
+	nameKey     *page
+	columnCount int // of drawings
+}
+
+// fitLabels scales d. Names that do not fit are replaced by numbers, which a key lists. Labels
+// that would still be smaller than the minimum font size are omitted, the probability last.
+func (e Election) fitLabels(r *renderer, d *drawing, outcomes []Outcome) labelFit {
+	fit := labelFit{labels: e.chooseLabels(), lines: make([][][]string, len(outcomes))}
+	tryNames := func(names []string) bool {
+		labelUnit := r.computeLabelUnit(nil)
+		for i, o := range outcomes {
+			lines := e.formatLabels(o, fit.labels, names)
+			for v := range lines {
+				if v == 0 || !slices.Equal(lines[v], lines[v-1]) {
+					labelUnit = max(labelUnit, r.computeLabelUnit(lines[v]))
+				}
+			}
+			fit.lines[i] = lines
+		}
+		fit.columnCount = r.fitDrawings(d, labelUnit, len(outcomes))
 		return d.fontSize > 0
 	}
 	var names, omitted []string
 	switch {
-	case !slices.Contains(labels, NameLabel):
+	case !slices.Contains(fit.labels, NameLabel):
 	case canNumberVertices(e.Input):
 		var shortenedCount int
 		if names, shortenedCount = formatVertexNames(e.Input); shortenedCount > 0 || !tryNames(names) {
-			names, nameKey = r.numberVertices(e.Input)
+			names, fit.nameKey = r.abbreviateNames(e.Input, formatOrdinal)
 		}
 	default:
 		names = r.listVertexNames(e.Input)
 	}
-	for !tryNames(names) && len(labels) > 0 {
-		last := slices.Max(labels)
+	for !tryNames(names) && len(fit.labels) > 0 {
+		last := slices.Max(fit.labels)
 		omitted = append(omitted, last.String())
-		labels = slices.DeleteFunc(labels, func(l VertexLabel) bool { return l == last })
+		fit.labels = slices.DeleteFunc(fit.labels, func(l VertexLabel) bool { return l == last })
 		if last == NameLabel {
-			nameKey = nil
+			fit.nameKey = nil
 		}
 	}
 	if omitted != nil {
-		r.warnf("the vertex labels (%s) are omitted, because they do not fit at %g pt; %s",
-			strings.Join(omitted, ", "), minFontSize, r.describeSizeRemedy())
+		r.warnOfOmission("the vertex labels (" + strings.Join(omitted, ", ") + ")")
 	}
-	return lines, labels, nameKey
+	return fit
 }
 
-func (r *renderer) describeSizeRemedy() string {
-	if r.canGrow() {
-		return "the page has the largest size that PDF allows"
-	}
-	return "use a larger --width, or a PDF without --width"
-}
-
-// computeShades returns each probability as a fraction of the scale's maximum, and the label of that
-// maximum. It is at least 2/n, so that a uniform probability is always in the lighter half of the scale.
-func (e Election) computeShades() (shades []float64, maxLabel string) {
-	vertexCount := len(e.Probabilities) + len(e.Estimates)
-	shades = make([]float64, vertexCount)
-	maximum := big.NewRat(2, int64(max(2, vertexCount)))
-	for v, estimate := range e.Estimates {
-		shades[v] = estimate.Value
-	}
-	for v, probability := range e.Probabilities {
-		shades[v], _ = probability.Float64()
-	}
-	maxValue, _ := maximum.Float64()
-	v := slices.Index(shades, slices.Max(shades))
-	if e.Estimates != nil {
-		maxValue = max(maxValue, shades[v])
-		scaleEnd := simulate.Estimate{Value: maxValue, Low: maxValue}
-		values, _ := formatEstimates(append(slices.Clip(e.Estimates), scaleEnd))
-		maxLabel = values[vertexCount]
-	} else {
-		if shades[v] > maxValue {
-			maximum = e.Probabilities[v]
-			maxValue = shades[v]
+// computeScale returns the colour scale that all outcomes share, and the label of its maximum.
+func (e Election) computeScale() (scale heatmap.Scale, maxLabel string) {
+	vertexCount := e.Input.Graph.Len()
+	scale = heatmap.NewScale(vertexCount, 0)
+	maxLabel = fmt.Sprint("2/", vertexCount)
+	for _, o := range e.Outcomes {
+		probabilities := o.listProbabilities()
+		v := slices.Index(probabilities, slices.Max(probabilities))
+		if probabilities[v] > scale.Max {
+			scale = heatmap.NewScale(vertexCount, probabilities[v])
+			maxLabel = e.formatLabels(o, []VertexLabel{ProbabilityLabel}, nil)[v][0]
 		}
-		maxLabel = formatLikeProbabilities(maximum, e.Probabilities, !e.AreRounded)
 	}
-	for v := range shades {
-		shades[v] /= maxValue
-	}
-	return shades, maxLabel
+	return scale, maxLabel
 }
 
-// computeShadeColor interpolates from white at 0 to dark blue at 1. The luminance is monotonic, for greyscale print.
-func computeShadeColor(shade float64) color.Color {
-	darkness := shade * (0.45 + 0.55*shade)
-	interpolate := func(dark float64) uint8 { return uint8(255 - (255-dark)*darkness) }
-	return color.RGBA{R: interpolate(0x00), G: interpolate(0x54), B: interpolate(0x96), A: 0xff}
-}
-
-func (r *renderer) newColorBar(maxLabel string) *page {
-	const stepCount, stepWidth, margin = 12, 3, 2
-	bar := newPage(stepCount*stepWidth, lineHeight)
-	box := vg.Rectangle{Min: vg.Point{Y: margin}, Max: vg.Point{X: bar.size.X, Y: lineHeight - margin}}
-	for step := range stepCount { // each covers the rest of the bar, so that no seam shows
-		rest := vg.Rectangle{Min: vg.Point{X: vg.Length(step * stepWidth), Y: margin}, Max: box.Max}
-		bar.addRectangle(rest, style{fill: computeShadeColor(float64(step) / (stepCount - 1))})
+// newColorBar returns the two halves of the scale, with its centre between them.
+func (r *renderer) newColorBar(centerLabel, maxLabel string) *page {
+	const stepCount, stepWidth, margin = 8, 3, 2
+	newHalf := func(startPosition float64) *page {
+		bar := newPage(stepCount*stepWidth, lineHeight)
+		box := vg.Rectangle{Min: vg.Point{Y: margin}, Max: vg.Point{X: bar.size.X, Y: lineHeight - margin}}
+		for step := range stepCount { // each covers the rest of the bar, so that no seam shows
+			rest := vg.Rectangle{Min: vg.Point{X: vg.Length(step * stepWidth), Y: margin}, Max: box.Max}
+			bar.addRectangle(rest, style{fill: heatmap.ColorAt(startPosition + float64(step)/(stepCount-1))})
+		}
+		bar.addRectangle(box, style{stroke: color.Black, lineWidth: 0.4})
+		return bar
 	}
-	bar.addRectangle(box, style{stroke: color.Black, lineWidth: 0.4})
-	start := r.newLines([]string{"probability 0"}, label{anchor: anchorEnd})
-	end := r.newLines([]string{maxLabel}, label{})
-	if entry := joinPages(margin, start, bar, end); entry.size.X <= r.getWidth() {
-		return entry
-	}
-	return joinPages(margin, r.newLines([]string{"0"}, label{}), bar, end)
+	newText := func(s string) *page { return r.newLines([]string{s}, label{}) }
+	return flowPages(r.width(), vg.Point{X: margin}, []*page{
+		newText("probability"),
+		joinPages(margin, newText("0"), newHalf(-1), newText(centerLabel)),
+		joinPages(margin, newHalf(0), newText(maxLabel)),
+	})
 }

@@ -1,5 +1,6 @@
 // Package figure draws graphs, rule sets, runs, chains and curves. Each figure lays itself out
 // on pages, which are written as SVG, PDF, PNG or PGF. Graphs can also be drawn in text.
+// It draws the results that it is given, and evaluates no rule.
 package figure
 
 import (
@@ -14,10 +15,8 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"tggsolve/cmd/tggsolve/internal/latex"
-	"tggsolve/ctmc"
 	"tggsolve/internal/enum"
 	"tggsolve/state/graph"
-	"tggsolve/state/graphio"
 )
 
 // A Format is a file format for figures.
@@ -75,13 +74,20 @@ func (o Options) Validate() error {
 	return o.Options.Validate()
 }
 
-// A Figure is an [Election], a [Chain], a [Run], [Curves], [RuleDiagrams] or [FailingCases].
+// A Figure is an [Election], a [Chain], a [Run], [Curves], a [SizePlot], [RuleDiagrams] or [FailingCases].
 type Figure interface {
 	// layOut returns the pages, which have one size. Only SVG and PDF can have several.
 	layOut(r *renderer) ([]*page, error)
-	// getCaption returns the default caption of a LaTeX float.
-	getCaption() string
+	caption() string
 }
+
+// Titles say what a figure shows.
+type Titles struct {
+	Caption     string // the default for a LaTeX float
+	Description string // the line under the figure, which names the rule set and the rate
+}
+
+func (t Titles) caption() string { return t.Caption }
 
 // A renderer is the state of one call of [Write].
 type renderer struct {
@@ -114,7 +120,7 @@ func Write(destination io.Writer, figure Figure, options Options) error {
 	case PNG:
 		err = writePNG(w, pages[0])
 	case PGF:
-		r.writePGF(w, pages[0], figure.getCaption())
+		r.writePGF(w, pages[0], figure.caption())
 	}
 	if err != nil {
 		return err
@@ -125,7 +131,7 @@ func Write(destination io.Writer, figure Figure, options Options) error {
 
 // finishPage centres the content in the requested width, over the background if there is one.
 func (r *renderer) finishPage(content *page) *page {
-	margin := r.getMargin()
+	margin := r.margin()
 	finished := newPage(max(content.size.X+2*margin, vg.Length(r.Width)), content.size.Y+2*margin)
 	if r.IsOpaque {
 		finished.addRectangle(vg.Rectangle{Max: finished.size}, style{fill: color.White})
@@ -134,8 +140,8 @@ func (r *renderer) finishPage(content *page) *page {
 	return finished
 }
 
-// getMargin keeps strokes and letters off the edge of the page, and further off the edge of a white background.
-func (r *renderer) getMargin() vg.Length {
+// margin keeps strokes and letters off the edge of the page, and further off the edge of a white background.
+func (r *renderer) margin() vg.Length {
 	const transparentMargin, opaqueMargin = 1, 5
 	if r.IsOpaque {
 		return opaqueMargin
@@ -143,9 +149,9 @@ func (r *renderer) getMargin() vg.Length {
 	return transparentMargin
 }
 
-// getWidth returns the width that the content should fit.
-func (r *renderer) getWidth() vg.Length {
-	return cmp.Or(vg.Length(r.Width), defaultWidth) - 2*r.getMargin()
+// width returns the width that the content should fit.
+func (r *renderer) width() vg.Length {
+	return cmp.Or(vg.Length(r.Width), defaultWidth) - 2*r.margin()
 }
 
 // canGrow reports whether the figure may exceed its width to keep its labels. A viewer can zoom, but LaTeX cannot.
@@ -157,33 +163,20 @@ func (r *renderer) warnf(format string, args ...any) {
 	}
 }
 
+func (r *renderer) warnOfOmission(subject string) {
+	remedy := "use a larger --width, or a PDF without --width"
+	if r.canGrow() {
+		remedy = "the page has the largest size that PDF allows"
+	}
+	r.warnf("%s are omitted, because they do not fit at %g pt; %s", subject, minFontSize, remedy)
+}
+
 // newDescription returns the line under a figure, or nil if it is omitted.
-func (r *renderer) newDescription(description string, width vg.Length) *page {
+func (r *renderer) newDescription(description string) *page {
 	if r.OmitDescription || description == "" {
 		return nil
 	}
-	return r.newParagraph(description, width, false)
-}
-
-// DescribeModel returns the description of a model: its rule set, its rate, and the seed of a random graph.
-func DescribeModel(in graphio.Input, m ctmc.Model) string {
-	description := fmt.Sprintf("rules: %s; rate: %v", m.ResolveRules().GetName(), m.Rate)
-	if in.Seed != nil {
-		return "graph: " + formatGraphName(in) + "; " + description
-	}
-	return description
-}
-
-func formatModelCaption(subject string, in graphio.Input, m ctmc.Model) string {
-	return fmt.Sprintf("%s on %s, under the %s rules and the %v rate.",
-		subject, formatGraphName(in), m.ResolveRules().GetName(), m.Rate)
-}
-
-func formatGraphName(in graphio.Input) string {
-	if in.Seed == nil {
-		return in.Name
-	}
-	return fmt.Sprintf("%s (seed %d)", in.Name, *in.Seed)
+	return r.newParagraph(description, r.width(), false)
 }
 
 func checkCount(quantity string, count, limit int) error {

@@ -29,37 +29,77 @@ import (
 	"tggsolve/state/tree"
 )
 
-func newElection(t *testing.T, g graph.Graph, rules graph.RuleSet, rate graph.Rate) Election {
+// newElection has an outcome for each rule set, in which vertex 0 is active.
+func newElection(t *testing.T, g graph.Graph, ruleSets ...graph.RuleSet) Election {
 	t.Helper()
-	m := ctmc.Model{Graph: g, Rules: rules, Rate: rate}
-	result, err := solve.Exact(t.Context(), m, solve.Options{})
-	require.NoError(t, err)
-	return Election{Model: m, Input: graphio.Input{Name: "g", Graph: g}, Probabilities: result.Probabilities}
-}
-
-func newCounterexample(t *testing.T, rules *state.RuleSet) Election {
-	t.Helper()
-	return newElection(t, NewCounterexampleGraph(), rules, graph.WeightRate)
-}
-
-// newCounterexampleRun elects (2,-2) under the completed rules.
-func newCounterexampleRun() Run {
-	g := NewCounterexampleGraph()
-	run := Run{Model: ctmc.Model{Graph: g}, Input: graphio.Input{Graph: g}}
-	for i, point := range []state.Point{{X: 0, Y: 0}, {X: 1, Y: 0}, {X: 2, Y: -1}, {X: 1, Y: -1}} {
-		run.Removals = append(run.Removals, Removal{Time: float64(i + 1), Vertex: g.FindVertex(point)})
+	e := Election{Caption: "A caption.", Input: graphio.Input{Name: "g", Graph: g}}
+	for _, rules := range ruleSets {
+		m := ctmc.Model{Graph: g, Rules: rules}
+		result, err := solve.Exact(t.Context(), m, solve.Options{})
+		require.NoError(t, err)
+		o := Outcome{
+			Name: rules.GetName(), Tree: Must(m.Compile()).Tree, Initial: make(State, g.Len()),
+			Probabilities: result.Probabilities, IsUniform: result.Uniform(),
+		}
+		o.Initial[0].IsActive = true
+		e.Outcomes = append(e.Outcomes, o)
+		e.Description = "rules: " + rules.GetName()
 	}
-	return run
+	return e
 }
 
-func newCurves(t *testing.T, name string, rules ...*state.RuleSet) Curves {
+func newCounterexample(t *testing.T, rules ...graph.RuleSet) Election {
 	t.Helper()
-	curves := Curves{Quantities: []Quantity{Finished, Elected, MeanSurvivors}, Description: name}
-	for _, ruleSet := range rules {
-		e := newCounterexample(t, ruleSet)
-		points := Must(SolveCurve(t.Context(), e.Model, solve.TransientOptions{}, big.NewRat(8, 1)))
-		solution := TransientSolution{Name: name + ruleSet.GetName(), Input: e.Input, Points: points}
-		curves.Solutions = append(curves.Solutions, solution)
+	return newElection(t, NewCounterexampleGraph(), rules...)
+}
+
+// parseState reads one character for each vertex of a path: its weight, or - if it is removed. The ends are active.
+func parseState(weights string) State {
+	s := make(State, len(weights))
+	for v, weight := range weights {
+		s[v] = VertexState{IsAlive: weight != '-', Label: string(weight)}
+	}
+	survivors := s.listSurvivors()
+	s[survivors[0]].IsActive = true
+	s[survivors[len(survivors)-1]].IsActive = true
+	return s
+}
+
+func newPathRun() Run {
+	return Run{
+		Input: graphio.Input{Graph: Must(state.Path(3))}, LabelName: "weight", Initial: parseState("111"),
+		Steps: []Step{
+			{Time: 0.5, Vertex: 0, Receiver: 1, Rule: "R1", State: parseState("-21")},
+			{Time: 2, Vertex: 1, Receiver: 2, State: parseState("--3")},
+		},
+	}
+}
+
+func newPathChain(isHorizontal bool) Chain {
+	third := big.NewRat(1, 3)
+	return Chain{Input: newPathRun().Input, LabelName: "weight", IsHorizontal: isHorizontal, Nodes: []Node{
+		{State: parseState("111"), Outgoing: []Arc{{Target: 1, Rate: "1"}, {Target: 2, Rate: "1"}}},
+		{State: parseState("-21"), Outgoing: []Arc{{Target: 3, Rate: "2"}, {Target: 4, Rate: "1"}}},
+		{State: parseState("12-"), Outgoing: []Arc{{Target: 4, Rate: "1"}, {Target: 5, Rate: "2"}}},
+		{State: parseState("--3"), VisitProbability: third},
+		{State: parseState("-3-"), VisitProbability: third},
+		{State: parseState("3--"), VisitProbability: third},
+	}}
+}
+
+func solveCurve(t *testing.T, rules graph.RuleSet, endTime *big.Rat) TransientSolution {
+	t.Helper()
+	g := NewCounterexampleGraph()
+	options := solve.TransientOptions{Times: Must(solve.DivideTimeRange(endTime, 20))}
+	result := Must(solve.Transient(t.Context(), ctmc.Model{Graph: g, Rules: rules}, options))
+	return TransientSolution{Name: rules.GetName(), Input: graphio.Input{Graph: g}, Points: result.Points}
+}
+
+func newCurves(t *testing.T, description string, ruleSets ...graph.RuleSet) Curves {
+	t.Helper()
+	curves := Curves{Quantities: []Quantity{Finished, Elected, MeanSurvivors}, Description: description}
+	for _, rules := range ruleSets {
+		curves.Solutions = append(curves.Solutions, solveCurve(t, rules, big.NewRat(8, 1)))
 	}
 	return curves
 }
@@ -69,24 +109,30 @@ func listFigures(t *testing.T, name string) map[string]Figure {
 	t.Helper()
 	rules := state.Printed().WithName(name)
 	counterexample := newCounterexample(t, rules)
-	star := newElection(t, Must(tree.NewStar(3)), tree.Rules(), graph.WeightRate)
+	star := newElection(t, Must(tree.NewStar(3)), tree.Rules())
 	star.Input.Names = []string{name, "b", "c"}
 	failingCase := FailingCase{
 		Title: name, Neighborhood: rules.Lemma().Missed[0], Rule: &rules.Rules()[0],
 		IsTreeEdge: state.StandardTree.HasEdge,
 	}
 	return map[string]Figure{
-		"grid":        counterexample,
-		"large grid":  newElection(t, Must(state.Triangle(20)), nil, graph.WeightRate),
-		"tree":        star,
-		"polyominoid": newElection(t, Must(polyominoid.NewRectangle(3, 2)), polyominoid.Rules(), graph.ConstantRate),
-		"chordal":     newElection(t, Must(chordal.NewRandomKTree(2, 7, 1)), chordal.Rules(), graph.WeightRate),
-		"chain":       Must(BuildChain(t.Context(), counterexample.Model, counterexample.Input, ctmc.Options{})),
-		"run":         newCounterexampleRun(),
-		"curves":      newCurves(t, name, rules),
-		"comparison":  newCurves(t, name, state.Printed(), state.Completed()),
-		"rules":       RuleDiagrams{Rules: rules},
-		"cases":       FailingCases{RulesName: name, Cases: []FailingCase{failingCase, failingCase}},
+		"grid":             counterexample,
+		"large grid":       newElection(t, Must(state.Triangle(20)), state.Completed()),
+		"side by side":     newCounterexample(t, rules, state.Completed(), state.Radius1()),
+		"bare":             newCounterexample(t),
+		"tree":             star,
+		"polyominoid":      newElection(t, Must(polyominoid.NewRectangle(3, 2)), polyominoid.Rules()),
+		"chordal":          newElection(t, Must(chordal.NewRandomKTree(2, 7, 1)), chordal.Rules()),
+		"chain":            newPathChain(false),
+		"horizontal chain": newPathChain(true),
+		"run":              newPathRun(),
+		"curves":           newCurves(t, name, rules),
+		"comparison":       newCurves(t, name, rules, state.Completed()),
+		"sizes": SizePlot{AxisTitles: []string{"mean"}, Families: []Family{{Name: name, Graphs: []GraphValues{
+			{VertexCount: 3, Values: []float64{0}}, {VertexCount: 10, Values: []float64{2}},
+		}}}},
+		"rules": RuleDiagrams{Rules: rules.Rules()[:2], IsMarked: []bool{true, false}, MarkMeaning: name},
+		"cases": FailingCases{Description: name, Cases: []FailingCase{failingCase, failingCase}},
 	}
 }
 
@@ -186,7 +232,7 @@ func TestBackground(t *testing.T) {
 
 func TestNamesAreEscaped(t *testing.T) {
 	figure := newCounterexample(t, state.Printed().WithName("<b>&a_b%\\end\x1b"))
-	assert.Contains(t, listSVGText(t, figure, Options{})[0], `rules: <b>&a_b%\end\x1b; rate: weight`)
+	assert.Contains(t, listSVGText(t, figure, Options{})[0], `rules: <b>&a_b%\end\x1b`)
 	pgfSource := string(render(t, figure, Options{Format: PGF}))
 	assert.Contains(t, strings.ReplaceAll(pgfSource, `\nolinebreak[3]`, ""), `\&a\_`)
 	assert.NotContains(t, string(render(t, figure, Options{OmitDescription: true})), "rules:")
@@ -209,7 +255,7 @@ func TestPGFFloatAndDocument(t *testing.T) {
 	assert.NotContains(t, string(render(t, figure, Options{Format: PGF})), `\begin{figure}`)
 	assert.Regexp(t,
 		`(?s)^% v1\n\\documentclass.*\\begin\{figure\}.*`+
-			`\\caption\{Probability of election on g,.*\\label\{a\}.*document\}\n$`,
+			`\\caption\{A caption.*\\label\{a\}.*document\}\n$`,
 		string(render(t, figure, Options{Format: PGF, Label: "a", Standalone: true, Provenance: "v1"})))
 }
 
@@ -218,7 +264,10 @@ func TestInvalidArgumentsAreErrors(t *testing.T) {
 	assert.ErrorContains(t, Write(io.Discard, valid, Options{Format: PDF, Caption: "a"}), "the format is PDF")
 	assert.ErrorContains(t, Write(io.Discard, valid, Options{Format: 9}), "Format(9)")
 	assert.ErrorContains(t, Write(io.Discard, valid, Options{Width: 1}), "is outside")
-	invalidFigures := []Figure{Election{}, Election{Model: valid.Model}, &Chain{}, Run{}, Curves{}, FailingCases{}}
+	invalidFigures := []Figure{
+		Election{}, Election{Input: valid.Input, Outcomes: []Outcome{{}}},
+		Chain{}, Run{}, Curves{}, SizePlot{}, FailingCases{},
+	}
 	for _, figure := range invalidFigures {
 		assert.Error(t, Write(io.Discard, figure, Options{}), "%T", figure)
 	}

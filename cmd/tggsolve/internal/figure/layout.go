@@ -37,16 +37,9 @@ func computeLayout(g graph.Graph) layout {
 	}
 	positions := computeRadialPositions(g)
 	if g.Len() > 2 && g.Len() <= maxStressVertexCount {
-		positions = computeStressPositions(g, edges, positions)
+		minimizeStress(g, positions)
 	}
-	result := newLayout(positions, edges)
-	if g.Len() > maxStressVertexCount && len(edges) < g.Len() {
-		// A radial drawing suits a shallow tree, but crowds a deep one into a thin ring.
-		if boxed := newLayout(computeBoxPositions(g), edges); r2.Norm(boxed.size) < r2.Norm(result.size) {
-			return boxed
-		}
-	}
-	return result
+	return newLayout(positions, edges)
 }
 
 func listEdges(g graph.Graph) [][2]int {
@@ -121,12 +114,12 @@ func searchBreadthFirst(g graph.Graph, root int) searchTree {
 	return tree
 }
 
-func (t searchTree) getDeepestVertex() int { return t.order[len(t.order)-1] }
+func (t searchTree) deepestVertex() int { return t.order[len(t.order)-1] }
 
 // findCenter returns the middle of a long shortest path, which in a tree is a centre.
 func findCenter(g graph.Graph) int {
-	tree := searchBreadthFirst(g, searchBreadthFirst(g, 0).getDeepestVertex())
-	center := tree.getDeepestVertex()
+	tree := searchBreadthFirst(g, searchBreadthFirst(g, 0).deepestVertex())
+	center := tree.deepestVertex()
 	for range tree.depths[center] / 2 {
 		center = tree.parents[center]
 	}
@@ -145,7 +138,7 @@ func computeRadialPositions(g graph.Graph) []r2.Vec {
 	leafAngle := 2 * math.Pi / max(2, leafCounts[tree.order[0]])
 	sectorStarts := make([]float64, g.Len()) // advanced as each child takes its share
 	angles := make([]float64, g.Len())
-	radii := make([]float64, tree.depths[tree.getDeepestVertex()]+1)
+	radii := make([]float64, tree.depths[tree.deepestVertex()]+1)
 	for _, v := range tree.order[1:] {
 		sector := leafCounts[v] * leafAngle
 		sectorStarts[v] = sectorStarts[tree.parents[v]]

@@ -46,23 +46,39 @@ func (r *renderer) listVertexNames(in graphio.Input) []string {
 	return names
 }
 
+const maxKeyEntryCount = 40
+
 // canNumberVertices reports whether a key of the names is short, and numbers would be shorter than the names.
 func canNumberVertices(in graphio.Input) bool {
-	const maxKeyEntryCount, maxNumberLength = 40, 2
-	isLong := func(v int) bool { return utf8.RuneCountInString(in.Label(v)) > maxNumberLength }
-	return !in.HasPoints() && in.Graph.Len() <= maxKeyEntryCount && slices.ContainsFunc(in.Order(), isLong)
+	return !in.HasPoints() && canAbbreviateNames(in)
 }
 
-// numberVertices numbers the vertices from 1 in the order of the input, and returns a key with their full names.
-func (r *renderer) numberVertices(in graphio.Input) (numbers []string, key *page) {
+func canAbbreviateNames(in graphio.Input) bool {
+	const maxAbbreviationLength = 2
+	isLong := func(v int) bool { return utf8.RuneCountInString(in.Label(v)) > maxAbbreviationLength }
+	return in.Graph.Len() <= maxKeyEntryCount && slices.ContainsFunc(in.Order(), isLong)
+}
+
+func formatOrdinal(index int) string { return strconv.Itoa(index + 1) }
+
+func formatLetter(index int) string {
+	return "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"[index : index+1]
+}
+
+// abbreviateNames names the vertices by their index in the order of the input, and returns a key with their full names.
+func (r *renderer) abbreviateNames(in graphio.Input, abbreviate func(index int) string) (names []string, key *page) {
 	const gap = 3
-	numbers = make([]string, in.Graph.Len())
+	names = make([]string, in.Graph.Len())
 	var entries []*page
 	for i, v := range in.Order() {
-		numbers[v] = strconv.Itoa(i + 1)
-		number := r.newLines([]string{numbers[v] + ":"}, label{})
-		name := r.newLines(r.wrapText(in.Label(v), r.getWidth()-number.size.X-gap), label{})
-		entries = append(entries, joinPages(gap, number, name))
+		names[v] = abbreviate(i)
+		fullName := in.Label(v)
+		if in.HasPoints() {
+			fullName, _ = formatVertexName(in, v)
+		}
+		prefix := r.newLines([]string{names[v] + ":"}, label{})
+		name := r.newLines(r.wrapText(fullName, r.width()-prefix.size.X-gap), label{})
+		entries = append(entries, joinPages(gap, prefix, name))
 	}
-	return numbers, r.newColumnLegend(entries)
+	return names, r.newColumnLegend(entries)
 }

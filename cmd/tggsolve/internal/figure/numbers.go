@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/big"
@@ -13,27 +14,18 @@ import (
 )
 
 const (
-	labelDigits = 3
+	// LabelDigits is the default number of significant digits of a decimal.
+	LabelDigits = 3
 	// maxFractionLength is the number of characters of the longest fraction in a label.
 	maxFractionLength = 6
-	// maxFractionVertexCount is the size of the largest non-uniform election that is labelled with fractions.
-	maxFractionVertexCount = 12
 	// minPositionalExponent is the exponent of the smallest decimal that is not in scientific notation.
 	minPositionalExponent = -4
 )
 
-// ChooseDecimalDigits returns the value of solve.Options.DecimalDigits for an [Election]
-// figure: the length of its decimals, or 0 if it may show the probabilities as fractions.
-func ChooseDecimalDigits(vertexCount int) int {
-	if vertexCount <= maxFractionVertexCount {
-		return 0
-	}
-	return labelDigits
-}
-
-// formatProbabilities writes every value in one format. That is fractions if areExact and all are
-// short or equal, and otherwise decimals of labelDigits digits, all positional or all scientific.
-func formatProbabilities(values []*big.Rat, areExact bool) []string {
+// formatProbabilities writes every value in one format. That is fractions if digitCount is 0 and
+// all are short or equal, and otherwise decimals, all positional or all scientific.
+func formatProbabilities(values []*big.Rat, digitCount int) []string {
+	areExact := digitCount == 0
 	labels := make([]string, len(values))
 	differsFromFirst := func(x *big.Rat) bool { return !numeral.AreEqual(x, values[0]) }
 	if areExact && values[0].Num().BitLen() <= 1 && !slices.ContainsFunc(values, differsFromFirst) {
@@ -49,7 +41,7 @@ func formatProbabilities(values []*big.Rat, areExact bool) []string {
 	decimals := make([]numeral.Decimal, len(values))
 	isScientific := false
 	for i, x := range values {
-		decimals[i] = numeral.RoundRat(x, labelDigits)
+		decimals[i] = numeral.RoundRat(x, cmp.Or(digitCount, LabelDigits))
 		isScientific = isScientific || decimals[i].Exponent < minPositionalExponent
 	}
 	for i, d := range decimals {
@@ -77,13 +69,4 @@ func formatEstimates(estimates []simulate.Estimate) (values, margins []string) {
 		margins = append(margins, "±"+strconv.FormatFloat(margin, 'f', decimalPlaces, 64))
 	}
 	return values, margins
-}
-
-// formatLikeProbabilities writes x in the format that formatProbabilities chooses for values.
-func formatLikeProbabilities(x *big.Rat, values []*big.Rat, areExact bool) string {
-	hasDecimalPoint := func(label string) bool { return strings.Contains(label, ".") }
-	if !slices.ContainsFunc(formatProbabilities(values, areExact), hasDecimalPoint) {
-		return x.RatString()
-	}
-	return formatProbabilities(append(slices.Clip(values), x), false)[len(values)]
 }

@@ -15,16 +15,25 @@ import (
 	"gonum.org/v1/plot/vg/recorder"
 )
 
-// A panel is one pair of axes, with time across.
+// A panel is one pair of axes.
 type panel struct {
 	title  string
 	series []series
 }
 
+// shareLegend leaves only the legend of the last panel, for panels that have the same series.
+func shareLegend(panels []panel) {
+	for _, p := range panels[:len(panels)-1] {
+		for i := range p.series {
+			p.series[i].name = ""
+		}
+	}
+}
+
 // drawPanels stacks the panels with their axes aligned, each above its legend.
-func (r *renderer) drawPanels(panels []panel) *page {
+func (r *renderer) drawPanels(panels []panel, xTitle string) *page {
 	const singleAspectRatio, stackAspectRatio, minPanelHeight = 0.58, 0.82, 70
-	width := r.getWidth()
+	width := r.width()
 	height := max(minPanelHeight, min(singleAspectRatio*width, stackAspectRatio*width/vg.Length(len(panels))))
 	canvases := make([]draw.Canvas, len(panels))
 	plots := make([]*plot.Plot, len(panels))
@@ -36,7 +45,10 @@ func (r *renderer) drawPanels(panels []panel) *page {
 		if isLast {
 			pages[i].size.Y += lineHeight
 		}
-		plots[i] = newPlot(p, plotTextHandler{Fonts: font.DefaultCache, renderer: r, page: pages[i]}, isLast)
+		plots[i] = newPlot(p, plotTextHandler{Fonts: font.DefaultCache, renderer: r, page: pages[i]}, xTitle)
+		if !isLast {
+			plots[i].X.Label.Text = ""
+		}
 		canvases[i] = draw.Crop(draw.NewCanvas(&plotCanvas{page: pages[i]}, width, pages[i].size.Y), 1, -1, 1, -1)
 		dataLeft = max(dataLeft, plots[i].DataCanvas(canvases[i]).Min.X)
 	}
@@ -45,7 +57,11 @@ func (r *renderer) drawPanels(panels []panel) *page {
 		p.Y.Label.Padding += dataLeft - p.DataCanvas(canvases[i]).Min.X
 		p.Draw(canvases[i])
 		var entries []*page
+		transformX, transformY := p.Transforms(new(p.DataCanvas(canvases[i])))
 		for _, s := range panels[i].series {
+			for _, point := range s.markers {
+				pages[i].addCircle(vg.Point{X: transformX(point.X), Y: transformY(point.Y)}, 1.6, style{fill: s.style.stroke})
+			}
 			if s.name != "" {
 				entries = append(entries, r.newLineEntry(s.name, s.style))
 			}
@@ -55,7 +71,7 @@ func (r *renderer) drawPanels(panels []panel) *page {
 	return stackPages(2, parts...)
 }
 
-func newPlot(p panel, handler plotTextHandler, hasTimeTitle bool) *plot.Plot {
+func newPlot(p panel, handler plotTextHandler, xTitle string) *plot.Plot {
 	const (
 		headroom         = 1.03
 		maxIntervalCount = 6
@@ -73,12 +89,12 @@ func newPlot(p panel, handler plotTextHandler, hasTimeTitle bool) *plot.Plot {
 		result.Add(&plotter.Line{XYs: s.points, LineStyle: lineStyle})
 	}
 	result.Y.Max *= headroom
-	configureAxis(&result.X, "time t", maxIntervalCount, handler)
+	if p.series[0].markers != nil {
+		result.X.Max *= headroom
+	}
+	configureAxis(&result.X, xTitle, maxIntervalCount, handler)
 	configureAxis(&result.Y, p.title, min(maxIntervalCount, float64(handler.page.size.Y/minTickSpacing)), handler)
 	result.X.Tick.Label.YAlign -= tickLabelGap
-	if !hasTimeTitle {
-		result.X.Label.Text = ""
-	}
 	return result
 }
 

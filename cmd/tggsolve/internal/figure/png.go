@@ -53,7 +53,7 @@ func (p pngPainter) paintShape(s shape) {
 }
 
 func (p pngPainter) paintLabel(l label) {
-	face := getFontFace(l.fontSize)
+	face := findFontFace(l.fontSize)
 	p.canvas.Push()
 	defer p.canvas.Pop()
 	p.canvas.Translate(l.position)

@@ -15,12 +15,18 @@ import (
 const maxDiagramCount = 1000
 
 // RuleDiagrams is a rule set, as one small diagram a rule.
-type RuleDiagrams struct{ Rules *state.RuleSet }
+type RuleDiagrams struct {
+	Titles
+	Rules []state.Rule
+	// IsMarked says which of the rules to highlight, and may be nil. MarkMeaning is its legend entry.
+	IsMarked    []bool
+	MarkMeaning string
+}
 
 // FailingCases is the neighbourhoods in which a rule set is not leaf removal.
 type FailingCases struct {
-	RulesName string
-	Cases     []FailingCase
+	Titles
+	Cases []FailingCase
 }
 
 // A FailingCase is one neighbourhood of the origin.
@@ -54,8 +60,8 @@ func (r *renderer) newDiagramGrid(points []state.Point, minCellWidth, maxUnit vg
 		grid.low = r2.Vec{X: min(grid.low.X, position.X), Y: min(grid.low.Y, position.Y)}
 		grid.high = r2.Vec{X: max(grid.high.X, position.X), Y: max(grid.high.Y, position.Y)}
 	}
-	columnCount := max(1, int((r.getWidth()+diagramGap)/(minCellWidth+diagramGap)))
-	grid.cellWidth = (r.getWidth()+diagramGap)/vg.Length(columnCount) - diagramGap
+	columnCount := max(1, int((r.width()+diagramGap)/(minCellWidth+diagramGap)))
+	grid.cellWidth = (r.width()+diagramGap)/vg.Length(columnCount) - diagramGap
 	grid.unit = min(maxUnit, grid.cellWidth/vg.Length(grid.high.X-grid.low.X+2*diagramMargin))
 	return grid
 }
@@ -98,21 +104,20 @@ func addCross(p *page, center vg.Point, c color.Color) {
 	}
 }
 
-// getOuterCell returns the corners of the cell beyond a side of the origin's hexagon, the farthest last.
-func getOuterCell(side state.Direction) [3]state.Point {
+// listOuterCellCorners returns the corners of the cell beyond a side of the origin's hexagon, the farthest last.
+func listOuterCellCorners(side state.Direction) [3]state.Point {
 	first := state.Point{}.Step(side)
 	return [3]state.Point{first, state.Point{}.Step(side.Rotate(1)), first.Step(side.Rotate(1))}
 }
 
 var (
+	markedFrameStyle   = style{fill: color.RGBA{R: 0xff, G: 0xf3, B: 0xd6, A: 0xff}, stroke: color.Black, lineWidth: 1.1}
 	requiredCellStyle  = style{fill: paleBlue, stroke: color.Black, lineWidth: 0.6}
 	forbiddenCellStyle = style{stroke: darkGrey, lineWidth: 0.6, dashes: []vg.Length{1.5, 1.2}}
 )
 
-func (d RuleDiagrams) getCaption() string { return "The " + d.Rules.GetName() + " rules." }
-
 func (d RuleDiagrams) layOut(r *renderer) ([]*page, error) {
-	rules := d.Rules.Rules()
+	rules := d.Rules
 	if err := checkCount("the rule count of a figure", len(rules), maxDiagramCount); err != nil {
 		return nil, err
 	}
@@ -125,7 +130,7 @@ func (d RuleDiagrams) layOut(r *renderer) ([]*page, error) {
 	for direction := range state.DirectionCount {
 		points = append(points, state.Point{}.Step(direction))
 		if (required | forbidden).Has(direction) {
-			points = append(points, getOuterCell(direction)[2])
+			points = append(points, listOuterCellCorners(direction)[2])
 		}
 	}
 	const minCellWidth, maxUnit = 33, 15
@@ -134,8 +139,14 @@ func (d RuleDiagrams) layOut(r *renderer) ([]*page, error) {
 	for i, rule := range rules {
 		cells[i] = grid.padCell(grid.drawRule(rule), r.newParagraph(rule.Name, grid.cellWidth, false))
 	}
-	for _, cell := range equalizePages(cells) { // without a frame, adjacent diagrams read as one grid
-		cell.addRectangle(vg.Rectangle{Max: cell.size}, style{stroke: lightGrey, lineWidth: 0.4})
+	for i, cell := range equalizePages(cells) {
+		frame := style{stroke: lightGrey, lineWidth: 0.4} // without one, adjacent diagrams read as one grid
+		if d.IsMarked != nil && d.IsMarked[i] {
+			frame = markedFrameStyle
+		}
+		cells[i] = &page{size: cell.size}
+		cells[i].addRectangle(vg.Rectangle{Max: cell.size}, frame)
+		cells[i].addPage(cell, vg.Point{})
 	}
 	entries := []*page{
 		r.newPointEntry("active vertex", addOrigin),
@@ -149,8 +160,14 @@ func (d RuleDiagrams) layOut(r *renderer) ([]*page, error) {
 	if forbidden != 0 {
 		entries = append(entries, r.newCellEntry("forbidden cell", forbiddenCellStyle))
 	}
-	footer := stackPages(1, r.newLegend(entries), r.newDescription("rules: "+d.Rules.GetName(), r.getWidth()))
-	diagrams := flowPages(r.getWidth(), vg.Point{X: diagramGap, Y: diagramGap}, cells)
+	if slices.Contains(d.IsMarked, true) {
+		entries = append(entries, r.newPointEntry(d.MarkMeaning, func(p *page, center vg.Point) {
+			halfSize := vg.Point{X: 3.5, Y: 3.5}
+			p.addRectangle(vg.Rectangle{Min: center.Sub(halfSize), Max: center.Add(halfSize)}, markedFrameStyle)
+		}))
+	}
+	footer := stackPages(1, r.newLegend(entries), r.newDescription(d.Description))
+	diagrams := flowPages(r.width(), vg.Point{X: diagramGap, Y: diagramGap}, cells)
 	return []*page{stackPages(blockGap, diagrams, footer)}, nil
 }
 
@@ -166,7 +183,7 @@ func (g diagramGrid) drawRule(rule state.Rule) *page {
 	origin := g.locate(state.Point{})
 	edgeStyle := style{stroke: color.Black, lineWidth: 0.6}
 	for side := range state.DirectionCount {
-		cell := getOuterCell(side)
+		cell := listOuterCellCorners(side)
 		first, second, corner := g.locate(cell[0]), g.locate(cell[1]), g.locate(cell[2])
 		switch {
 		case rule.Requires.Has(side):
@@ -193,10 +210,6 @@ func (g diagramGrid) drawRule(rule state.Rule) *page {
 	return p
 }
 
-func (f FailingCases) getCaption() string {
-	return "Neighbourhoods in which the " + f.RulesName + " rules are not leaf removal."
-}
-
 func (f FailingCases) layOut(r *renderer) ([]*page, error) {
 	if len(f.Cases) == 0 {
 		return nil, errors.New("the rule set has no failing case to draw")
@@ -208,7 +221,7 @@ func (f FailingCases) layOut(r *renderer) ([]*page, error) {
 	for _, c := range f.Cases {
 		points = append(points, c.Neighborhood.BuildGraph().Points()...)
 	}
-	const minCellWidth, maxUnit = 80, 18 // a cell holds "part b: no rule fires" on one line
+	const minCellWidth, maxUnit = 80, 18
 	grid := r.newDiagramGrid(points, minCellWidth, maxUnit)
 	cells := make([]*page, len(f.Cases))
 	for i, c := range f.Cases {
@@ -216,13 +229,13 @@ func (f FailingCases) layOut(r *renderer) ([]*page, error) {
 	}
 	entries := []*page{
 		r.newPointEntry("tested vertex", addOrigin),
-		r.newLineEntry("tree", getEdgeStyle(true, true, grid.unit)),
+		r.newLineEntry("tree", chooseEdgeStyle(true, true, grid.unit)),
 	}
 	if slices.ContainsFunc(f.Cases, func(c FailingCase) bool { return c.Rule != nil }) {
 		entries = append(entries, r.newArrowEntry("to the receiver", vermilion))
 	}
-	footer := stackPages(1, r.newLegend(entries), r.newDescription("rules: "+f.RulesName, r.getWidth()))
-	diagrams := flowPages(r.getWidth(), vg.Point{X: diagramGap, Y: 2 * diagramGap}, cells)
+	footer := stackPages(1, r.newLegend(entries), r.newDescription(f.Description))
+	diagrams := flowPages(r.width(), vg.Point{X: diagramGap, Y: 2 * diagramGap}, cells)
 	return []*page{stackPages(blockGap, diagrams, footer)}, nil
 }
 
@@ -232,7 +245,7 @@ func (g diagramGrid) drawCase(c FailingCase) *page {
 	for v, direction := range neighborhood.IterateEdges() {
 		isTreeEdge := c.IsTreeEdge != nil && c.IsTreeEdge(neighborhood, v, direction)
 		point := neighborhood.Point(v)
-		p.addLine(getEdgeStyle(isTreeEdge, true, g.unit), g.locate(point), g.locate(point.Step(direction)))
+		p.addLine(chooseEdgeStyle(isTreeEdge, true, g.unit), g.locate(point), g.locate(point.Step(direction)))
 	}
 	if c.Rule != nil {
 		g.addReceiverArrow(p, c.Rule.To)

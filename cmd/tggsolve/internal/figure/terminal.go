@@ -75,26 +75,28 @@ func formatMark(isMarked bool) string {
 	return "o"
 }
 
-// FormatText draws the election in text, and returns a key to it.
-func (e Election) FormatText() (lines []string, key string, err error) {
-	election, err := e.compile()
+// FormatText draws one outcome of the election in text, or the bare graph, and returns a key to it.
+func (e Election) FormatText(outcomeIndex int) (lines []string, key string, err error) {
+	outcomes, err := e.listPanels()
 	if err != nil {
 		return nil, "", err
 	}
-	initial := newReplay(election)
-	labelKinds := e.chooseLabels(election)
-	labelLines := e.formatLabels(election, labelKinds, func() (names []string) {
-		for v := range election.Graph.Len() {
-			names = append(names, e.Input.Label(v))
-		}
-		return names
-	})
+	o := outcomes[outcomeIndex]
+	names := make([]string, e.Input.Graph.Len())
+	for v := range names {
+		names[v] = e.Input.Label(v)
+	}
+	labelKinds := e.chooseLabels()
+	labelLines := e.formatLabels(o, labelKinds, names)
 	labels := make([]string, len(labelLines))
 	maxLabelLength := 0
 	for v := range labels {
 		brackets := "()"
-		if initial.isActive(v) {
+		if o.Initial[v].IsActive {
 			brackets = "[]"
+		}
+		if e.Outcomes == nil && e.Input.HasPoints() && labelKinds[0] == NameLabel {
+			labelLines[v][0] = strings.Trim(labelLines[v][0], brackets)
 		}
 		if labelKinds[0] == NameLabel && len(labelKinds) > 1 {
 			labelLines[v][0] += ":" // or "1 1/6" would read as one number
@@ -102,30 +104,33 @@ func (e Election) FormatText() (lines []string, key string, err error) {
 		labels[v] = brackets[:1] + strings.ReplaceAll(strings.Join(labelLines[v], " "), "e−", "e-") + brackets[1:]
 		maxLabelLength = max(maxLabelLength, utf8.RuneCountInString(labels[v]))
 	}
-	getLabel := func(v int) string { return labels[v] }
+	formatLabel := func(v int) string { return labels[v] }
 	key = "Each vertex shows its " + e.describeLabels(labelKinds) + ", in [ ] if it is active."
-	if e.Estimates != nil {
-		key += " " + e.describeEstimates()
+	if e.Outcomes == nil {
+		key = "Each vertex shows its " + e.describeLabels(labelKinds) + "."
 	}
-	g, ok := election.Graph.(latticeGraph)
+	if o.Estimates != nil {
+		key += " " + o.describeEstimates()
+	}
+	g, ok := e.Input.Graph.(latticeGraph)
 	if !ok {
-		lines, err = formatOutline(e.Input, getLabel)
+		lines, err = formatOutline(e.Input, formatLabel)
 		return lines, key + " It is adjacent to the vertex that it is indented under, and to any that follow ~.", err
 	}
 	treeKey := ""
-	if election.Tree != nil {
+	if o.Tree != nil {
 		treeKey = " Solid edges are the rule set's spanning tree."
 	}
 	l := computeLayout(g)
-	isSolid := newTreePredicate(election.Tree)
+	isSolid := newTreePredicate(o.Tree)
 	if pitch := (maxLabelLength + 6) / 4 * 4; (l.size.X+1)*float64(pitch) <= maxTerminalWidth {
-		return formatLattice(g, l, pitch, isSolid, getLabel), key + treeKey, nil
+		return formatLattice(g, l, pitch, isSolid, formatLabel), key + treeKey, nil
 	}
 	const charactersPerUnitArea = 10
 	if err := checkPictureLength(int(charactersPerUnitArea * (l.size.X + 1) * (l.size.Y + 1))); err != nil {
 		return nil, "", err
 	}
-	lines = formatLattice(g, l, minPitch, isSolid, func(v int) string { return formatMark(initial.isActive(v)) })
+	lines = formatLattice(g, l, minPitch, isSolid, func(v int) string { return formatMark(o.Initial[v].IsActive) })
 	return lines, "Active vertices are @." + treeKey + " The labels do not fit a terminal: -o FILE.svg shows them.", nil
 }
 
@@ -161,7 +166,7 @@ func (g textGrid) put(row, column int, s string) {
 }
 
 // formatLattice sets vertices two rows and pitch columns apart. The pitch is a multiple of 4.
-func formatLattice(g latticeGraph, l layout, pitch int, isSolid edgePredicate, getLabel func(v int) string) []string {
+func formatLattice(g latticeGraph, l layout, pitch int, isSolid edgePredicate, formatLabel func(v int) string) []string {
 	minY, maxY := g.Point(0).Y, g.Point(0).Y
 	for v := range g.Len() {
 		minY = min(minY, g.Point(v).Y)
@@ -193,7 +198,7 @@ func formatLattice(g latticeGraph, l layout, pitch int, isSolid edgePredicate, g
 	}
 	for v := range g.Len() {
 		row, column := locate(v)
-		label := getLabel(v)
+		label := formatLabel(v)
 		length := utf8.RuneCountInString(label)
 		start := column - length/2
 		grid.put(row, start, label)
@@ -212,7 +217,7 @@ func formatLattice(g latticeGraph, l layout, pitch int, isSolid edgePredicate, g
 
 // formatOutline draws a connected graph as an indented breadth-first tree from its centre. Each
 // other edge is listed once, after the end that is written later.
-func formatOutline(in graphio.Input, getLabel func(v int) string) ([]string, error) {
+func formatOutline(in graphio.Input, formatLabel func(v int) string) ([]string, error) {
 	tree := searchBreadthFirst(in.Graph, findCenter(in.Graph))
 	children := make([][]int, in.Graph.Len())
 	for _, v := range tree.order[1:] {
@@ -229,7 +234,7 @@ func formatOutline(in graphio.Input, getLabel func(v int) string) ([]string, err
 				others = append(others, in.Label(int(u)))
 			}
 		}
-		line := prefix + getLabel(v)
+		line := prefix + formatLabel(v)
 		if others != nil {
 			line += " ~ " + strings.Join(others, ", ")
 		}

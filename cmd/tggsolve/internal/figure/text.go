@@ -26,15 +26,15 @@ const (
 	blockGap vg.Length = 4 // between a drawing, its legend and its description
 )
 
-// getFontFace returns Liberation Serif, which has the metrics of Times.
-func getFontFace(size vg.Length) font.Face { return font.DefaultCache.Lookup(plot.DefaultFont, size) }
+// findFontFace returns Liberation Serif, which has the metrics of Times.
+func findFontFace(size vg.Length) font.Face { return font.DefaultCache.Lookup(plot.DefaultFont, size) }
 
 // hasGlyph reports whether the font can set r. Nothing here reorders right-to-left text.
 func hasGlyph(r rune) bool {
 	if r <= unicode.MaxASCII {
 		return true
 	}
-	index, err := getFontFace(defaultFontSize).Face.GlyphIndex(nil, r)
+	index, err := findFontFace(defaultFontSize).Face.GlyphIndex(nil, r)
 	return err == nil && index != 0 && !unicode.Is(unicode.Hebrew, r)
 }
 
@@ -69,7 +69,7 @@ func (r *renderer) measureText(s string, fontSize vg.Length) vg.Length {
 		const fallbackFontStretch = 1.3 // a viewer without Times may use DejaVu Serif
 		fontSize *= fallbackFontStretch
 	}
-	face := getFontFace(fontSize)
+	face := findFontFace(fontSize)
 	return face.Width(strings.Map(func(character rune) rune {
 		if !hasGlyph(character) {
 			return '—' // one em, as in the viewer's fallback font
@@ -153,14 +153,14 @@ func (r *renderer) newLegendEntry(
 
 func (r *renderer) newLineEntry(name string, s style) *page {
 	const symbolWidth = 16
-	return r.newLegendEntry(name, r.getWidth(), symbolWidth, func(p *page, left, right vg.Point) {
+	return r.newLegendEntry(name, r.width(), symbolWidth, func(p *page, left, right vg.Point) {
 		p.addLine(s, left, right)
 	})
 }
 
 // newPointEntry returns a legend entry whose symbol fits a circle of diameter lineHeight.
 func (r *renderer) newPointEntry(name string, drawSymbol func(p *page, center vg.Point)) *page {
-	return r.newLegendEntry(name, r.getWidth(), lineHeight, func(p *page, left, right vg.Point) {
+	return r.newLegendEntry(name, r.width(), lineHeight, func(p *page, left, right vg.Point) {
 		drawSymbol(p, left.Add(right).Scale(0.5))
 	})
 }
@@ -168,7 +168,7 @@ func (r *renderer) newPointEntry(name string, drawSymbol func(p *page, center vg
 var legendGap = vg.Point{X: 9, Y: 1}
 
 func (r *renderer) newLegend(entries []*page) *page {
-	return flowPages(r.getWidth(), legendGap, entries)
+	return flowPages(r.width(), legendGap, entries)
 }
 
 // newColumnLegend is like newLegend, but aligns the entries in columns if they take several rows.
@@ -190,7 +190,7 @@ func (r *renderer) newColumnLegend(entries []*page) *page {
 			}
 			rows = append(rows, joinPages(legendGap.X, cells...))
 		}
-		if legend := stackPages(legendGap.Y, rows...); legend.size.X <= r.getWidth() || columnCount == 1 {
+		if legend := stackPages(legendGap.Y, rows...); legend.size.X <= r.width() || columnCount == 1 {
 			return legend
 		}
 	}

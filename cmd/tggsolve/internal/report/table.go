@@ -8,11 +8,13 @@ import (
 // A Table builds its rows as they are written, so a million of them need no memory.
 // GetRow may be called more than once for a row, and may reuse its slice.
 type Table struct {
-	Caption  string // shown only in LaTeX
-	Footnote string // under a LaTeX table, where no caption of the user replaces it
-	Columns  []Column
-	RowCount int
-	GetRow   func(i int) []Cell
+	Caption     string // shown only in LaTeX
+	Notes       []string
+	RoundsToFit bool
+	Footnote    string // under a LaTeX table, where no caption of the user replaces it
+	Columns     []Column
+	RowCount    int
+	GetRow      func(i int) []Cell
 }
 
 // A Column has a key for CSV and JSON, and a title for the other formats.

@@ -82,6 +82,10 @@ func (t Table) writeText(w *bufio.Writer) {
 	for row := range t.iterateRows() {
 		writeRow(row)
 	}
+	for _, note := range t.Notes {
+		w.WriteByte('\n')
+		Note(note).writeText(w)
+	}
 }
 
 func (t Table) measureTextColumns() []int {

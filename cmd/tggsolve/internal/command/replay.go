@@ -1,8 +1,10 @@
-package figure
+package command
 
 import (
 	"fmt"
+	"strconv"
 
+	"tggsolve/cmd/tggsolve/internal/figure"
 	"tggsolve/state/graph"
 )
 
@@ -48,4 +50,31 @@ func (r *replay) removeVertex(v int) (receiver int, err error) {
 	r.weights[v] = 0
 	r.survivors.Toggle(v)
 	return receiver, nil
+}
+
+// snapshot returns the current state for a figure.
+func (r *replay) snapshot() figure.State {
+	state := newFigureState(r.weights)
+	for v := range state {
+		state[v].IsActive = r.isActive(v)
+	}
+	return state
+}
+
+// newFigureState marks no vertex as active.
+func newFigureState(weights graph.State) figure.State {
+	state := make(figure.State, len(weights))
+	for v, weight := range weights {
+		state[v] = figure.VertexState{IsAlive: weights.IsAlive(v), Label: strconv.Itoa(int(weight))}
+	}
+	return state
+}
+
+// computeInitialState returns the initial state of j for a figure, and the rule set's spanning tree if it has one.
+func computeInitialState(j job) (figure.State, *graph.Tree, error) {
+	election, err := j.model.Compile()
+	if err != nil {
+		return nil, nil, err
+	}
+	return newReplay(election).snapshot(), election.Tree, nil
 }
