@@ -73,28 +73,25 @@ func Random(vertexCount int, seed uint64) (*Graph, error) {
 	if err := checkSizes(vertexCount); err != nil {
 		return nil, err
 	}
-	type pointStatus struct {
-		addedNeighbors        DirectionSet
-		isAdded, isInFrontier bool
-	}
 	random := rand.New(rand.NewPCG(seed, 0))
 	points := make([]Point, 0, vertexCount)
-	statuses := make(map[Point]pointStatus, vertexCount)
+	statuses := statusGrid{tiles: map[Point]*statusTile{}}
 	frontier := []Point{{}}
 	for len(points) < vertexCount {
 		index := random.IntN(len(frontier))
 		point := frontier[index]
 		frontier[index] = frontier[len(frontier)-1]
 		frontier = frontier[:len(frontier)-1]
-		if addedNeighbors := statuses[point].addedNeighbors; addedNeighbors.CountArcs() > 1 {
-			statuses[point] = pointStatus{addedNeighbors: addedNeighbors}
+		own := statuses.findStatus(point)
+		own.isInFrontier = false
+		if own.addedNeighbors.CountArcs() > 1 {
 			continue
 		}
-		statuses[point] = pointStatus{isAdded: true}
+		own.isAdded = true
 		points = append(points, point)
 		for d := range DirectionCount {
 			neighbor := point.Step(d)
-			status := statuses[neighbor]
+			status := statuses.findStatus(neighbor)
 			if status.isAdded {
 				continue
 			}
@@ -103,8 +100,36 @@ func Random(vertexCount int, seed uint64) (*Graph, error) {
 			}
 			status.addedNeighbors = status.addedNeighbors.With(d.Reverse())
 			status.isInFrontier = true
-			statuses[neighbor] = status
 		}
 	}
 	return NewGraph(points)
+}
+
+type pointStatus struct {
+	addedNeighbors        DirectionSet
+	isAdded, isInFrontier bool
+}
+
+const (
+	tileBits = 5
+	tileSide = 1 << tileBits
+)
+
+type statusTile [tileSide][tileSide]pointStatus
+
+// A statusGrid is an unbounded array. Neighbouring points mostly share a tile, and so a map lookup.
+type statusGrid struct {
+	tiles    map[Point]*statusTile
+	lastKey  Point
+	lastTile *statusTile
+}
+
+func (g *statusGrid) findStatus(p Point) *pointStatus {
+	if key := (Point{X: p.X >> tileBits, Y: p.Y >> tileBits}); g.lastTile == nil || key != g.lastKey {
+		if g.tiles[key] == nil {
+			g.tiles[key] = new(statusTile)
+		}
+		g.lastKey, g.lastTile = key, g.tiles[key]
+	}
+	return &g.lastTile[p.X&(tileSide-1)][p.Y&(tileSide-1)]
 }

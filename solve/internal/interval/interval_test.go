@@ -1,6 +1,7 @@
 package interval_test
 
 import (
+	"maps"
 	"math/big"
 	"testing"
 	"testing/quick"
@@ -62,4 +63,20 @@ func TestExpNegEnclosesTaylorSeries(t *testing.T) {
 		expected := getLowerBound(sum)
 		return containsValue(actual, expected) && actual.CountAccurateBits() > 30
 	}, NewQuickConfig(200)))
+}
+
+func TestPowerTableEnclosesExactSum(t *testing.T) {
+	const precision = interval.Precision(64)
+	for _, sign := range []int64{1, -1} {
+		base, power, expected := big.NewRat(99, 101), big.NewRat(1, 1), new(big.Rat)
+		coefficients := map[int32]*big.Int{}
+		for exponent := range int32(200) {
+			coefficients[exponent] = big.NewInt(sign * (1<<20 - 1))
+			expected.Add(expected, new(big.Rat).Mul(power, new(big.Rat).SetInt(coefficients[exponent])))
+			power.Mul(power, base)
+		}
+		sum := precision.NewPowerTable(precision.EncloseRat(base)).SumTerms(maps.All(coefficients))
+		assert.Zero(t, (4*precision).Add(sum, (4*precision).EncloseRat(expected).Neg()).Sign())
+		assert.Greater(t, sum.CountAccurateBits(), 45)
+	}
 }

@@ -36,8 +36,8 @@ func (c *Calculator) Err() error {
 	return nil
 }
 
-// reserve reports whether an operation with a result of the given size may start.
-func (c *Calculator) reserve(operations float64, result Size) bool {
+// Reserve reports whether an operation with a result of the given size may start.
+func (c *Calculator) Reserve(operations float64, result Size) bool {
 	if c.err.Load() != nil {
 		return false
 	}
@@ -62,7 +62,7 @@ func (c *Calculator) Mul(p, q Poly) Poly {
 	if result.Terms > maxAdditionsForLinearSearch && p.modesFitPowers(math.MaxInt32) && q.modesFitPowers(math.MaxInt32) {
 		result.Terms = min(result.Terms, (p.countRates()+q.countRates())*float64(p.timeDegree()+q.timeDegree()+1))
 	}
-	if !c.reserve(EstimateProduct(a, b), result) {
+	if !c.Reserve(EstimateProduct(a, b), result) {
 		return Poly{}
 	}
 	return multiply(c.ctx, p, q)
@@ -74,7 +74,7 @@ func (c *Calculator) Sum(summands ...ScaledPoly) Poly {
 	for _, s := range summands {
 		operations += s.Poly.Size().EstimatePass()
 	}
-	if !c.reserve(operations, Size{}) {
+	if !c.Reserve(operations, Size{}) {
 		return Poly{}
 	}
 	return addAll(c.ctx, summands)
@@ -89,11 +89,25 @@ func (c *Calculator) Solve(r *big.Rat, h Poly) Poly {
 		gap := max(0, float64(r.Num().Int64()-int64(h.terms[0].Y)-1))
 		size = Size{Terms: max(size.Terms, gap), Words: max(size.Words, gap/64)}
 	}
-	if !c.reserve(size.EstimatePass(), size) {
+	if !c.Reserve(size.EstimatePass(), size) {
 		return Poly{}
 	}
 	return solve(c.ctx, r, h)
 }
+
+// ApplyDelay returns the F with F' = rate·(g − F) and F(0) = 0. If g is the distribution
+// function of a time, F is that of its sum with an exponential time of that rate.
+func (c *Calculator) ApplyDelay(rate int64, g Poly) Poly {
+	// Since (y^r)' + r·y^r = r·y^(r−1), this case of Solve needs no arithmetic.
+	if len(g.terms) == 1 && g.terms[0].T == 0 && int64(g.terms[0].Y) == rate-1 {
+		return Poly{terms: []term{{Y: int32(rate), numerator: g.terms[0].numerator}}, denominator: g.denominator}
+	}
+	r := big.NewRat(rate, 1)
+	return c.Solve(r, g.ScaleRat(r))
+}
+
+// Integrate returns the integral of h from 0 to t.
+func (c *Calculator) Integrate(h Poly) Poly { return c.Solve(new(big.Rat), h) }
 
 // A Size is what the cost of arithmetic on a polynomial depends on.
 type Size struct {

@@ -13,6 +13,7 @@ type TimePoint struct {
 	t, x, y       powerCache
 	geometricSums map[int32]interval.Interval // by count: 1 + y + … + y^(count−1)
 
+	yTable *interval.PowerTable
 	time   *big.Rat
 	decays map[rateKey]interval.Interval // by rate a: e^(−at)
 }
@@ -30,7 +31,7 @@ func NewTimePoint(t *big.Rat, p interval.Precision) *TimePoint {
 	return &TimePoint{
 		Precision: p, t: powerCache{1: p.EncloseRat(t)}, x: powerCache{1: x}, y: powerCache{1: y},
 		geometricSums: map[int32]interval.Interval{1: interval.FromInt64(1)},
-		time:          t, decays: map[rateKey]interval.Interval{},
+		yTable:        p.NewPowerTable(y), time: t, decays: map[rateKey]interval.Interval{},
 	}
 }
 
@@ -93,6 +94,7 @@ type Evaluator struct {
 type factoredRow struct {
 	decayPower int32
 	runs       []run
+	isDense    bool // each run is one term, and they have few gaps
 }
 
 // A run is count terms with one coefficient and consecutive powers of y, from its own. The
@@ -100,6 +102,38 @@ type factoredRow struct {
 type run struct {
 	term
 	count int32
+}
+
+func newFactoredRow(terms []term, decayPower int32) factoredRow {
+	const minDenseRuns, maxPowersPerRun = 4, 4
+	row := factoredRow{decayPower: decayPower, runs: groupRuns(terms)}
+	powerCount := int(terms[len(terms)-1].Y - terms[0].Y)
+	if row.isDense = len(row.runs) >= minDenseRuns && powerCount <= maxPowersPerRun*len(row.runs); row.isDense {
+		row.runs = row.runs[:0]
+		for _, t := range terms {
+			row.runs = append(row.runs, run{term: t, count: 1})
+		}
+	}
+	return row
+}
+
+// evaluateRuns returns the sum of the runs of a row, divided by their first power.
+func (point *TimePoint) evaluateRuns(row factoredRow) interval.Interval {
+	if row.isDense {
+		return point.yTable.SumTerms(func(yield func(int32, *big.Int) bool) {
+			for _, r := range row.runs {
+				if !yield(r.Y-row.runs[0].Y, r.numerator) {
+					return
+				}
+			}
+		})
+	}
+	value := point.evaluateRun(row.runs[len(row.runs)-1])
+	for i := len(row.runs) - 2; i >= 0; i-- { // Horner's rule
+		value = point.mulPower(value, point.y, row.runs[i+1].Y-row.runs[i].Y)
+		value = point.Precision.Add(value, point.evaluateRun(row.runs[i]))
+	}
+	return value
 }
 
 func groupRuns(terms []term) (runs []run) {
@@ -135,7 +169,7 @@ func NewEvaluator(p Poly) Evaluator {
 			terms = quotient
 			decayPower++
 		}
-		e.rows = append(e.rows, factoredRow{decayPower: decayPower, runs: groupRuns(terms)})
+		e.rows = append(e.rows, newFactoredRow(terms, decayPower))
 	}
 	return e
 }
@@ -165,14 +199,9 @@ func (e Evaluator) Evaluate(point *TimePoint) interval.Interval {
 	}
 	sum := interval.FromInt64(0)
 	for _, row := range e.rows {
-		last := row.runs[len(row.runs)-1]
-		value := point.evaluateRun(last)
-		for i := len(row.runs) - 2; i >= 0; i-- { // Horner's rule
-			value = point.mulPower(value, point.y, row.runs[i+1].Y-row.runs[i].Y)
-			value = point.Precision.Add(value, point.evaluateRun(row.runs[i]))
-		}
-		value = point.mulPower(point.mulPower(value, point.y, row.runs[0].Y), point.x, row.decayPower)
-		sum = point.Precision.Add(sum, point.mulPower(value, point.t, last.T))
+		value := point.mulPower(point.evaluateRuns(row), point.y, row.runs[0].Y)
+		value = point.mulPower(value, point.x, row.decayPower)
+		sum = point.Precision.Add(sum, point.mulPower(value, point.t, row.runs[0].T))
 	}
 	return point.Precision.Mul(sum, point.Precision.EncloseQuotient(one, e.denominator))
 }

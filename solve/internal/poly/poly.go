@@ -92,6 +92,9 @@ func newReducedPoly(terms []term, denominator *big.Int) Poly {
 	for _, t := range terms {
 		t.numerator.Quo(t.numerator, g)
 	}
+	if g.Cmp(denominator) == 0 {
+		return Poly{terms: terms, denominator: one}
+	}
 	return Poly{terms: terms, denominator: g.Quo(denominator, g)}
 }
 

@@ -55,7 +55,7 @@ func solveInPowers(r int32, h Poly) Poly {
 	if len(terms) == 0 {
 		return Poly{}
 	}
-	return newReducedPoly(terms, new(big.Int).Mul(h.denominator, s.scale))
+	return newReducedPoly(terms, multiplyDenominators(h.denominator, s.scale))
 }
 
 // A scaledSolver works in integers. Each inexact division enlarges a common

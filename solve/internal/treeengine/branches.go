@@ -2,37 +2,25 @@ package treeengine
 
 import (
 	"context"
-	"math/big"
 	"slices"
 
 	"tggsolve/ctmc"
-	"tggsolve/internal/intern"
 	"tggsolve/solve/internal/poly"
 	"tggsolve/state/graph"
 )
 
-// A branchSolver solves the equation of each directed edge. Polynomials are interned, so
-// equal branches are recognised, and each distinct product and equation is computed once.
+// A branchSolver solves each distinct equation of a directed edge once.
 type branchSolver struct {
-	tree       *graph.Tree
-	calculator *poly.Calculator
+	*formulaPool
+	tree *graph.Tree
 
-	polys         *intern.Pool[poly.Poly]
-	products      map[[2]polyIndex]polyIndex
-	branchIndexes map[equation]int32
 	branches      []branch
-	up, down      []int32 // by vertex: the branch of the edge to its parent, and of the edge from it
+	firstBranches []int32            // by G: 1 + the first branch that has it, or 0; much faster than a map
+	otherBranches map[equation]int32 // those with the G of an earlier one
+	up, down      []int32            // by vertex: the branch of the edge to its parent, and of the edge from it
 
 	groups []factorGroup // scratch
 }
-
-// zeroRate makes [poly.Calculator.Solve] an integral.
-var zeroRate = new(big.Rat)
-
-type polyIndex = uint32
-
-// oneIndex is the index of the constant 1.
-const oneIndex polyIndex = 0
 
 type equation struct {
 	rate    uint32
@@ -61,10 +49,9 @@ func solveUpward(
 	ctx context.Context, tree *graph.Tree, getRate func(u, v int) uint32, options ctmc.Options,
 ) (*branchSolver, error) {
 	s := &branchSolver{
-		tree: tree, calculator: poly.NewCalculator(ctx, options.MemoryLimit), polys: intern.NewPool[poly.Poly](poly.Hasher{}),
-		products: map[[2]polyIndex]polyIndex{}, branchIndexes: map[equation]int32{}, up: make([]int32, len(tree.Order)),
+		formulaPool: newFormulaPool(ctx, options.MemoryLimit), tree: tree,
+		otherBranches: map[equation]int32{}, up: make([]int32, len(tree.Order)),
 	}
-	s.polys.Intern(poly.One)
 	for i, v := range slices.Backward(tree.Order[1:]) {
 		if err := s.calculator.Err(); err != nil {
 			return nil, err
@@ -108,7 +95,6 @@ func solveBranches(ctx context.Context, election *graph.Election, options ctmc.O
 		}
 	}
 	s.products = nil
-	s.branchIndexes = nil
 	return s, s.calculator.Err()
 }
 
@@ -150,39 +136,21 @@ func (s *branchSolver) computeComplements(groups []factorGroup, fromParent polyI
 	}
 }
 
-func (s *branchSolver) multiply(a, b polyIndex) polyIndex {
-	if a == oneIndex || b == oneIndex {
-		return max(a, b)
-	}
-	key := [2]polyIndex{min(a, b), max(a, b)}
-	product, exists := s.products[key]
-	if !exists {
-		product = s.polys.Intern(s.calculator.Mul(s.polys.Values[a], s.polys.Values[b]))
-		s.products[key] = product
-	}
-	return product
-}
-
-func (s *branchSolver) raiseToPower(base polyIndex, exponent int) polyIndex {
-	if exponent == 0 {
-		return oneIndex
-	}
-	root := s.raiseToPower(base, exponent/2)
-	if exponent%2 == 1 {
-		return s.multiply(s.multiply(root, root), base)
-	}
-	return s.multiply(root, root)
-}
-
+// solveEquation returns the index of the branch.
 func (s *branchSolver) solveEquation(e equation) int32 {
-	index, exists := s.branchIndexes[e]
-	if !exists {
-		rate := big.NewRat(int64(e.rate), 1)
-		removalCDF := s.calculator.Solve(rate, s.polys.Values[e.leafCDF].ScaleRat(rate))
-		index = int32(len(s.branches))
-		s.branches = append(s.branches, branch{equation: e, removalCDF: s.polys.Intern(removalCDF)})
-		s.branchIndexes[e] = index
+	s.firstBranches = append(s.firstBranches, make([]int32, len(s.polys.Values)-len(s.firstBranches))...)
+	index := int32(len(s.branches))
+	if first := s.firstBranches[e.leafCDF] - 1; first < 0 {
+		s.firstBranches[e.leafCDF] = index + 1
+	} else if s.branches[first].rate == e.rate {
+		return first
+	} else if other, exists := s.otherBranches[e]; exists {
+		return other
+	} else {
+		s.otherBranches[e] = index
 	}
+	removalCDF := s.calculator.ApplyDelay(int64(e.rate), s.polys.Values[e.leafCDF])
+	s.branches = append(s.branches, branch{equation: e, removalCDF: s.polys.Intern(removalCDF)})
 	return index
 }
 

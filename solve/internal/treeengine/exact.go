@@ -5,7 +5,6 @@ import (
 	"math/big"
 
 	"tggsolve/ctmc"
-	"tggsolve/internal/parallel"
 	"tggsolve/solve/internal/poly"
 	"tggsolve/solve/internal/solution"
 	"tggsolve/state/graph"
@@ -40,16 +39,14 @@ func solveByFormulas(
 	for i, cdf := range elected.Distinct {
 		limits[i] = cdf.ComputeLimit()
 	}
-	survival := poly.One.Sub(formulas.Finished)
 	result := &solution.Absorption{
-		Probabilities: solution.Gather(limits, elected.Indexes), NoLeader: survival.ComputeLimit(),
+		Probabilities: solution.Gather(limits, elected.Indexes),
+		NoLeader:      poly.One.Sub(formulas.Finished).ComputeLimit(),
 	}
 	if moments.IsSkipped {
 		return result, nil
 	}
 	result.MomentDigits = moments.DigitCount
-	calculator := poly.NewCalculator(ctx, options.MemoryLimit)
-	workerCount := parallel.ResolveWorkerCount(options.Workers)
-	result.Mean, result.Variance, err = computeTimeMoments(ctx, calculator, survival, moments.DigitCount, workerCount)
+	result.Mean, result.Variance, err = solution.ComputeTimeMoments(ctx, formulas.Finished, moments.DigitCount, options)
 	return result, err
 }

@@ -53,9 +53,13 @@ func (s *branchSolver) computeElectionCDFs(ctx context.Context, workerCount int)
 	if len(s.up) == 1 {
 		return solution.PolyList{Distinct: []poly.Poly{poly.One}, Indexes: []uint32{0}}, nil
 	}
-	integrals, err := s.mapEdges(ctx, workerCount, func(up, down int32) poly.Poly {
-		return s.calculator.Solve(zeroRate, s.calculator.Mul(s.computeLeafProbability(up), s.computeLeafProbability(down)))
+	products, err := s.mapEdges(ctx, workerCount, func(up, down int32) poly.Poly {
+		return s.calculator.Mul(s.computeLeafProbability(up), s.computeLeafProbability(down))
 	})
+	if err != nil {
+		return solution.PolyList{}, err
+	}
+	integrals, err := computeDistinct(ctx, workerCount, products.Distinct, products.Indexes, s.calculator.Integrate)
 	if err != nil {
 		return solution.PolyList{}, err
 	}
@@ -99,16 +103,24 @@ func (s *branchSolver) appendInflows(dst []inflow, v int32, integralIndexes []ui
 	return merged
 }
 
-// computeMeanSurvivors counts one more than the surviving edges. An edge survives
-// until one of its endpoints is removed into the other.
+// computeMeanSurvivors counts one more than the surviving edges. An edge survives until one of
+// its endpoints is removed into the other, so with probability 1 − F_up − F_down + F_up·F_down.
 func (s *branchSolver) computeMeanSurvivors(ctx context.Context, workerCount int) (poly.Poly, error) {
-	survivals, err := s.mapEdges(ctx, workerCount, func(up, down int32) poly.Poly {
-		return s.calculator.Mul(poly.One.Sub(s.getRemovalCDF(up)), poly.One.Sub(s.getRemovalCDF(down)))
+	products, err := s.mapEdges(ctx, workerCount, func(up, down int32) poly.Poly {
+		return s.calculator.Mul(s.getRemovalCDF(up), s.getRemovalCDF(down))
 	})
 	if err != nil {
 		return poly.Poly{}, err
 	}
-	return poly.One.Add(survivals.Sum(s.calculator)), nil
+	summands := make([]poly.ScaledPoly, len(s.branches), len(s.branches)+2)
+	for _, indexes := range [...][]int32{s.up[1:], s.down[1:]} {
+		for _, i := range indexes {
+			summands[i] = poly.ScaledPoly{Coefficient: summands[i].Coefficient - 1, Poly: s.getRemovalCDF(i)}
+		}
+	}
+	return s.calculator.Sum(append(summands,
+		poly.ScaledPoly{Coefficient: int64(len(s.up)), Poly: poly.One},
+		poly.ScaledPoly{Coefficient: 1, Poly: products.Sum(s.calculator)})...), nil
 }
 
 // mapEdges applies a symmetric function to the two branches of each edge, once for each

@@ -23,6 +23,10 @@ func (s *branchSolver) prepareSurvivorDistribution(finished poly.Poly) func(*pol
 	return func(point *poly.TimePoint) []interval.Interval {
 		a := seriesArithmetic{point.Precision}
 		evaluate := func(e poly.Evaluator) series { return series{e.Evaluate(point)} }
+		removals, leaves := make([]series, len(s.branches)), make([]series, len(s.branches))
+		for i := range s.branches {
+			removals[i], leaves[i] = evaluate(removalCDFs[i]), evaluate(leafProbabilities[i])
+		}
 		total := evaluate(oneSurvivor).shiftDegree()
 		branchSeries := make([]series, len(s.up)) // the branch of v, given that v and its parent survive
 		for _, v := range slices.Backward(s.tree.Order) {
@@ -31,19 +35,19 @@ func (s *branchSolver) prepareSurvivorDistribution(finished poly.Poly) func(*pol
 			var oneChild, severalChildren series
 			var rootedAtV series // the subtrees rooted at v, not counting v
 			for _, child := range s.tree.Children(v) {
-				removed, surviving := evaluate(removalCDFs[s.up[child]]), branchSeries[child]
+				removed, surviving := removals[s.up[child]], branchSeries[child]
 				branchSeries[child] = nil
 				severalChildren = a.add(a.mul(severalChildren, a.add(removed, surviving)), a.mul(oneChild, surviving))
 				oneChild = a.add(a.mul(oneChild, removed), a.mul(noChild, surviving))
 				noChild = a.mul(noChild, removed)
-				rootedAtV = a.add(rootedAtV, a.mul(surviving, evaluate(leafProbabilities[s.down[child]])))
+				rootedAtV = a.add(rootedAtV, a.mul(surviving, leaves[s.down[child]]))
 			}
 			if v == 0 {
 				rootedAtV = a.add(rootedAtV, severalChildren)
 			} else {
-				rootedAtV = a.add(rootedAtV, a.mul(severalChildren, evaluate(removalCDFs[s.down[v]])))
+				rootedAtV = a.add(rootedAtV, a.mul(severalChildren, removals[s.down[v]]))
 				withChildren := a.add(oneChild, severalChildren)
-				branchSeries[v] = a.add(evaluate(leafProbabilities[s.up[v]]), withChildren).shiftDegree()
+				branchSeries[v] = a.add(leaves[s.up[v]], withChildren).shiftDegree()
 			}
 			total = a.add(total, rootedAtV.shiftDegree())
 		}

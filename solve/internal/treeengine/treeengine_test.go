@@ -1,17 +1,13 @@
 package treeengine
 
 import (
-	"math/big"
 	"math/rand/v2"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"tggsolve/ctmc"
 	. "tggsolve/internal/testkit"
-	"tggsolve/solve/internal/interval"
-	"tggsolve/solve/internal/poly"
 	"tggsolve/solve/internal/solution"
 )
 
@@ -54,19 +50,5 @@ func TestLargeWeightsMatchReferenceSolver(t *testing.T) {
 		m := newWeightedTreeModel(seed, []uint32{150, 1_000_000}[seed%2])
 		actual := Must(SolveExactly(t.Context(), Must(m.Compile()), ctmc.Options{}, MomentOptions{}))
 		requireMatchesReference(t, m, actual, MomentOptions{})
-	}
-}
-
-func TestMomentIntervalsContainExactValues(t *testing.T) {
-	const precision = interval.Precision(40)
-	survival := poly.One.Sub(poly.NewMonomial(0, 3000))
-	zero := timeMoments{mean: new(big.Rat), second: new(big.Rat)}
-	mean, variance, err := zero.addExactly(t.Context(), survival)
-	require.NoError(t, err)
-	enclosures := Must(zero.addInIntervals(t.Context(), precision, survival, 1))
-	for i, exact := range []*big.Rat{mean, variance} {
-		const highPrecision = 10 * precision
-		assert.Zero(t, highPrecision.Add(enclosures[i], highPrecision.EncloseRat(exact).Neg()).Sign())
-		assert.Greater(t, enclosures[i].CountAccurateBits(), 15)
 	}
 }

@@ -1,10 +1,11 @@
-package treeengine
+package solution
 
 import (
 	"context"
 	"math/big"
 	"sync"
 
+	"tggsolve/ctmc"
 	"tggsolve/internal/numeral"
 	"tggsolve/internal/parallel"
 	"tggsolve/solve/internal/certify"
@@ -12,8 +13,8 @@ import (
 	"tggsolve/solve/internal/poly"
 )
 
-// computeTimeMoments returns the mean and variance of a time T from its survival function
-// R(t) = P(T > t): E[T] = ∫ R dt and E[T²] = 2·∫ t·R dt. They are exact if digitCount is 0,
+// ComputeTimeMoments returns the mean and variance of a time T from its distribution function.
+// With R(t) = P(T > t), E[T] = ∫ R dt and E[T²] = 2·∫ t·R dt. They are exact if digitCount is 0,
 // and otherwise correctly rounded.
 //
 // The integral of y^j has j terms, so the part of R that is free of t uses these instead:
@@ -21,13 +22,14 @@ import (
 //	∫ (1 − y^j) dt = a,   ∫ t·(1 − y^j) dt = (a² + b)/2,
 //
 // where a = Σ 1/k and b = Σ 1/k² for k = 1..j.
-func computeTimeMoments(
-	ctx context.Context, c *poly.Calculator, survival poly.Poly, digitCount, workerCount int,
+func ComputeTimeMoments(
+	ctx context.Context, cdf poly.Poly, digitCount int, options ctmc.Options,
 ) (mean, variance *big.Rat, err error) {
-	timeFree, others := poly.SplitPowersOfY(survival)
+	c := poly.NewCalculator(ctx, options.MemoryLimit)
+	timeFree, others := poly.SplitPowersOfY(poly.One.Sub(cdf))
 	partial := timeMoments{
-		mean:   c.Solve(zeroRate, others).ComputeLimit(),
-		second: c.Solve(zeroRate, c.Mul(others, poly.NewMonomial(1, 0).Scale(2))).ComputeLimit(),
+		mean:   c.Integrate(others).ComputeLimit(),
+		second: c.Integrate(c.Mul(others, poly.NewMonomial(1, 0).Scale(2))).ComputeLimit(),
 	}
 	if err := c.Err(); err != nil {
 		return nil, nil, err
@@ -36,7 +38,7 @@ func computeTimeMoments(
 		return partial.addExactly(ctx, timeFree)
 	}
 	encloseMoments := func(p interval.Precision) ([]interval.Interval, error) {
-		return partial.addInIntervals(ctx, p, timeFree, workerCount)
+		return partial.addInIntervals(ctx, p, timeFree, parallel.ResolveWorkerCount(options.Workers))
 	}
 	rounded, err := certify.EvaluateAdaptively(ctx, digitCount, encloseMoments)
 	if err != nil {
