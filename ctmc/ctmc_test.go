@@ -21,7 +21,7 @@ import (
 
 type storedNode struct {
 	State       graph.State
-	ExitRate    uint32
+	ExitRate    float64
 	Incoming    []ctmc.Arc
 	Transitions []graph.Transition
 }
@@ -31,7 +31,7 @@ func listNodes(t *testing.T, m ctmc.Model, options ctmc.Options) (nodes []stored
 		require.NoError(t, err)
 		nodes = append(nodes, storedNode{
 			State: node.GetState(), ExitRate: node.ExitRate,
-			Incoming: append([]ctmc.Arc{}, node.Incoming...), Transitions: node.Transitions(),
+			Incoming: append([]ctmc.Arc{}, node.Incoming...), Transitions: Must(node.Transitions()),
 		})
 	}
 	return nodes
@@ -45,14 +45,14 @@ func TestGeneratorMatchesTransitions(t *testing.T) {
 		expected := mat.NewDense(len(nodes), len(nodes), nil)
 		for i, node := range nodes {
 			require.Equal(t, node.State, q.State(i))
-			expected.Set(i, i, -float64(node.ExitRate))
+			expected.Set(i, i, -node.ExitRate)
 			for _, transition := range node.Transitions {
 				successor := slices.Clone(node.State)
 				successor[transition.Receiver] += successor[transition.Vertex]
 				successor[transition.Vertex] = 0
 				j := slices.IndexFunc(nodes, func(n storedNode) bool { return slices.Equal(n.State, successor) })
 				require.Contains(t, nodes[j].Incoming, ctmc.Arc{Source: i, Rate: transition.Rate})
-				expected.Set(i, j, float64(transition.Rate))
+				expected.Set(i, j, transition.Rate.Float64())
 			}
 			require.Zero(t, mat.Sum(expected.RowView(i)))
 		}
@@ -76,8 +76,8 @@ func TestStateOrderIsIndependentOfWorkerCount(t *testing.T) {
 
 func TestOptimizedEnumerationMatchesLiteral(t *testing.T) {
 	require.NoError(t, quick.Check(func(seed int64) bool {
-		mapExitRates := func(isLiteral bool) map[string]uint32 {
-			exitRates := map[string]uint32{}
+		mapExitRates := func(isLiteral bool) map[string]float64 {
+			exitRates := map[string]float64{}
 			for _, node := range listNodes(t, NewRandomModelOfAnyClass(seed, 20), ctmc.Options{Literal: isLiteral}) {
 				exitRates[fmt.Sprint(node.State)] = node.ExitRate
 			}

@@ -14,20 +14,20 @@ import (
 // A Generator is the infinitesimal generator Q of the chain, as a sparse matrix in
 // compressed column form. Q[i][j] is the rate from state i to state j, and Q[i][i]
 // is −λ. State 0 is the initial state and the layers follow in order, so Q is upper
-// triangular. It takes 12 bytes for each state and 8 for each transition.
+// triangular. It takes 16 bytes for each state and 12 for each transition. A rate that
+// is not an integer is rounded; [IterateStates] gives exact ones.
 type Generator struct {
-	exitRates  []uint32
-	arcOffsets []int // the arcs into state j are arcs[arcOffsets[j]:arcOffsets[j+1]]
-	arcs       []packedArc
+	exitRates  []float64
+	arcOffsets []int     // the arcs into state j run from arcOffsets[j] to arcOffsets[j+1]
+	sources    []uint32  // by arc
+	rates      []float64 // by arc
 	states     enumerator.StateList
 }
-
-type packedArc struct{ source, rate uint32 }
 
 var _ mat.Matrix = (*Generator)(nil)
 
 // NewGenerator enumerates the chain and stores it. If storeStates is set, it also
-// stores the states, for [Generator.GetState].
+// stores the states, for [Generator.State].
 func NewGenerator(ctx context.Context, m Model, options Options, storeStates bool) (*Generator, error) {
 	election, err := m.Compile()
 	if err != nil {
@@ -48,15 +48,16 @@ func NewGenerator(ctx context.Context, m Model, options Options, storeStates boo
 	var limitErr error
 	err = yieldStates(ctx, election, options, func(node Node, _ error) bool {
 		for _, arc := range node.Incoming {
-			g.arcs = append(g.arcs, packedArc{source: uint32(arc.Source), rate: arc.Rate})
+			g.sources = append(g.sources, uint32(arc.Source))
+			g.rates = append(g.rates, arc.Rate.Float64())
 		}
-		g.arcOffsets = append(g.arcOffsets, len(g.arcs))
+		g.arcOffsets = append(g.arcOffsets, len(g.rates))
 		g.exitRates = append(g.exitRates, node.ExitRate)
 		if storeStates {
 			g.states.AppendState(node.block, node.indexInBlock)
 		}
 		if node.indexInBlock == 0 {
-			limitErr = checkGeneratorMemory(float64(node.Index), float64(len(g.arcs)), options)
+			limitErr = checkGeneratorMemory(float64(node.Index), float64(len(g.rates)), options)
 		}
 		return limitErr == nil
 	})
@@ -77,14 +78,15 @@ func (g *Generator) reserveStorage(size Size, options Options) error {
 	if err := checkGeneratorMemory(float64(stateCount), float64(arcCount), options); err != nil {
 		return err
 	}
-	g.exitRates = make([]uint32, 0, stateCount)
+	g.exitRates = make([]float64, 0, stateCount)
 	g.arcOffsets = make([]int, 1, stateCount+1)
-	g.arcs = make([]packedArc, 0, arcCount)
+	g.sources = make([]uint32, 0, arcCount)
+	g.rates = make([]float64, 0, arcCount)
 	return nil
 }
 
 func checkGeneratorMemory(stateCount, arcCount float64, options Options) error {
-	requiredBytes := 12*stateCount + 8*arcCount
+	requiredBytes := 16*stateCount + 12*arcCount
 	return memory.CheckLimit("the memory for the generator", graph.LowerBound, requiredBytes, options.MemoryLimit)
 }
 
@@ -110,11 +112,11 @@ func (g *Generator) At(i, j int) float64 {
 
 // DoColNonZero calls fn for each non-zero entry of column j.
 func (g *Generator) DoColNonZero(j int, fn func(i, j int, value float64)) {
-	for _, arc := range g.arcs[g.arcOffsets[j]:g.arcOffsets[j+1]] {
-		fn(int(arc.source), j, float64(arc.rate))
+	for arc := g.arcOffsets[j]; arc < g.arcOffsets[j+1]; arc++ {
+		fn(int(g.sources[arc]), j, g.rates[arc])
 	}
 	if exitRate := g.exitRates[j]; exitRate != 0 {
-		fn(j, j, -float64(exitRate))
+		fn(j, j, -exitRate)
 	}
 }
 

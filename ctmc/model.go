@@ -15,6 +15,9 @@ type Model struct {
 	Rules   graph.RuleSet // nil selects the graph's default; see [Model.ResolveRules]
 	Rate    graph.Rate
 	Weights []uint32 // by vertex; nil means that each is 1
+
+	// History starts the election from the state that these moves lead to. Times count from that state.
+	History []graph.Step
 }
 
 // ResolveRules returns m.Rules if it is set, and otherwise the result of the graph's
@@ -28,7 +31,7 @@ func (m Model) ResolveRules() graph.RuleSet {
 
 // Compile validates the model and classifies its rules on its graph, in about linear time.
 func (m Model) Compile() (*graph.Election, error) {
-	return graph.NewElection(m.Graph, m.ResolveRules(), m.Rate, m.Weights)
+	return graph.NewElection(m.Graph, m.ResolveRules(), m.Rate, m.Weights, m.History...)
 }
 
 // A Size counts the states of a chain, including the absorbing ones, and its transitions.
@@ -54,6 +57,8 @@ func CountStates(ctx context.Context, m Model, options Options) (Size, error) {
 		return size, nil
 	}
 	ignoreLayer := enumerator.LayerFunc(func(enumerator.Layer) error { return nil })
-	size, err := enumerator.New(enumerator.Options(options)).Run(ctx, election, ignoreLayer)
+	e := enumerator.New(enumerator.Options(options))
+	e.AcceptsFractions = true
+	size, err := e.Run(ctx, election, ignoreLayer)
 	return Size(size), err
 }

@@ -13,24 +13,36 @@ import (
 type Node struct {
 	Index         int // from 0, in the order of a [Generator]
 	SurvivorCount int
-	ExitRate      uint32 // λ, which is 0 in an absorbing state
+	ExitRate      float64 // λ, which is 0 in an absorbing state; see [Node.ExactExitRate]
 	Incoming      []Arc
+	Election      *graph.Election // which formats the labels
 
 	block        *enumerator.Block
 	indexInBlock int
+	evaluator    *graph.Evaluator
 }
 
 // An Arc is a transition into a state, from the state whose index is Source.
 type Arc struct {
 	Source int
-	Rate   uint32
+	Rate   graph.Fraction
 }
 
-// GetState returns the weights.
+// ExactExitRate returns λ.
+func (n Node) ExactExitRate() graph.Fraction {
+	return n.block.DecodeRate(n.block.ExitRate(n.indexInBlock))
+}
+
+// GetState returns the labels.
 func (n Node) GetState() graph.State { return n.block.State(n.indexInBlock) }
 
 // Transitions returns the transitions out of the state.
-func (n Node) Transitions() []graph.Transition { return n.block.Transitions(n.indexInBlock) }
+func (n Node) Transitions() ([]graph.Transition, error) {
+	if err := n.evaluator.Load(n.GetState()); err != nil {
+		return nil, err
+	}
+	return n.evaluator.ListTransitions()
+}
 
 // FindLeader returns the vertex that the state elects, or [graph.None].
 func (n Node) FindLeader() int {
@@ -60,7 +72,8 @@ func IterateStates(ctx context.Context, m Model, options Options) iter.Seq2[Node
 func yieldStates(ctx context.Context, election *graph.Election, options Options, yield func(Node, error) bool) error {
 	e := enumerator.New(enumerator.Options(options))
 	e.RetainsBlocks = true
-	var node Node
+	e.AcceptsFractions = true
+	node := Node{Election: election, evaluator: election.NewEvaluator()}
 	previousLayerStart := 0
 	_, err := e.Run(ctx, election, enumerator.LayerFunc(func(layer enumerator.Layer) error {
 		layerStart := node.Index
@@ -71,10 +84,11 @@ func yieldStates(ctx context.Context, election *graph.Election, options Options,
 			}
 			node.block = block
 			node.indexInBlock = i
-			node.ExitRate = block.ExitRate(i)
+			node.ExitRate = node.ExactExitRate().Float64()
 			node.Incoming = node.Incoming[:0]
 			for _, arc := range block.Incoming(i) {
-				node.Incoming = append(node.Incoming, Arc{Source: previousLayerStart + int(arc.Source), Rate: arc.Rate})
+				source := previousLayerStart + int(arc.Source)
+				node.Incoming = append(node.Incoming, Arc{Source: source, Rate: block.DecodeRate(arc.Rate)})
 			}
 			if !yield(node, nil) {
 				return errIterationStopped

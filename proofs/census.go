@@ -88,8 +88,8 @@ func (p CensusPlan) applyDefaults() (CensusPlan, error) {
 	switch {
 	case p.Shard.Index < 1 || p.Shard.Index > p.Shard.Count:
 		return p, fmt.Errorf("shard %v does not exist: shards are numbered from 1 to their count", p.Shard)
-	case p.Lattice > graphio.Square || p.Rate > graph.ConstantRate:
-		return p, fmt.Errorf("the census has the invalid lattice or rate law: %v, %v", p.Lattice, p.Rate)
+	case p.Lattice > graphio.Square:
+		return p, fmt.Errorf("the census has the invalid lattice %v", p.Lattice)
 	case p.Stream != nil && (p.Partial || p.Lattice != graphio.Triangular):
 		return p, errors.New("the fields Partial and Lattice do not apply to a census of a graph stream")
 	case p.Stream != nil:

@@ -208,7 +208,7 @@ func TestInvalidCensusArgumentsAreErrors(t *testing.T) {
 		"size is 0":                       {},
 		"exceeds the limit of 20":         {MaxSize: 21},
 		"shard 3/2 does not exist":        {MaxSize: 1, Shard: proofs.Shard{Index: 3, Count: 2}},
-		"invalid lattice or rate":         {MaxSize: 1, Rate: 9},
+		"invalid lattice":                 {MaxSize: 1, Lattice: 9},
 		"not a tree: it has the cycle (":  {MaxSize: 3, Rules: tree.Rules()},
 		"needs a Reader":                  {Stream: &proofs.GraphStream{}},
 		"f: the file has no graphs":       {Stream: newStream("")},

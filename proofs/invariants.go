@@ -3,6 +3,7 @@ package proofs
 import (
 	"cmp"
 	"context"
+	"iter"
 	"maps"
 	"slices"
 
@@ -61,9 +62,9 @@ type invariantChecker struct {
 	receivers       [][]int // by vertex, over all transitions
 
 	// These describe the current state, by vertex.
-	isActive, isVisited []bool
-	treeDegrees         []int32
-	queue               []int32
+	isActive    []bool
+	treeDegrees []int32
+	search      graph.Search
 }
 
 // An invariantVisitor is an [enumerator.Visitor] with one checker for each worker.
@@ -73,7 +74,7 @@ func (invariantVisitor) VisitLayer(enumerator.Layer) error { return nil }
 
 func (v invariantVisitor) VisitBlock(worker int, block *enumerator.Block) {
 	for i := range block.Len() {
-		v[worker].checkState(block.State(i), block.Transitions(i))
+		v[worker].checkState(block.State(i), block.IterateMoves(i))
 	}
 }
 
@@ -89,6 +90,7 @@ func (c *checker) summarizeReachableStates(ctx context.Context) (*reachabilitySu
 	}
 	options.Literal = true
 	stateEnumerator := enumerator.New(enumerator.Options(options))
+	stateEnumerator.AcceptsFractions = true
 	visitor := make(invariantVisitor, stateEnumerator.WorkerCount())
 	for worker := range visitor {
 		visitor[worker] = &invariantChecker{checker: c}
@@ -115,23 +117,24 @@ func (c *checker) summarizeReachableStates(ctx context.Context) (*reachabilitySu
 
 func compareEdges(a, b [2]int) int { return slices.Compare(a[:], b[:]) }
 
-func (c *invariantChecker) checkState(weights graph.State, transitions []graph.Transition) {
+func (c *invariantChecker) checkState(weights graph.State, moves iter.Seq2[int, int]) {
 	if c.receivers == nil {
 		c.receivers = make([][]int, len(weights))
 		c.isActive = make([]bool, len(weights))
-		c.isVisited = make([]bool, len(weights))
+		c.search.Graph = c.model.Graph
 		c.treeDegrees = make([]int32, len(weights))
 	}
 	clear(c.isActive)
-	for _, transition := range transitions {
-		v := transition.Vertex
+	isAbsorbing := true
+	for v, receiver := range moves {
 		c.isActive[v] = true
-		if transition.Receiver != graph.None && !slices.Contains(c.receivers[v], transition.Receiver) {
-			c.receivers[v] = append(c.receivers[v], transition.Receiver)
+		isAbsorbing = false
+		if c.election.TransfersWeights() && !slices.Contains(c.receivers[v], receiver) {
+			c.receivers[v] = append(c.receivers[v], receiver)
 		}
 	}
 	current := counterexample{state: weights, survivorCount: countSurvivors(weights)}
-	if len(transitions) == 0 && current.survivorCount > 1 {
+	if isAbsorbing && current.survivorCount > 1 {
 		c.counterexamples[deadlock].keepSmaller(current)
 	}
 	if c.tree != nil && computeTreeDegrees(c.treeDegrees, c.tree, weights) != current.survivorCount-1 {
@@ -193,7 +196,7 @@ func (c *invariantChecker) checkSurvivingGraph(weights graph.State) error {
 		return err
 	}
 	// A connected induced subgraph of a tree is a tree, and one of a chordal graph is chordal.
-	return c.checkConnected(weights)
+	return c.search.CheckConnected(weights.IsAlive)
 }
 
 // setTreeDegrees calls getTreeEdges with the index of each survivor in the induced subgraph.
@@ -205,22 +208,4 @@ func (c *invariantChecker) setTreeDegrees(weights graph.State, getTreeEdges func
 			index++
 		}
 	}
-}
-
-func (c *invariantChecker) checkConnected(weights graph.State) error {
-	clear(c.isVisited)
-	root := slices.IndexFunc(weights, func(weight uint32) bool { return weight != 0 })
-	c.queue = append(c.queue[:0], int32(root))
-	for i := 0; i < len(c.queue); i++ {
-		if v := int(c.queue[i]); weights.IsAlive(v) && !c.isVisited[v] {
-			c.isVisited[v] = true
-			c.queue = c.model.Graph.AppendNeighbors(c.queue, v)
-		}
-	}
-	for v := range weights {
-		if weights.IsAlive(v) && !c.isVisited[v] {
-			return &graph.ClassError{Class: "connected", Witness: "no path joins", Vertices: []int{root, v}}
-		}
-	}
-	return nil
 }

@@ -155,7 +155,7 @@ func (c *checker) explainUnmetPremise(premises premise) string {
 	switch {
 	case premises&needsTGG != 0 && c.tgg == nil:
 		return "the claim is about triangular grid graphs"
-	case premises&needsReceivers != 0 && c.election.Local == nil:
+	case premises&needsReceivers != 0 && !c.election.TransfersWeights():
 		return "the rules name no receiver, so no edge carries a weight"
 	case premises&needsTree != 0 && c.tree == nil:
 		return "the rules define no spanning tree"

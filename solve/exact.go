@@ -10,6 +10,7 @@ import (
 	"tggsolve/solve/internal/solution"
 	"tggsolve/solve/internal/stateengine"
 	"tggsolve/solve/internal/treeengine"
+	"tggsolve/state/graph"
 )
 
 const (
@@ -79,14 +80,16 @@ func (p *problem) listExactPlans(options Options) (plans []plan[*Result]) {
 			(arithmetic > 0 || !p.hasSize)
 		states := p.newStatePlan[*Result](arithmetic, options.MaxWork)
 		states.run = func(ctx context.Context, _ float64) (*Result, error) {
-			var absorption *solution.Absorption
-			var err error
-			if triesFloats {
-				absorption, err = stateengine.SolveApproximately(ctx, p.election, p.options, options.DecimalDigits)
+			solveInWords := func(e *graph.Election) (absorption *solution.Absorption, err error) {
+				if triesFloats && (e.TimeScale == 1 || options.SkipMoments) { // scaling changes the digits of a moment
+					absorption, err = stateengine.SolveApproximately(ctx, e, p.options, options.DecimalDigits)
+				}
+				if absorption == nil && err == nil {
+					return stateengine.SolveExactly(ctx, e, p.options, nil)
+				}
+				return absorption, err
 			}
-			if absorption == nil && err == nil {
-				absorption, err = stateengine.SolveExactly(ctx, p.election, p.options, nil)
-			}
+			absorption, err := stateengine.SolveAtAnyRates(ctx, p.election, p.options, options.SkipMoments, solveInWords)
 			if err != nil {
 				return nil, err
 			}

@@ -265,19 +265,18 @@ func TestInvalidArgumentsReturnErrors(t *testing.T) {
 		model   ctmc.Model
 		options solve.Options
 	}{
-		"Graph is nil":                   {},
-		"has no vertices":                {model: ctmc.Model{Graph: new(state.Graph)}},
-		"zero value":                     {model: ctmc.Model{Graph: g, Rules: new(state.RuleSet)}},
-		"has no default rule set":        {model: ctmc.Model{Graph: Must(tree.NewStar(3))}},
-		"invalid rate law graph.Rate(9)": {model: ctmc.Model{Graph: g, Rate: 9}},
-		"2 initial weights for 5":        {model: ctmc.Model{Graph: g, Weights: []uint32{1, 2}}},
-		"weight of vertex 1 is 0":        {model: ctmc.Model{Graph: g, Weights: []uint32{1, 0, 1, 1, 1}}},
-		"sum of the initial weights":     {model: ctmc.Model{Graph: g, Weights: []uint32{1, 1 << 31, 1 << 31, 1, 1}}},
-		"FindReceiver is nil":            {model: ctmc.Model{Graph: g, Rules: graph.LocalRules{}}},
-		"is not a surviving neighbour":   {model: ctmc.Model{Graph: g, Rules: distantRule}},
-		"solve.Engine(9)":                {model: ctmc.Model{Graph: g}, options: solve.Options{Engine: 9}},
-		"Digits -1":                      {model: ctmc.Model{Graph: g}, options: solve.Options{Digits: -1}},
-		"MaxWork -1":                     {model: ctmc.Model{Graph: g}, options: solve.Options{MaxWork: -1}},
+		"Graph is nil":                 {},
+		"has no vertices":              {model: ctmc.Model{Graph: new(state.Graph)}},
+		"zero value":                   {model: ctmc.Model{Graph: g, Rules: new(state.RuleSet)}},
+		"has no default rule set":      {model: ctmc.Model{Graph: Must(tree.NewStar(3))}},
+		"2 initial weights for 5":      {model: ctmc.Model{Graph: g, Weights: []uint32{1, 2}}},
+		"weight of vertex 1 is 0":      {model: ctmc.Model{Graph: g, Weights: []uint32{1, 0, 1, 1, 1}}},
+		"sum of the initial weights":   {model: ctmc.Model{Graph: g, Weights: []uint32{1, 1 << 31, 1 << 31, 1, 1}}},
+		"FindReceiver is nil":          {model: ctmc.Model{Graph: g, Rules: graph.LocalRules{}}},
+		"is not a surviving neighbour": {model: ctmc.Model{Graph: g, Rules: distantRule}},
+		"solve.Engine(9)":              {model: ctmc.Model{Graph: g}, options: solve.Options{Engine: 9}},
+		"Digits -1":                    {model: ctmc.Model{Graph: g}, options: solve.Options{Digits: -1}},
+		"MaxWork -1":                   {model: ctmc.Model{Graph: g}, options: solve.Options{MaxWork: -1}},
 	} {
 		t.Run(expected, func(t *testing.T) {
 			_, err := solve.Exact(t.Context(), c.model, c.options)

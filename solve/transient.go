@@ -30,9 +30,10 @@ type TransientResult struct {
 	Engine Engine // States or Tree
 	ctmc.Size
 
-	Points       []Snapshot    // one for each requested time
-	Quantiles    []Number      // of the absorption time, one for each requested level
-	ListedStates []graph.State // if requested, in the order of a [ctmc.Generator]
+	Points       []Snapshot      // one for each requested time
+	Quantiles    []Number        // of the absorption time, one for each requested level
+	Election     *graph.Election // which formats the labels of the listed states
+	ListedStates []graph.State   // if requested, in the order of a [ctmc.Generator]
 
 	// The method Formulas sets these.
 	Finished      poly.Poly   // the distribution function of the absorption time
@@ -94,6 +95,9 @@ func Transient(ctx context.Context, m ctmc.Model, options TransientOptions) (*Tr
 		plans = append(plans, p.listFormulaPlans(request, maxFormulaWork)...)
 	}
 	result, err := runPlans(ctx, options.Options, plans)
+	if err == nil && options.States {
+		result.Election = p.election
+	}
 	if err != nil || options.Method != AutoMethod || !result.hasUpperBound() {
 		return result, err
 	}
@@ -104,6 +108,9 @@ func Transient(ctx context.Context, m ctmc.Model, options TransientOptions) (*Tr
 	exactResult, err := runPlans(ctx, options.Options, p.listFormulaPlans(request, maxExactFallbackWork))
 	if _, isLimit := errors.AsType[*graph.LimitError](err); isLimit {
 		return result, nil
+	}
+	if err == nil {
+		exactResult.Election = result.Election
 	}
 	return exactResult, err
 }

@@ -8,6 +8,7 @@ import (
 	"tggsolve/ctmc"
 	"tggsolve/internal/enumerator"
 	"tggsolve/internal/work"
+	"tggsolve/solve/internal/solution"
 	"tggsolve/solve/internal/stateengine"
 	"tggsolve/solve/poly"
 	"tggsolve/state/graph"
@@ -16,7 +17,8 @@ import (
 // A StateVisit is a state, with the probability that the chain visits it.
 type StateVisit struct {
 	State            graph.State
-	ExitRate         uint32 // λ
+	Election         *graph.Election // which formats the labels
+	ExitRate         graph.Fraction  // λ
 	Transitions      []graph.Transition
 	VisitProbability *big.Rat
 }
@@ -40,13 +42,26 @@ func VisitStates(
 	}
 	ctx, stopMonitor := options.StartMonitor(ctx)
 	defer stopMonitor()
-	visitState := func(b *enumerator.Block, i int, p *big.Rat) error {
-		return visit(StateVisit{
-			State: b.State(i), ExitRate: b.ExitRate(i), Transitions: b.Transitions(i),
+	evaluator := election.NewEvaluator()
+	visitState := func(b *enumerator.Block, i int, p *big.Rat) (err error) {
+		v := StateVisit{
+			State: b.State(i), Election: election, ExitRate: b.DecodeRate(b.ExitRate(i)),
 			VisitProbability: new(big.Rat).Set(p),
-		})
+		}
+		if err := evaluator.Load(v.State); err != nil {
+			return err
+		}
+		if v.Transitions, err = evaluator.ListTransitions(); err != nil {
+			return err
+		}
+		return visit(v)
 	}
-	absorption, err := stateengine.SolveExactly(ctx, election, options, visitState)
+	var absorption *solution.Absorption
+	if election.HasWordRates() && election.TimeScale == 1 {
+		absorption, err = stateengine.SolveExactly(ctx, election, options, visitState)
+	} else { // a new time scale would visit the first states again
+		absorption, err = stateengine.SolveInFractions(ctx, election, options, false, visitState)
+	}
 	if err != nil {
 		return nil, err
 	}

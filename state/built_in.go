@@ -13,6 +13,8 @@ var (
 	printedSource string
 	//go:embed rules/radius1.toml
 	radius1Source string
+	//go:embed rules/third.toml
+	thirdSource string
 
 	loadCompleted = newBuiltInLoader(completedSource)
 	loadPrinted   = newBuiltInLoader(printedSource)
@@ -25,6 +27,7 @@ var (
 		{name: "completed", load: loadCompleted},
 		{name: "printed", load: loadPrinted},
 		{name: "radius1", load: loadRadius1},
+		{name: "third", load: newBuiltInLoader(thirdSource)},
 	}
 )
 

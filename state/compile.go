@@ -21,7 +21,12 @@ func (s *RuleSet) Compile(g graph.Graph) (graph.Program, error) {
 			Witness: fmt.Sprintf("the rule set %q needs coordinates on the triangular grid", s.name),
 		}
 	}
-	program := graph.Program{Local: &gridRule{rules: s, grid: tgg.GridGraph, outerCellMask: s.outerCellMask}}
+	rule := &gridRule{rules: s, grid: tgg.GridGraph, outerCellMask: s.outerCellMask}
+	transfer := &graph.WeightTransfer{
+		Graph: g, FindReceiver: rule.findReceiver, AppendDependencies: rule.AppendDependencies,
+		FindRuleName: rule.findRuleName,
+	}
+	program := transfer.Program()
 	analysis := s.Lemma()
 	if !analysis.RemovesOnlyLeaves() {
 		return program, nil
@@ -44,7 +49,7 @@ type gridRule struct {
 	rules *RuleSet
 }
 
-func (r *gridRule) FindReceiver(v int, survivors graph.Set) int {
+func (r *gridRule) findReceiver(v int, survivors graph.Set) int {
 	rule := r.rules.lookUpRule(r.Neighborhood(v, survivors))
 	if rule == nil {
 		return graph.None
@@ -52,8 +57,8 @@ func (r *gridRule) FindReceiver(v int, survivors graph.Set) int {
 	return r.grid.Neighbor(v, rule.To)
 }
 
-// FindRuleName returns the name of the rule that activates v, or "". A trace of a run shows it.
-func (r *gridRule) FindRuleName(v int, survivors graph.Set) string {
+// findRuleName returns the name of the rule that activates v, or "". A trace of a run shows it.
+func (r *gridRule) findRuleName(v int, survivors graph.Set) string {
 	rule := r.rules.lookUpRule(r.Neighborhood(v, survivors))
 	if rule == nil {
 		return ""

@@ -97,7 +97,7 @@ func TestReadRulesRenamesModifiedBuiltIn(t *testing.T) {
 
 func TestBuiltInRulesKeepTheirNames(t *testing.T) {
 	names := state.ListBuiltInRuleNames()
-	assert.Equal(t, []string{"completed", "printed", "radius1"}, names)
+	assert.Equal(t, []string{"completed", "printed", "radius1", "third"}, names)
 	for _, name := range names {
 		var file bytes.Buffer
 		Must(state.FindBuiltInRules(strings.ToUpper(name)).WriteTo(&file))

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"tggsolve/ctmc"
 	"tggsolve/state/graph"
@@ -71,7 +72,8 @@ func (c *compiledChain) formatTitle() string {
 	if !c.election.HasUnitWeights() {
 		weights = ", with initial weights"
 	}
-	return fmt.Sprintf("Leader election on %+q: rules %+q, rate %v%s.", c.Name, c.election.RulesName, c.Rate, weights)
+	rate := strings.Trim(strconv.QuoteToASCII(c.Rate.String()), `"`)
+	return fmt.Sprintf("Leader election on %+q: rules %+q, rate %s%s.", c.Name, c.election.RulesName, rate, weights)
 }
 
 // getLabel returns the point or the name of v.
@@ -108,19 +110,24 @@ func (c *compiledChain) visitStates(ctx context.Context, visit func(ctmc.Node) e
 // A chainSummary holds what a format needs before it lists the transitions.
 type chainSummary struct {
 	stateCount   int
-	nonZeroCount int     // of the generator
-	leaderStates [][]int // by vertex, the states that elect it; a global rule can give several
+	nonZeroCount int   // of the generator
+	leaderStates []int // by vertex: 1 + the state that elects it, or 0
+	hasFractions bool
 }
 
 func (c *compiledChain) summarizeStates(ctx context.Context) (chainSummary, error) {
-	summary := chainSummary{leaderStates: make([][]int, c.Graph.Len())}
+	summary := chainSummary{leaderStates: make([]int, c.Graph.Len())}
 	err := c.visitStates(ctx, func(node ctmc.Node) error {
 		summary.stateCount++
 		summary.nonZeroCount += len(node.Incoming)
-		if node.ExitRate != 0 {
+		for _, arc := range node.Incoming {
+			_, isInteger := arc.Rate.Int64()
+			summary.hasFractions = summary.hasFractions || !isInteger
+		}
+		if node.ExactExitRate().Sign() != 0 {
 			summary.nonZeroCount++
 		} else if v := node.FindLeader(); v != graph.None {
-			summary.leaderStates[v] = append(summary.leaderStates[v], node.Index)
+			summary.leaderStates[v] = node.Index + 1
 		}
 		return nil
 	})

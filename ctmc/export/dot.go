@@ -15,7 +15,9 @@ import (
 // dotLabelEscapes keeps Graphviz from reading an escape such as \N, or an entity such as &lt;, in a name.
 var dotLabelEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
 
-// WriteDOT writes the state diagram for Graphviz. Each state shows the vertices' weights.
+func escapeDOTLabel(label string) string { return dotLabelEscapes.Replace(text.EscapeControls(label)) }
+
+// WriteDOT writes the state diagram for Graphviz. Each state shows the vertices' weights or labels.
 func (c Chain) WriteDOT(ctx context.Context, output io.Writer) error {
 	chain, err := c.compile()
 	if err != nil {
@@ -28,17 +30,26 @@ func (c Chain) WriteDOT(ctx context.Context, output io.Writer) error {
 	// The header stays in the buffer if the chain is rejected.
 	w := bufio.NewWriterSize(output, writeBufferBytes)
 	fmt.Fprintf(w, "// %s\n", chain.formatTitle())
-	fmt.Fprintf(w, "// A state lists the weights of the vertices %s, with - for a removed vertex.\n", order)
+	content := "weights"
+	if chain.election.FormatLabel != nil {
+		content = "labels"
+	}
+	fmt.Fprintf(w, "// A state lists the %s of the vertices %s, with - for a removed vertex.\n", content, order)
 	w.WriteString("digraph election {\n  node [shape=box];\n")
 	err = chain.visitStates(ctx, func(node ctmc.Node) error {
 		if v := node.FindLeader(); v != graph.None {
-			label := dotLabelEscapes.Replace(text.EscapeControls(chain.getLabel(v)))
+			label := escapeDOTLabel(chain.getLabel(v))
 			fmt.Fprintf(w, "  s%d [label=\"elected %s\", peripheries=2];\n", node.Index+1, label)
 		} else {
-			fmt.Fprintf(w, "  s%d [label=\"%s\"];\n", node.Index+1, node.GetState().FormatWeights(chain.Order))
+			labels := node.Election.FormatState(node.GetState(), chain.Order)
+			fmt.Fprintf(w, "  s%d [label=\"%s\"];\n", node.Index+1, escapeDOTLabel(labels))
 		}
 		for _, arc := range node.Incoming {
-			_, err := fmt.Fprintf(w, "  s%d -> s%d [label=%d];\n", arc.Source+1, node.Index+1, arc.Rate)
+			rate := arc.Rate.String()
+			if strings.Contains(rate, "/") {
+				rate = `"` + rate + `"`
+			}
+			_, err := fmt.Fprintf(w, "  s%d -> s%d [label=%s];\n", arc.Source+1, node.Index+1, rate)
 			if err != nil {
 				return err
 			}

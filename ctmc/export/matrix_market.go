@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"tggsolve/ctmc"
+	"tggsolve/state/graph"
 )
 
 // WriteMatrixMarket writes the generator Q in coordinate format, with states numbered
@@ -26,10 +27,10 @@ func (c Chain) WriteMatrixMarket(ctx context.Context, output io.Writer) error {
 	err = chain.visitStates(ctx, func(node ctmc.Node) error {
 		entries := w.AvailableBuffer()
 		for _, arc := range node.Incoming {
-			entries = appendMatrixEntry(entries, arc.Source, node.Index, int64(arc.Rate))
+			entries = appendMatrixEntry(entries, arc.Source, node.Index, arc.Rate)
 		}
-		if node.ExitRate != 0 {
-			entries = appendMatrixEntry(entries, node.Index, node.Index, -int64(node.ExitRate))
+		if exitRate := node.ExactExitRate(); exitRate.Sign() != 0 {
+			entries = appendMatrixEntry(entries, node.Index, node.Index, graph.Fraction{}.Sub(exitRate))
 		}
 		_, err := w.Write(entries)
 		return err
@@ -41,7 +42,14 @@ func (c Chain) WriteMatrixMarket(ctx context.Context, output io.Writer) error {
 }
 
 func (c *compiledChain) writeMatrixHeader(w *bufio.Writer, summary chainSummary) {
-	fmt.Fprintf(w, "%%%%MatrixMarket matrix coordinate integer general\n%% %s\n", c.formatTitle())
+	field := "integer"
+	if summary.hasFractions {
+		field = "real"
+	}
+	fmt.Fprintf(w, "%%%%MatrixMarket matrix coordinate %s general\n%% %s\n", field, c.formatTitle())
+	if summary.hasFractions {
+		w.WriteString("% A rate that is not an integer is rounded to the nearest double.\n")
+	}
 	w.WriteString("% The generator: row i, column j is the rate from state i to state j. State 1 is the initial one.\n")
 	if c.Points != nil {
 		w.WriteString("% Each line \"elected X Y S\" says that state S elects the vertex (X,Y).\n")
@@ -53,15 +61,19 @@ func (c *compiledChain) writeMatrixHeader(w *bufio.Writer, summary chainSummary)
 		if c.Points != nil {
 			vertex = fmt.Sprint(c.Points[v][0], c.Points[v][1])
 		}
-		for _, index := range summary.leaderStates[v] {
-			fmt.Fprintf(w, "%% elected %s %d\n", vertex, index+1)
+		if number := summary.leaderStates[v]; number != 0 {
+			fmt.Fprintf(w, "%% elected %s %d\n", vertex, number)
 		}
 	}
 	fmt.Fprintln(w, summary.stateCount, summary.stateCount, summary.nonZeroCount)
 }
 
-func appendMatrixEntry(dst []byte, row, column int, value int64) []byte {
+func appendMatrixEntry(dst []byte, row, column int, value graph.Fraction) []byte {
 	dst = append(strconv.AppendInt(dst, int64(row+1), 10), ' ')
 	dst = append(strconv.AppendInt(dst, int64(column+1), 10), ' ')
-	return append(strconv.AppendInt(dst, value, 10), '\n')
+	if integer, ok := value.Int64(); ok {
+		return append(strconv.AppendInt(dst, integer, 10), '\n')
+	}
+	nearest, _ := value.Rat().Float64()
+	return append(strconv.AppendFloat(dst, nearest, 'g', -1, 64), '\n')
 }

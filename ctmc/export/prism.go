@@ -2,14 +2,15 @@ package export
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"strconv"
 	"strings"
 
 	"tggsolve/ctmc"
+	"tggsolve/state/graph"
 )
 
 // noCommand is the body of a module without transitions, because a module needs a command.
@@ -18,9 +19,9 @@ const noCommand = "  [] false -> 1 : true;\n"
 // WritePRISM writes a model in the PRISM language, which Storm also reads. It has a
 // label elected_I for each vertex, and the reward structure "time".
 //
-// Under a [graph.LocalRule] the model has a variable for each vertex, and a guarded command
-// for each vertex and receiver. Under a [graph.GlobalRule], or if guards would have to be
-// derived for a vertex with more than 16 dependencies, it lists the states instead.
+// Under a [graph.WeightTransfer] the model has a variable for each vertex, and a guarded command for each
+// vertex and receiver. It lists the states instead under any other rule, if guards would have to be derived
+// for a vertex with more than 16 dependencies, or if it would have to evaluate a rate expression.
 func (c Chain) WritePRISM(ctx context.Context, output io.Writer) error {
 	chain, err := c.compile()
 	if err != nil {
@@ -77,7 +78,7 @@ func (c *compiledChain) writeExplicitModel(ctx context.Context, w *bufio.Writer)
 	}
 	err = c.visitStates(ctx, func(node ctmc.Node) error {
 		for _, arc := range node.Incoming {
-			_, err := fmt.Fprintf(w, "  [] s=%d -> %d : (s'=%d);\n", arc.Source+1, arc.Rate, node.Index+1)
+			_, err := fmt.Fprintf(w, "  [] s=%d -> %s : (s'=%d);\n", arc.Source+1, formatRate(arc.Rate), node.Index+1)
 			if err != nil {
 				return err
 			}
@@ -89,11 +90,19 @@ func (c *compiledChain) writeExplicitModel(ctx context.Context, w *bufio.Writer)
 	}
 	w.WriteString("endmodule\n\n")
 	c.writeLeaderLabels(w, func(v int) string {
-		var conditions []string
-		for _, index := range summary.leaderStates[v] {
-			conditions = append(conditions, "s="+strconv.Itoa(index+1))
+		if number := summary.leaderStates[v]; number != 0 {
+			return "s=" + strconv.Itoa(number)
 		}
-		return cmp.Or(strings.Join(conditions, " | "), "false")
+		return "false"
 	})
 	return nil
+}
+
+// formatRate returns an expression for rate. A literal with a decimal point may exceed the range
+// of an integer, and makes the division one of rationals in every tool.
+func formatRate(rate graph.Fraction) string {
+	if value, ok := rate.Int64(); ok && value <= math.MaxInt32 {
+		return rate.String()
+	}
+	return strings.Replace(rate.String(), "/", ".0/", 1) + ".0"
 }

@@ -42,19 +42,20 @@ type command struct {
 // newVertexEncoder returns false if guards cannot be derived for the chain's rules.
 func newVertexEncoder(chain *compiledChain) (*vertexEncoder, bool) {
 	election := chain.election
-	if election.Local == nil {
+	storesWeights := chain.Literal || election.Class == graph.General
+	if !election.HasDependencies() || len(election.History) > 0 || storesWeights && !election.Rate.IsBuiltIn() {
 		return nil, false
 	}
 	e := &vertexEncoder{
 		compiledChain: chain,
-		storesWeights: chain.Literal || election.Class == graph.General,
+		storesWeights: storesWeights,
 		isLeafRemoval: !chain.Literal && election.Class == graph.LeafRemoval,
 		survivors:     graph.NewFullSet(chain.Graph.Len()),
 		coverCache:    map[string][]cube{},
 	}
 	var dependencies []int32
 	for v := 0; v < chain.Graph.Len() && !e.isLeafRemoval; v++ {
-		dependencies = election.Local.AppendDependencies(dependencies[:0], v)
+		dependencies = election.AppendDependencies(dependencies[:0], v)
 		if len(dependencies) > maxDependencyCount {
 			return nil, false
 		}
@@ -179,12 +180,16 @@ func (e *vertexEncoder) listCommands(v int) ([]command, error) {
 // deriveCommands evaluates the rule of v on every subset of its dependencies, and
 // covers the subsets of each receiver with a guard in disjunctive normal form.
 func (e *vertexEncoder) deriveCommands(v int) ([]command, error) {
-	dependencies := e.sortByNumber(e.election.Local.AppendDependencies(nil, v))
+	dependencies := e.sortByNumber(e.election.AppendDependencies(nil, v))
 	tables := make([][]byte, len(dependencies)) // by receiver; bit i of a row's index is dependency i's survival
 	rowCount := 1 << len(dependencies)
 	index := rowCount - 1
 	for step := 1; step <= rowCount; step++ {
-		if receiver := e.election.Local.FindReceiver(v, e.survivors); receiver != graph.None {
+		receiver, err := e.election.FindReceiverSafely(v, e.survivors)
+		if err != nil {
+			return nil, err
+		}
+		if receiver != graph.None {
 			i := slices.Index(dependencies, int32(receiver))
 			if i < 0 || !e.survivors.Has(receiver) {
 				return nil, fmt.Errorf("rule set %q: receiver %d is not a surviving dependency of vertex %d",
@@ -239,7 +244,9 @@ func (e *vertexEncoder) formatGuard(v int, dependencies []int32, table []byte) s
 func (e *vertexEncoder) formatUpdate(v, receiver int) string {
 	variable := e.formatVariable(v)
 	if !e.storesWeights {
-		return fmt.Sprintf("%d : (%s'=false)", e.election.LeafRate(v, receiver), variable)
+		rate := graph.NewInteger(int64(e.election.LeafRate(v, receiver)))
+		rate = rate.Quo(graph.NewInteger(int64(e.election.TimeScale)))
+		return fmt.Sprintf("%s : (%s'=false)", formatRate(rate), variable)
 	}
 	rate := variable
 	if e.Rate == graph.ConstantRate {

@@ -1,6 +1,7 @@
 package enumerator
 
 import (
+	"iter"
 	"math/bits"
 	"slices"
 
@@ -28,6 +29,9 @@ type Block struct {
 	entries  []entry
 	arcs     []Arc // a row of rowWidth entries for each state
 	rowWidth int
+
+	moves     []storedMove     // if labels are stored
+	fractions []graph.Fraction // that the rates index, if the enumerator holds fractions
 }
 
 // Len returns the number of states.
@@ -37,7 +41,20 @@ func (b *Block) Len() int { return len(b.entries) }
 func (b *Block) Incoming(i int) []Arc { return b.arcs[i*b.rowWidth : b.entries[i].nextArc] }
 
 // ExitRate returns λ, the sum of the rates out of state i. It is 0 in an absorbing state.
+// Like the rate of an arc, it is multiplied by the election's TimeScale.
 func (b *Block) ExitRate(i int) uint32 { return getExitRate(b.getRecord(i)) }
+
+// DecodeRate returns the true value of the rate of an arc, or of an exit rate.
+func (b *Block) DecodeRate(rate uint32) graph.Fraction {
+	if b.codec.hasFractions {
+		return b.fractions[rate]
+	}
+	value := graph.NewInteger(int64(rate))
+	if b.codec.TimeScale == 1 {
+		return value
+	}
+	return value.Quo(graph.NewInteger(int64(b.codec.TimeScale)))
+}
 
 // Label returns the label of state i.
 func (b *Block) Label(i int) Label { return Label(b.getRecord(i)[tagOffset]) }
@@ -45,7 +62,7 @@ func (b *Block) Label(i int) Label { return Label(b.getRecord(i)[tagOffset]) }
 // SetLabel sets the label of state i.
 func (b *Block) SetLabel(i int, label Label) { setLabel(b.getRecord(i), label) }
 
-// State returns the weights of state i.
+// State returns the labels of state i.
 func (b *Block) State(i int) graph.State { return b.codec.decodeState(b.getRecord(i)) }
 
 // FindFirstSurvivor returns the least survivor of state i. In the last layer that is the leader.
@@ -55,15 +72,16 @@ func (b *Block) FindFirstSurvivor(i int) int {
 	return 64*word + bits.TrailingZeros64(survivors[word])
 }
 
-// Transitions returns the transitions out of state i.
-func (b *Block) Transitions(i int) []graph.Transition {
-	var transitions []graph.Transition
-	r := b.getRecord(i)
-	for t := range b.codec.iterateEnabled(r) {
-		transition := graph.Transition{Vertex: int(t.vertex), Receiver: int(t.receiver), Rate: b.codec.getRate(r, t)}
-		transitions = append(transitions, transition)
+// IterateMoves yields the vertex and the choice of each move of state i. It requires
+// [Options.Literal], and is only for [Visitor.VisitBlock].
+func (b *Block) IterateMoves(i int) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		for _, move := range b.codec.selectMoves(b.moves, b.getRecord(i)) {
+			if !yield(int(move.vertex), int(move.choice)) {
+				return
+			}
+		}
 	}
-	return transitions
 }
 
 func (b *Block) getRecord(i int) record { return b.records[i*b.codec.stride:] }
@@ -73,6 +91,7 @@ func (b *Block) clone() *Block {
 		Index: b.Index, SurvivorCount: b.SurvivorCount,
 		codec: b.codec, records: slices.Clone(b.records), entries: slices.Clone(b.entries),
 		arcs: slices.Clone(b.arcs[:b.Len()*b.rowWidth]), rowWidth: b.rowWidth,
+		fractions: slices.Clone(b.fractions),
 	}
 }
 
@@ -88,7 +107,7 @@ func (l *StateList) AppendState(b *Block, i int) {
 	l.records = append(l.records, b.getRecord(i)[:b.codec.transitionsOffset]...)
 }
 
-// State returns the weights of the state at index, or nil if there is none.
+// State returns the labels of the state at index, or nil if there is none.
 func (l *StateList) State(index int) graph.State {
 	if l.codec == nil || index < 0 || index >= len(l.records)/l.codec.transitionsOffset {
 		return nil

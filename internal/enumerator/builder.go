@@ -12,6 +12,7 @@ type builder struct {
 	evaluator
 	blockTable
 	deltas deltaCache
+	moveLinker
 
 	headers [groupSize][survivorsOffset]uint64 // of the current group of sources
 	scratch record
@@ -30,10 +31,7 @@ func (b *builder) reset(c *codec) {
 	b.err = nil
 	b.transitionCount = 0
 	b.scratch = resizeSlice(b.scratch, c.stride)
-	if c.Global != nil {
-		b.weights = resizeSlice(b.weights, c.vertexCount)
-		b.rates = resizeSlice(b.rates, c.vertexCount)
-	}
+	b.moveLinker.rule = nil
 }
 
 // buildBlock builds the block that the inflows lead to, or the initial state if there are none.
@@ -43,8 +41,11 @@ func (b *builder) buildBlock(inflows []inflow) {
 		maxSourceCount = max(maxSourceCount, in.source.stateCount)
 	}
 	b.resetTable(maxSourceCount)
-	if len(inflows) == 0 {
-		b.reserveStates(1)
+	b.reserveStates(1)
+	switch {
+	case b.storesLabels:
+		b.startLabelledBlock(len(inflows) == 0)
+	case len(inflows) == 0:
 		b.initializeRecord(b.appendState(&b.slots[0], 0))
 	}
 	for _, in := range inflows {
@@ -66,8 +67,12 @@ func (b *builder) linkInflow(in inflow) {
 		for remaining := in.mask; remaining != 0; remaining &= remaining - 1 {
 			bit := bits.TrailingZeros64(remaining)
 			column := in.firstColumn + bits.OnesCount64(p.enabled[in.word]&(1<<bit-1))
-			if sources := p.columns[column*groupCount+group]; sources != 0 {
-				b.linkTransition(&b.transitions[64*in.word+bit], records, sources)
+			switch sources, t := p.columns[column*groupCount+group], &b.transitions[64*in.word+bit]; {
+			case sources == 0:
+			case b.storesLabels:
+				b.linkMoves(t, p, records, sources)
+			default:
+				b.linkTransition(t, records, sources)
 			}
 		}
 	}
@@ -98,11 +103,7 @@ func (b *builder) linkTransition(t *transition, records []uint64, sources uint64
 	}
 	for ; sources != 0; sources &= sources - 1 {
 		source := records[bits.TrailingZeros64(sources)*b.stride:][:b.stride]
-		if b.Global != nil {
-			b.linkGlobal(t, source)
-		} else {
-			b.linkLocal(t, source)
-		}
+		b.linkLocal(t, source)
 	}
 }
 
@@ -142,16 +143,12 @@ func (b *builder) linkNewStates(t *transition, records []uint64, sources uint64)
 
 // linkLocal adds the arc of t from source, and the successor if it is new.
 func (b *builder) linkLocal(t *transition, source record) {
-	keyDelta := t.keyDelta
-	if b.fieldBits != 0 {
-		keyDelta *= b.getField(source, b.weightsOffset, t.vertex)
-	}
-	key := source[keyOffset] + keyDelta
+	key := source[keyOffset] + t.keyDelta
 	var identity []uint64
 	if !b.hasExactKeys {
-		copy(b.scratch, source[:b.ratesOffset])
-		b.removeVertex(b.scratch, t)
-		identity = b.scratch[survivorsOffset:b.ratesOffset]
+		copy(b.scratch, source[:b.labelsOffset])
+		b.getSurvivors(b.scratch).Toggle(int(t.vertex))
+		identity = b.scratch[survivorsOffset:b.labelsOffset]
 	}
 	slot := b.findSlot(key, identity)
 	if *slot == 0 {
@@ -160,5 +157,5 @@ func (b *builder) linkLocal(t *transition, source record) {
 		successor[keyOffset] = key
 		b.applyTransition(successor, t)
 	}
-	b.appendArc(*slot, Arc{Source: Label(source[tagOffset]), Rate: b.getRate(source, t)})
+	b.appendArc(*slot, Arc{Source: Label(source[tagOffset]), Rate: t.rate})
 }

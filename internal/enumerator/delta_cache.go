@@ -22,7 +22,7 @@ const (
 
 // getMask returns the vertices whose survival determines the delta of t.
 func (d *deltaCache) getMask(c *codec, t *transition) graph.Set {
-	survivorWords := c.weightsOffset - survivorsOffset
+	survivorWords := c.labelsOffset - survivorsOffset
 	if d.masks == nil {
 		d.masks = make([]graph.Set, len(c.transitions))
 		d.entryLength = 1 + survivorWords + c.stride
@@ -32,7 +32,7 @@ func (d *deltaCache) getMask(c *codec, t *transition) graph.Set {
 		d.dependencies = append(d.dependencies[:0], t.vertex, t.receiver)
 		d.dependencies = append(d.dependencies, c.dependents[t.vertex]...)
 		for _, v := range d.dependencies[1:] {
-			d.dependencies = c.Local.AppendDependencies(d.dependencies, int(v))
+			d.dependencies = c.AppendDependencies(d.dependencies, int(v))
 		}
 		mask := make(graph.Set, survivorWords)
 		for _, v := range d.dependencies {

@@ -3,22 +3,20 @@
 package enumerator
 
 import (
+	"cmp"
 	"context"
 	"iter"
-	"math"
 	"math/big"
 	"slices"
 	"sync/atomic"
 
 	"tggsolve/internal/parallel"
+	"tggsolve/internal/work"
 	"tggsolve/state/graph"
 )
 
 // DefaultMaxStates is the default limit on the state count.
 const DefaultMaxStates = 1_000_000_000
-
-// MaxExitRate is the limit on the exit rate of a state.
-const MaxExitRate = math.MaxInt32
 
 // minStatesPerWorker is the layer size below which another worker costs more than it saves.
 const minStatesPerWorker = 256
@@ -82,11 +80,16 @@ func (l Layer) LabelByIndex() {
 type Enumerator struct {
 	// RetainsBlocks keeps a copy of the current layer's blocks for [Layer.IterateStates].
 	RetainsBlocks bool
+	// AcceptsFractions says that the visitor reads rates only through [Block.DecodeRate], or compares an exit
+	// rate with 0. Otherwise Run can fail with an error that [RunWithTimeScale] handles.
+	AcceptsFractions bool
 
 	options    Options
 	codec      codec
 	builders   []builder
 	arenaWords atomic.Int64
+	// parallelArcCount counts the moves that were merged with another between the same two states.
+	parallelArcCount int64
 
 	partitions       []partition // the current layer
 	sourcePartitions []partition // the previous layer
@@ -104,7 +107,7 @@ func New(options Options) *Enumerator {
 	}
 	return &Enumerator{
 		options:       options,
-		codec:         codec{hashVertex: hashVertex},
+		codec:         codec{hashVertex: hashVertex, labelMultiplier: keyMultiplier},
 		builders:      make([]builder, parallel.ResolveWorkerCount(options.Workers)),
 		targetIndexes: map[uint64]int{},
 	}
@@ -122,10 +125,10 @@ func (e *Enumerator) Run(ctx context.Context, election *graph.Election, visitor 
 		return Size{}, err
 	}
 	var stateCount, transitionCount int64
-	needsSampling := expectedStateCount == 0 && election.Local != nil
-	layer := Layer{SurvivorCount: election.Graph.Len(), enumerator: e}
+	needsSampling := expectedStateCount == 0 && !e.codec.storesLabels
+	layer := Layer{SurvivorCount: election.Graph.Len() - len(election.History), enumerator: e}
 	// One closure serves every layer, because a census has millions of them.
-	buildTask := func(worker, i int) error { return e.buildPartition(worker, i, layer.SurvivorCount, visitor) }
+	buildTask := func(worker, i int) error { return e.buildPartition(ctx, worker, i, layer.SurvivorCount, visitor) }
 	for ; len(e.targets) > 0; layer.SurvivorCount-- {
 		outgoingCount, err := e.buildLayer(ctx, &layer, buildTask)
 		if err != nil {
@@ -153,7 +156,7 @@ func (e *Enumerator) Run(ctx context.Context, election *graph.Election, visitor 
 		}
 		e.planTargets()
 	}
-	return Size{States: big.NewInt(stateCount), Transitions: big.NewInt(transitionCount)}, nil
+	return Size{States: big.NewInt(stateCount), Transitions: big.NewInt(transitionCount - e.parallelArcCount)}, nil
 }
 
 // prepareRun returns the number of states if it is known in advance, and otherwise 0.
@@ -164,9 +167,11 @@ func (e *Enumerator) prepareRun(election *graph.Election) (expectedStateCount in
 	}
 	c := &e.codec
 	c.compile(election, e.options.Literal)
+	c.hasFractions = e.AcceptsFractions && !election.HasWordRates()
 	for i := range e.builders {
 		e.builders[i].reset(c)
 	}
+	e.parallelArcCount = 0
 	e.hasSplitters = false
 	e.splitterMask = resizeSlice(e.splitterMask, c.stride-c.transitionsOffset)
 	clear(e.splitterMask)
@@ -183,7 +188,10 @@ func (e *Enumerator) buildLayer(
 		b := &e.builders[i]
 		b.currentArena = &b.arenas[layer.SurvivorCount%2]
 		b.currentArena.Reset()
+		b.moveArenas[layer.SurvivorCount%2].Reset()
+		b.survivorCount = layer.SurvivorCount
 		b.transitionCount = 0
+		b.parallelArcCount = 0
 	}
 	e.partitions, e.sourcePartitions = resizeSlice(e.sourcePartitions, len(e.targets)), e.partitions
 	if e.RetainsBlocks {
@@ -197,13 +205,15 @@ func (e *Enumerator) buildLayer(
 	}
 	for i := range e.builders {
 		transitionCount += e.builders[i].transitionCount
+		e.parallelArcCount += e.builders[i].parallelArcCount
 	}
 	return transitionCount, err
 }
 
 // buildPartition builds target i of the layer, and passes it to visitor.
-func (e *Enumerator) buildPartition(worker, i, survivorCount int, visitor Visitor) error {
+func (e *Enumerator) buildPartition(ctx context.Context, worker, i, survivorCount int, visitor Visitor) error {
 	b := &e.builders[worker]
+	b.ctx = ctx
 	b.buildBlock(e.targets[i].inflows)
 	if b.err != nil {
 		return b.err
@@ -222,9 +232,16 @@ func (e *Enumerator) buildPartition(worker, i, survivorCount int, visitor Visito
 	records := b.currentArena.Allocate(len(b.block.records))
 	copy(records, b.block.records)
 	p, outgoingCount := newPartition(&e.codec, e.targets[i].key, records, b.currentArena)
+	if e.codec.storesLabels {
+		p.moves = b.moveArenas[survivorCount%2].Allocate(len(b.block.moves))
+		outgoingCount = copy(p.moves, b.block.moves)
+		p.fractions = slices.Clone(b.block.fractions)
+	}
 	e.partitions[i] = p
 	b.transitionCount += int64(outgoingCount)
-	return e.checkArenas(b)
+	const operationsPerTransition, operationsPerMove = 20, 60
+	operations := operationsPerTransition*outgoingCount + operationsPerMove*len(b.block.moves) + len(records)
+	return cmp.Or(e.checkArenas(b), work.Charge(ctx, float64(operations)))
 }
 
 // A LayerFunc is a [Visitor] that ignores the blocks.

@@ -34,8 +34,8 @@ func TestCachedDeltasMatchLiteralEnumeration(t *testing.T) {
 		"two words":            {Graph: NewKite(6, 50), Rules: state.Printed()},
 	} {
 		t.Run(name, func(t *testing.T) {
-			listExitRates := func(isLiteral bool) map[string]uint32 {
-				exitRates := map[string]uint32{}
+			listExitRates := func(isLiteral bool) map[string]float64 {
+				exitRates := map[string]float64{}
 				for node, err := range ctmc.IterateStates(t.Context(), m, ctmc.Options{Literal: isLiteral}) {
 					require.NoError(t, err)
 					exitRates[fmt.Sprint(node.GetState())] = node.ExitRate

@@ -29,7 +29,7 @@ func ComputeStateLowerBound(e *graph.Election) (count *big.Int, accuracy graph.A
 		return count, graph.ExactAmount
 	case e.ComputeStateLowerBound != nil:
 		return e.ComputeStateLowerBound(), graph.LowerBound
-	case e.Global != nil:
+	case !e.HasDependencies() || len(e.History) > 0:
 		return big.NewInt(1), graph.LowerBound
 	}
 	// Active vertices that do not depend on one another can be removed in any combination.
@@ -38,10 +38,13 @@ func ComputeStateLowerBound(e *graph.Election) (count *big.Int, accuracy graph.A
 	var dependencies []int32
 	var chosenCount uint
 	for v := range isChosen {
-		if isExcluded[v] || e.Local.FindReceiver(v, survivors) == graph.None {
+		if isExcluded[v] {
 			continue
 		}
-		dependencies = e.Local.AppendDependencies(dependencies[:0], v)
+		if receiver, err := e.FindReceiverSafely(v, survivors); err != nil || receiver == graph.None {
+			continue // the enumeration reports the error
+		}
+		dependencies = e.AppendDependencies(dependencies[:0], v)
 		if slices.ContainsFunc(dependencies, func(u int32) bool { return isChosen[u] }) {
 			continue
 		}
@@ -107,7 +110,7 @@ func (e *Enumerator) checkWidestLayers(stateCount int64) error {
 func (e *Enumerator) checkNextLayer(stateCount int64, current Layer, outgoingCount int64) error {
 	maxInDegree := int64(e.codec.vertexCount - current.SurvivorCount + 1)
 	minNextCount := (outgoingCount + maxInDegree - 1) / maxInDegree
-	if e.codec.fieldBits != 0 {
+	if e.codec.storesLabels {
 		minNextCount = min(outgoingCount, 1)
 	}
 	if stateCount+minNextCount > e.options.MaxStates {
@@ -123,7 +126,9 @@ func (e *Enumerator) checkNextLayer(stateCount int64, current Layer, outgoingCou
 
 // checkArenas stops a layer that exceeds the memory limit while it is built.
 func (e *Enumerator) checkArenas(b *builder) error {
-	growth := b.arenas[0].Capacity() + b.arenas[1].Capacity() - b.reportedWords
+	const wordsPerTwoMoves = 3
+	moveWords := (b.moveArenas[0].Capacity() + b.moveArenas[1].Capacity()) / 2 * wordsPerTwoMoves
+	growth := b.arenas[0].Capacity() + b.arenas[1].Capacity() + moveWords - b.reportedWords
 	if growth == 0 {
 		return nil
 	}

@@ -7,6 +7,7 @@ import (
 
 	"tggsolve/internal/arena"
 	"tggsolve/internal/parallel"
+	"tggsolve/state/graph"
 )
 
 // A layer is partitioned by which of a few chosen vertices, the splitters, are
@@ -22,6 +23,9 @@ type partition struct {
 	records    []uint64
 	enabled    []uint64 // the transitions that some state of the partition enables
 	columns    []uint64 // for each of those: a bit for each state, set if it enables the transition
+
+	moves     []storedMove // if labels are stored
+	fractions []graph.Fraction
 }
 
 // groupSize is the number of states for each word of a column.
@@ -208,8 +212,11 @@ func (e *Enumerator) splitPartitions(ctx context.Context, v int32) error {
 			}
 		}
 		a := e.builders[worker].currentArena
+		moves, fractions := surviving.moves, surviving.fractions
 		*removed, _ = newPartition(c, surviving.key+hashVertex(v), records[boundary:], a)
 		*surviving, _ = newPartition(c, surviving.key, records[:boundary], a)
+		removed.moves, removed.fractions = moves, fractions
+		surviving.moves, surviving.fractions = moves, fractions
 		return nil
 	})
 	e.partitions = slices.DeleteFunc(e.partitions, func(p partition) bool { return len(p.records) == 0 })

@@ -113,7 +113,7 @@ func (s *sampler) computeBackwardProbability(survivors graph.Set, lastRemoved in
 			continue
 		}
 		removed = append(removed, int32(v))
-		if s.Local.FindReceiver(v, survivors) != graph.None {
+		if s.FindReceiver(v, survivors) != graph.None {
 			candidates = append(candidates, int32(v))
 			s.goal.Toggle(v)
 		}
@@ -146,7 +146,7 @@ func (s *sampler) removeUntilGoal(survivors graph.Set, vertices []int32) (remove
 	for ; len(s.stack) > 0; s.remainingWork-- {
 		v := int(s.stack[len(s.stack)-1])
 		s.stack = s.stack[:len(s.stack)-1]
-		if survivors.Has(v) && !s.goal.Has(v) && s.Local.FindReceiver(v, survivors) != graph.None {
+		if survivors.Has(v) && !s.goal.Has(v) && s.FindReceiver(v, survivors) != graph.None {
 			survivors.Toggle(v)
 			s.stack = append(s.stack, s.dependents[v]...)
 			removedCount++

@@ -14,6 +14,9 @@ import (
 	"tggsolve/state/tree"
 )
 
+// BuiltInRates lists the built-in rate laws.
+var BuiltInRates = []graph.Rate{graph.WeightRate, graph.ConstantRate}
+
 // Must returns v, for calls that cannot fail.
 func Must[T any](v T, err error) T {
 	if err != nil {
@@ -135,7 +138,7 @@ func EditCompletedRules(edit func(r *state.Rule) (keep bool)) *state.RuleSet {
 // NewRandomModel returns a random graph under any kind of rules and either rate.
 func NewRandomModel(seed int64, maxVertexCount int) ctmc.Model {
 	rng := rand.New(rand.NewPCG(uint64(seed), 0))
-	m := ctmc.Model{Graph: NewRandomGraph(rng.Int64(), maxVertexCount), Rate: graph.Rate(rng.IntN(2))}
+	m := ctmc.Model{Graph: NewRandomGraph(rng.Int64(), maxVertexCount), Rate: BuiltInRates[rng.IntN(2)]}
 	switch rng.IntN(4) {
 	case 1:
 		m.Rules = state.Printed()
@@ -152,7 +155,7 @@ func NewRandomModel(seed int64, maxVertexCount int) ctmc.Model {
 func NewRandomTreeModel(seed int64, maxVertexCount int) ctmc.Model {
 	rng := rand.New(rand.NewPCG(uint64(seed), 0))
 	g := Must(tree.NewRandom(1+rng.IntN(maxVertexCount), rng.Uint64()))
-	m := ctmc.Model{Graph: g, Rules: tree.Rules(), Rate: graph.Rate(rng.IntN(2))}
+	m := ctmc.Model{Graph: g, Rules: tree.Rules(), Rate: BuiltInRates[rng.IntN(2)]}
 	for range g.Len() * rng.IntN(2) {
 		m.Weights = append(m.Weights, 1+rng.Uint32N(4))
 	}
@@ -169,7 +172,7 @@ func NewRandomModelOfAnyClass(seed int64, maxVertexCount int) ctmc.Model {
 		cliqueSize := 1 + rng.IntN(3)
 		vertexCount := cliqueSize + 1 + rng.IntN(min(maxVertexCount, 9)-cliqueSize)
 		g := Must(chordal.NewRandomKTree(cliqueSize, vertexCount, rng.Uint64()))
-		return ctmc.Model{Graph: g, Rules: chordal.Rules(), Rate: graph.Rate(rng.IntN(2))}
+		return ctmc.Model{Graph: g, Rules: chordal.Rules(), Rate: BuiltInRates[rng.IntN(2)]}
 	case 2:
 		m := NewRandomModel(seed, min(maxVertexCount, 12))
 		for range m.Graph.Len() {

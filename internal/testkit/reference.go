@@ -22,14 +22,13 @@ type Solution struct {
 
 type referenceState struct {
 	weights          graph.State
-	rates            []uint32 // under a global rule
-	inflow0, inflow1 big.Rat  // Σ r·τ₀ and Σ r·τ₁ over its predecessors
+	inflow0, inflow1 big.Rat // Σ r·τ₀ and Σ r·τ₁ over its predecessors
 }
 
 // A referenceTransition leads to a state whose inflows are not yet set.
 type referenceTransition struct {
 	successor *referenceState
-	rate      uint32
+	rate      graph.Fraction
 }
 
 // SolveReference solves a model in the obvious way, with a map and big.Rat. It shares no logic
@@ -59,7 +58,6 @@ func (s *Solution) addState(
 	nextLayer map[string]*referenceState,
 ) {
 	s.States++
-	s.Transitions += len(transitions)
 	if len(transitions) == 0 {
 		outcome := s.NoLeader
 		if survivors := current.weights.ListSurvivors(); len(survivors) == 1 {
@@ -68,15 +66,16 @@ func (s *Solution) addState(
 		outcome.Add(outcome, &current.inflow0)
 		return
 	}
-	var exitRate int64
+	exitRate := new(big.Rat)
 	for _, t := range transitions {
-		exitRate += int64(t.rate)
+		exitRate.Add(exitRate, t.rate.Rat())
 	}
-	tau0 := new(big.Rat).Mul(&current.inflow0, big.NewRat(1, exitRate))
+	tau0 := new(big.Rat).Quo(&current.inflow0, exitRate)
 	tau1 := new(big.Rat).Add(&current.inflow1, tau0)
-	tau1.Mul(tau1, big.NewRat(1, exitRate))
+	tau1.Quo(tau1, exitRate)
 	s.Mean.Add(s.Mean, tau0)
 	s.Variance.Add(s.Variance, tau1)
+	successors := map[*referenceState]bool{}
 	for _, t := range transitions {
 		var key []byte
 		for _, weight := range t.successor.weights {
@@ -84,78 +83,56 @@ func (s *Solution) addState(
 		}
 		successor := cmp.Or(nextLayer[string(key)], t.successor)
 		nextLayer[string(key)] = successor
-		rate := big.NewRat(int64(t.rate), 1)
+		successors[successor] = true
+		rate := t.rate.Rat()
 		successor.inflow0.Add(&successor.inflow0, new(big.Rat).Mul(rate, tau0))
 		successor.inflow1.Add(&successor.inflow1, rate.Mul(rate, tau1))
 	}
+	s.Transitions += len(successors)
 }
 
 func prepareReference(m ctmc.Model) (*referenceState, func(*referenceState) []referenceTransition) {
-	initial := &referenceState{weights: slices.Clone(m.Weights)}
-	if m.Weights == nil {
-		initial.weights = slices.Repeat([]uint32{1}, m.Graph.Len())
-	}
+	evaluator := Must(m.Compile()).NewEvaluator()
+	Must(0, evaluator.Reset())
+	initial := &referenceState{weights: evaluator.State()}
 	if ruleSet, isGrid := m.ResolveRules().(*state.RuleSet); isGrid {
 		g, rules := m.Graph.(*state.Graph), ruleSet.Rules()
-		return initial, func(s *referenceState) []referenceTransition {
-			return listLocalTransitions(s, m.Rate, func(v int) int { return findGridReceiver(g, rules, s.weights, v) })
-		}
+		return initial, func(s *referenceState) []referenceTransition { return listGridTransitions(s, m.Rate, g, rules) }
 	}
-	program := Must(m.ResolveRules().Compile(m.Graph))
-	if program.Global != nil {
-		initial.rates = make([]uint32, m.Graph.Len())
-		program.Global.Initialize(initial.weights, initial.rates)
-		return initial, func(s *referenceState) []referenceTransition {
-			return listGlobalTransitions(s, m.Rate, program.Global)
-		}
-	}
-	return initial, func(s *referenceState) []referenceTransition {
-		survivors := graph.NewFullSet(len(s.weights))
-		for v := range s.weights {
-			if !s.weights.IsAlive(v) {
-				survivors.Toggle(v)
+	return initial, func(s *referenceState) (transitions []referenceTransition) {
+		for _, v := range s.weights.ListSurvivors() {
+			Must(0, evaluator.Load(s.weights))
+			for _, move := range slices.Clone(Must(evaluator.ListMoves(v))) {
+				Must(0, evaluator.Load(s.weights))
+				Must(0, evaluator.Apply(v, int(move.Choice)))
+				successor := &referenceState{weights: evaluator.State()}
+				transitions = append(transitions, referenceTransition{successor: successor, rate: move.Rate})
 			}
 		}
-		return listLocalTransitions(s, m.Rate, func(v int) int { return program.Local.FindReceiver(v, survivors) })
+		return transitions
 	}
 }
 
-func listLocalTransitions(
-	s *referenceState,
-	law graph.Rate,
-	findReceiver func(v int) int,
+func listGridTransitions(
+	s *referenceState, law graph.Rate, g *state.Graph, rules []state.Rule,
 ) (transitions []referenceTransition) {
 	for v, weight := range s.weights {
 		if weight == 0 {
 			continue
 		}
-		if receiver := findReceiver(v); receiver != graph.None {
-			weights := slices.Clone(s.weights)
-			weights[receiver] += weight
-			weights[v] = 0
-			successor := &referenceState{weights: weights}
-			transitions = append(transitions, referenceTransition{successor: successor, rate: law.ApplyTo(weight)})
-		}
-	}
-	return transitions
-}
-
-func listGlobalTransitions(
-	s *referenceState,
-	law graph.Rate,
-	rule graph.GlobalRule,
-) (transitions []referenceTransition) {
-	for v, rate := range s.rates {
-		if rate == 0 {
+		receiver := findGridReceiver(g, rules, s.weights, v)
+		if receiver == graph.None {
 			continue
 		}
-		successor := &referenceState{weights: slices.Clone(s.weights), rates: slices.Clone(s.rates)}
-		rule.RemoveVertex(successor.weights, successor.rates, v)
-		if survivors := successor.weights.ListSurvivors(); len(survivors) == 1 { // one state for each leader
-			successor.weights[survivors[0]] = 1
-			clear(successor.rates)
+		degree := 0
+		if law.ReadsDegree() {
+			degree = len(slices.DeleteFunc(g.AppendNeighbors(nil, v), func(u int32) bool { return s.weights[u] == 0 }))
 		}
-		transitions = append(transitions, referenceTransition{successor: successor, rate: law.ApplyTo(rate)})
+		weights := slices.Clone(s.weights)
+		weights[receiver] += weight
+		weights[v] = 0
+		rate := Must(law.ApplyTo(graph.NewInteger(int64(weight)), degree))
+		transitions = append(transitions, referenceTransition{successor: &referenceState{weights: weights}, rate: rate})
 	}
 	return transitions
 }

@@ -51,8 +51,8 @@ func Search(ctx context.Context, options Options) (*Result, error) {
 	if options.Radius < 0 || options.Radius > maxRadius {
 		return nil, fmt.Errorf("radius is %d; expected 1 or 2", options.Radius)
 	}
-	if options.Rate > graph.ConstantRate {
-		return nil, fmt.Errorf("invalid rate law %v", options.Rate)
+	if !options.Rate.IsBuiltIn() {
+		return nil, fmt.Errorf("the rate law is %q; expected weight or constant", options.Rate)
 	}
 	testGraphs, err := listTestGraphs()
 	if err != nil {

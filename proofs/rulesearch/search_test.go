@@ -127,7 +127,7 @@ func TestEnginesAgreeOnEverySurvivor(t *testing.T) {
 			if !g.IsInduced() {
 				nonInducedCount++
 			}
-			model := ctmc.Model{Graph: g, Rules: survivor.Rules, Rate: graph.Rate(seed % 2)}
+			model := ctmc.Model{Graph: g, Rules: survivor.Rules, Rate: BuiltInRates[seed%2]}
 			// Literal enumeration evaluates the rules, and ignores their tree.
 			byStates := Must(solve.Exact(t.Context(), model, solve.Options{Engine: solve.States, Literal: true}))
 			byTree := Must(solve.Exact(t.Context(), model, solve.Options{Engine: solve.Tree}))
@@ -236,8 +236,8 @@ func TestClassifyDoesNotProveOtherTables(t *testing.T) {
 func TestSearchReturnsErrors(t *testing.T) {
 	_, err := Search(t.Context(), Options{Radius: 3})
 	assert.ErrorContains(t, err, "radius is 3")
-	_, err = Search(t.Context(), Options{Rate: 9})
-	assert.ErrorContains(t, err, "invalid rate law")
+	_, err = Search(t.Context(), Options{Rate: graph.NewRate("other", false, nil)})
+	assert.ErrorContains(t, err, "the rate law is")
 	_, err = Search(t.Context(), Options{Extends: new(state.RuleSet)})
 	assert.ErrorContains(t, err, "zero value")
 	ctx, cancel := context.WithCancel(t.Context())

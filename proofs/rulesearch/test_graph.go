@@ -65,7 +65,10 @@ type tableRule struct {
 
 func (r *tableRule) GetName() string { return "candidate" }
 
-func (r *tableRule) Compile(graph.Graph) (graph.Program, error) { return graph.Program{Local: r}, nil }
+func (r *tableRule) Compile(g graph.Graph) (graph.Program, error) {
+	transfer := &graph.WeightTransfer{Graph: g, FindReceiver: r.FindReceiver, AppendDependencies: r.AppendDependencies}
+	return transfer.Program(), nil
+}
 
 func (r *tableRule) FindReceiver(v int, survivors graph.Set) int {
 	n := r.Neighborhood(v, survivors)

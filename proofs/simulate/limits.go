@@ -1,46 +1,66 @@
 package simulate
 
-import "tggsolve/state/graph"
+import (
+	"context"
 
-// Work is measured in removals under a [graph.LocalRule], so one run on n vertices costs n.
+	"tggsolve/state/graph"
+)
+
+// Work is measured in removals under a built-in rule that transfers weights, so one run on n vertices costs n.
 const (
 	// MaxWork is the limit on the work of all runs together.
 	MaxWork = 100_000_000_000
-	// MaxWorkPerRun is the limit on the work of one run. Only a [graph.GlobalRule] can exceed it.
+	// MaxWorkPerRun is the limit on the work of one run. Only a rule that reads far can exceed it.
 	MaxWorkPerRun = 1_000_000_000
-	// MaxDependencies is the limit on the sum, over all vertices, of the number of vertices that its rule reads.
-	MaxDependencies = 2 * graph.MaxEdges
 	// DefaultRunCount is the default number of runs on a graph of up to 200 vertices.
 	DefaultRunCount = 100_000
 
 	defaultWork = 200 * DefaultRunCount
-	// scanStepsPerRemoval is the number of vertices and edges that a global
-	// rule scans in about the time of one removal under a local rule.
-	scanStepsPerRemoval = 32
+	// One such removal takes about as long as a scan of scanStepsPerRemoval vertices
+	// and edges, or as evaluationsPerRemoval evaluations of another rule.
+	scanStepsPerRemoval, evaluationsPerRemoval = 32, 2
+	// minRate and its reciprocal keep the squares of the durations within float64.
+	minRate = 1e-100
 )
 
-// estimateWorkPerRun charges each removal under a global rule for a scan of the whole graph.
+// estimateWorkPerRun returns what is known before a run.
 func estimateWorkPerRun(e *graph.Election) int64 {
 	vertexCount := int64(e.Graph.Len())
-	if e.Global == nil {
-		return vertexCount
+	switch {
+	case e.ScansGraph:
+		return vertexCount * max(1, (vertexCount+int64(e.Graph.CountEdges()))/scanStepsPerRemoval)
+	case e.AppendAffected == nil && e.NewDistributedRule == nil: // each removal affects every survivor
+		return vertexCount * max(1, vertexCount/2/evaluationsPerRemoval)
 	}
-	return vertexCount * max(1, (vertexCount+int64(e.Graph.CountEdges()))/scanStepsPerRemoval)
+	return vertexCount
 }
 
-func chooseRunCount(e *graph.Election) int {
-	return int(max(1, min(DefaultRunCount, defaultWork/estimateWorkPerRun(e))))
+func checkWorkPerRun(work int64) error {
+	return graph.CheckLimit(graph.Work, "the work of one simulated run", graph.Estimate, float64(work), MaxWorkPerRun)
 }
 
-func checkWorkLimits(e *graph.Election, runCount int) error {
+// chooseRunCount replaces a requestedCount of 0 by the default, and checks the limits.
+// What a script reads is known only as it runs, so its work is that of a trial run.
+func (w *worker) chooseRunCount(ctx context.Context, requestedCount int) (int, error) {
+	e := w.simulator.election
 	work := estimateWorkPerRun(e)
-	err := graph.CheckLimit(graph.Work, "the work of one simulated run", graph.Estimate, float64(work), MaxWorkPerRun)
-	if err != nil {
-		return err
+	if err := checkWorkPerRun(work); err != nil {
+		return 0, err
 	}
-	maxRunCount := float64(MaxWork / work)
-	if float64(runCount) > maxRunCount {
-		return &graph.LimitError{Resource: graph.Size, Quantity: "the run count on this graph", Limit: maxRunCount}
+	if e.DefinesRates && requestedCount != 1 {
+		w.startStream(0, 0)
+		if _, _, err := w.simulator.runElection(ctx); err != nil {
+			return 0, err
+		}
+		work = max(work, w.simulator.evaluationCount/evaluationsPerRemoval)
 	}
-	return nil
+	if maxRunCount := MaxWork / work; int64(requestedCount) > maxRunCount {
+		return 0, &graph.LimitError{
+			Resource: graph.Size, Quantity: "the run count on this graph", Limit: float64(maxRunCount),
+		}
+	}
+	if requestedCount == 0 {
+		return int(max(1, min(DefaultRunCount, defaultWork/work))), nil
+	}
+	return requestedCount, nil
 }

@@ -28,29 +28,10 @@ type Sample struct {
 	MeanError    float64 // the standard error of MeanDuration; NaN for one run
 }
 
-// A simulator holds the mutable state of one run at a time.
-type simulator interface {
-	// runElection returns the leader, or [graph.None], and the time of the last removal.
-	// If record is not nil, it receives each change of label, other than to [Leader].
-	runElection(ctx context.Context, random *rand.Rand, record func(Event)) (leader int, duration float64, err error)
-	// getWeight returns the current weight of the survivor v.
-	getWeight(v int) uint32
-}
-
-// prepareSimulators does the work that all runs share, and returns a constructor of simulators.
-func prepareSimulators(e *graph.Election) (func() simulator, error) {
-	if e.Global != nil {
-		return func() simulator { return newGlobalSimulator(e) }, nil
-	}
-	network, err := newNetwork(e)
-	return func() simulator { return newLocalSimulator(network) }, err
-}
-
 // A worker runs elections and counts their outcomes.
 type worker struct {
-	simulator simulator
+	simulator *simulator
 	source    rand.PCG
-	random    *rand.Rand
 	wins      []int64 // by vertex, and then the runs without a leader
 	_         [cacheLineBytes]byte
 }
@@ -58,9 +39,9 @@ type worker struct {
 // cacheLineBytes of padding keep the data of different workers in different cache lines.
 const cacheLineBytes = 128
 
-func newWorker(s simulator, vertexCount int) *worker {
-	w := &worker{simulator: s, wins: makePadded[int64](vertexCount + 1)}
-	w.random = rand.New(&w.source)
+func newWorker(e *graph.Election) *worker {
+	w := &worker{wins: makePadded[int64](e.Graph.Len() + 1)}
+	w.simulator = newSimulator(e, rand.New(&w.source))
 	return w
 }
 
@@ -77,7 +58,7 @@ func (w *worker) startStream(seed uint64, runIndex int) {
 func (w *worker) runBatch(ctx context.Context, seed uint64, start, end int) (sum, squareSum float64, err error) {
 	for runIndex := start; runIndex < end; runIndex++ {
 		w.startStream(seed, runIndex)
-		leader, duration, err := w.simulator.runElection(ctx, w.random, nil)
+		leader, duration, err := w.simulator.runElection(ctx)
 		if err != nil {
 			return 0, 0, err
 		}
@@ -102,13 +83,9 @@ func Run(ctx context.Context, m ctmc.Model, runCount int, seed uint64, options c
 	if err != nil {
 		return nil, err
 	}
-	if runCount == 0 {
-		runCount = chooseRunCount(election)
-	}
-	if err := checkWorkLimits(election, runCount); err != nil {
-		return nil, err
-	}
-	newSimulator, err := prepareSimulators(election)
+	workers := make([]*worker, parallel.ResolveWorkerCount(options.Workers))
+	workers[0] = newWorker(election)
+	runCount, err = workers[0].chooseRunCount(ctx, runCount)
 	if err != nil {
 		return nil, err
 	}
@@ -116,14 +93,13 @@ func Run(ctx context.Context, m ctmc.Model, runCount int, seed uint64, options c
 	defer stopMonitor()
 
 	batchSize := 1 + runCount/maxBatchCount
-	workers := make([]*worker, parallel.ResolveWorkerCount(options.Workers))
 	sums := make([]float64, (runCount+batchSize-1)/batchSize)
 	squareSums := make([]float64, len(sums))
 	var progressMutex sync.Mutex
 	completedRuns := 0
 	err = parallel.RunRanges(ctx, len(workers), runCount, batchSize, func(workerIndex, start, end int) (err error) {
 		if workers[workerIndex] == nil {
-			workers[workerIndex] = newWorker(newSimulator(), election.Graph.Len())
+			workers[workerIndex] = newWorker(election)
 		}
 		sums[start/batchSize], squareSums[start/batchSize], err = workers[workerIndex].runBatch(ctx, seed, start, end)
 		progressMutex.Lock()

@@ -59,7 +59,9 @@ func TestSampleMatchesChainOnEveryClass(t *testing.T) {
 		"weighted TGG":  {Graph: NewCounterexampleGraph(), Rules: state.Printed(), Weights: []uint32{3, 1, 4, 1, 5}},
 		"polyominoid":   {Graph: Must(polyominoid.NewRectangle(3, 3)), Rules: polyominoid.Rules()},
 		"k-tree":        {Graph: Must(chordal.NewRandomKTree(2, 8, 1)), Rules: chordal.Rules()},
-		"chordal":       {Graph: newPawGraph(), Rules: chordal.Rules()},
+		"simplicial":    {Graph: newPawGraph(), Rules: chordal.Rules()},
+		"chordal":       {Graph: Must(chordal.NewRandomKTree(3, 9, 1)), Rules: chordal.UniformRules()},
+		"history":       {Graph: newPawGraph(), Rules: chordal.UniformRules(), History: []graph.Step{{Vertex: 3}}},
 		"user's rule":   {Graph: newPawGraph(), Rules: firstRule},
 	} {
 		for _, m.Rate = range []graph.Rate{graph.WeightRate, graph.ConstantRate} {
@@ -99,7 +101,7 @@ func TestRunRejectsInvalidArguments(t *testing.T) {
 		"largest run count":     {model: ctmc.Model{Graph: path}, runCount: math.MaxInt, expected: "33,333,333,333"},
 		"receiver out of range": {model: ctmc.Model{Graph: path, Rules: newRule(99)}, expected: "receiver 99"},
 		"own receiver": {
-			model: ctmc.Model{Graph: path, Rules: newRule(1)}, expected: "receiver 1 of vertex 1",
+			model: ctmc.Model{Graph: path, Rules: newRule(1)}, expected: "receiver 1 is not a surviving neighbour (at vertex 1",
 		},
 		"quadratic run": {
 			model:    ctmc.Model{Graph: Must(tree.NewStar(200_000)), Rules: chordal.Rules()},
@@ -118,7 +120,7 @@ func TestCancellationInterruptsOneRun(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	callCount := 0
-	rules := graph.LocalRules{FindReceiver: func(_ graph.Graph, v int, survivors graph.Set) int {
+	rules := graph.LocalRules{Radius: 1, FindReceiver: func(_ graph.Graph, v int, survivors graph.Set) int {
 		callCount++
 		if callCount > vertexCount {
 			cancel()
@@ -135,15 +137,18 @@ func TestCancellationInterruptsOneRun(t *testing.T) {
 
 func TestTraceIsTheFirstRun(t *testing.T) {
 	for name, m := range map[string]ctmc.Model{
-		"local":  {Graph: Must(state.Hexagon(3))},
-		"global": {Graph: Must(chordal.NewRandomKTree(2, 19, 1)), Rules: chordal.Rules()},
+		"local":      {Graph: Must(state.Hexagon(3))},
+		"records":    {Graph: Must(chordal.NewRandomKTree(2, 19, 1)), Rules: chordal.UniformRules()},
+		"simplicial": {Graph: Must(chordal.NewRandomKTree(2, 19, 1)), Rules: chordal.Rules()},
 	} {
 		t.Run(name, func(t *testing.T) {
 			events := Must(simulate.TraceRun(t.Context(), m, 1))
 			sample := runSample(t, m, 1)
 			labels := slices.Repeat([]string{"N"}, m.Graph.Len())
 			for _, event := range events {
-				labels[event.Vertex] += event.Label.String()
+				if !event.IsRelabelling {
+					labels[event.Vertex] += event.Label.String()
+				}
 			}
 			for v, history := range labels {
 				assert.Regexp(t, []string{`^N(AN)*AB$`, `^N(AN)*A?L$`}[sample.Wins[v]], history)
@@ -165,12 +170,13 @@ func ExampleRun() {
 func BenchmarkRun(b *testing.B) {
 	const removalCount = 4_000_000
 	for name, m := range map[string]ctmc.Model{
-		"rhombus:10":   {Graph: Must(state.Rhombus(10, 10))},
-		"rhombus:100":  {Graph: Must(state.Rhombus(100, 100))},
-		"rhombus:1000": {Graph: Must(state.Rhombus(1000, 1000))},
-		"star:100000":  {Graph: Must(tree.NewStar(100_000)), Rules: tree.Rules()},
-		"star:1000000": {Graph: Must(tree.NewStar(1_000_000)), Rules: tree.Rules()},
-		"ktree:3x100":  {Graph: Must(chordal.NewRandomKTree(3, 100, 1)), Rules: chordal.Rules()},
+		"rhombus:10":             {Graph: Must(state.Rhombus(10, 10))},
+		"rhombus:100":            {Graph: Must(state.Rhombus(100, 100))},
+		"rhombus:1000":           {Graph: Must(state.Rhombus(1000, 1000))},
+		"star:100000":            {Graph: Must(tree.NewStar(100_000)), Rules: tree.Rules()},
+		"star:1000000":           {Graph: Must(tree.NewStar(1_000_000)), Rules: tree.Rules()},
+		"chordal/ktree:3x100000": {Graph: Must(chordal.NewRandomKTree(3, 100_000, 1)), Rules: chordal.UniformRules()},
+		"ktree:3x100":            {Graph: Must(chordal.NewRandomKTree(3, 100, 1)), Rules: chordal.Rules()},
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {

@@ -16,8 +16,9 @@ func newTimerQueue(vertexCount int) timerQueue {
 	return timerQueue{heap: makePadded[timer](vertexCount)[:0], heapIndexes: makePadded[int32](vertexCount)}
 }
 
-func (q *timerQueue) isEmpty() bool      { return len(q.heap) == 0 }
-func (q *timerQueue) getEarliest() timer { return q.heap[0] }
+func (q *timerQueue) isEmpty() bool   { return len(q.heap) == 0 }
+func (q *timerQueue) earliest() timer { return q.heap[0] }
+func (q *timerQueue) clear()          { q.heap = q.heap[:0] }
 
 func (q *timerQueue) add(v int32, deadline float64) {
 	q.heap = append(q.heap, timer{})

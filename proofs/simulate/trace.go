@@ -21,45 +21,54 @@ const (
 // String returns the paper's letter for the label.
 func (l Label) String() string { return string(rune(l)) }
 
-// An Event is a change of one vertex's label.
+// An Event is a change of one vertex's label, in the paper's sense, or of its weight alone.
 type Event struct {
 	Time     float64
 	Vertex   int
 	Label    Label
-	Weight   uint32
-	Rule     string // that activated the vertex, if the rule set names its rules
-	Receiver int    // of an active or beaten vertex; otherwise, and under a global rule, [graph.None]
+	Weight   string // the weight, or whatever else the rule set labels a vertex with
+	Rule     string // that activated the vertex or names its removal, if the rule set names its moves
+	Receiver int    // of an active or beaten vertex, if the rule set transfers weights; otherwise [graph.None]
+
+	// IsRelabelling marks an event that changes only Weight.
+	IsRelabelling bool
 }
 
-// A ruleNamer is a [graph.LocalRule] that can name the rule which activates a vertex.
-type ruleNamer interface {
-	FindRuleName(v int, survivors graph.Set) string
-}
-
-// TraceRun returns every change of label in the first run that [Run] makes from this seed.
+// TraceRun returns every event in the first run that [Run] makes from this seed.
+// It starts with an event at time 0 for every survivor.
 func TraceRun(ctx context.Context, m ctmc.Model, seed uint64) ([]Event, error) {
 	election, err := m.Compile()
 	if err != nil {
 		return nil, err
 	}
-	if err := checkWorkLimits(election, 1); err != nil {
+	if err := checkWorkPerRun(estimateWorkPerRun(election)); err != nil {
 		return nil, err
 	}
-	newSimulator, err := prepareSimulators(election)
-	if err != nil {
-		return nil, err
-	}
-	w := newWorker(newSimulator(), election.Graph.Len())
+	w := newWorker(election)
 	w.startStream(seed, 0)
-	events := make([]Event, 0, 2*election.Graph.Len())
-	leader, duration, err := w.simulator.runElection(ctx, w.random, func(e Event) { events = append(events, e) })
+	w.simulator.events = make([]Event, 0, 4*election.Graph.Len())
+	leader, duration, err := w.simulator.runElection(ctx)
 	if err != nil || leader == graph.None {
-		return events, err
+		return w.simulator.events, err
 	}
-	if last := len(events) - 1; last >= 0 && events[last].Label == Neutral {
-		events = events[:last] // the leader changes directly from A to L
-	}
-	return append(events, Event{
-		Time: duration, Vertex: leader, Label: Leader, Weight: w.simulator.getWeight(leader), Receiver: graph.None,
+	weight := election.FormatLabels(w.simulator.rule.State())[leader]
+	return append(w.simulator.events, Event{
+		Time: duration, Vertex: leader, Label: Leader, Weight: weight, Receiver: graph.None,
 	}), nil
+}
+
+// recordEvent appends an event for v. move is nil unless the label is Active or Beaten.
+func (s *simulator) recordEvent(v int, label Label, move *graph.Move, isRelabelling bool) error {
+	event := Event{
+		Time: s.now, Vertex: v, Label: label, Weight: s.election.FormatOneLabel(s.rule.Label(v)), Receiver: graph.None,
+		IsRelabelling: isRelabelling,
+	}
+	var err error
+	if move != nil {
+		var transition graph.Transition
+		transition, err = s.rule.DescribeMove(v, *move)
+		event.Rule, event.Receiver = transition.Name, transition.Receiver
+	}
+	s.events = append(s.events, event)
+	return err
 }

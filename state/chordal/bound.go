@@ -3,8 +3,6 @@ package chordal
 import (
 	"math/big"
 	"slices"
-
-	"tggsolve/state/graph"
 )
 
 // maxStateLowerBound is where the bound saturates, far above any chain that can be enumerated.
@@ -13,15 +11,17 @@ const maxStateLowerBound = 1_000_000_000_000_000_000
 // computeStateLowerBound returns the size of the largest of three families of reachable
 // survivor sets: the complements of the descendant-closed sets of an elimination tree, the
 // subsets of a maximum clique, and the complements of the sets of simplicial vertices.
-func (r *listRule) computeStateLowerBound() *big.Int {
+func (o *searchOrder) computeStateLowerBound() *big.Int {
 	// A central root gives a path n²/4 descendant-closed sets, and an end only n.
-	closedSetCount := searchMaximumCardinality(r.graph, r.findCentroid()).countDescendantClosedSets()
-	weights := make(graph.State, r.graph.Len())
-	rates := make([]uint32, r.graph.Len())
-	r.Initialize(weights, rates)
-	simplicialCount := len(slices.DeleteFunc(rates, func(rate uint32) bool { return rate == 0 }))
+	closedSetCount := searchMaximumCardinality(o.graph, o.findCentroid()).countDescendantClosedSets()
+	simplicialCount := 0
+	for v := range o.graph.Len() {
+		if _, _, isFound := o.findNonAdjacentPair(o.graph.Neighbors(v)); !isFound {
+			simplicialCount++
+		}
+	}
 	const maxExponent = 62
-	subsetCount := int64(1)<<min(max(r.maxCliqueSize, simplicialCount), maxExponent) - 1
+	subsetCount := int64(1)<<min(max(o.maxCliqueSize, simplicialCount), maxExponent) - 1
 	return big.NewInt(min(max(closedSetCount, subsetCount), maxStateLowerBound))
 }
 
@@ -39,6 +39,7 @@ func (o *searchOrder) findCentroid() int32 {
 
 // countDescendantClosedSets counts those without the root, as f(v) = Π (1 + f(child)). Each
 // can be removed from the leaves up, because all later neighbours of a vertex are its descendants.
+// Under "chordal", each removal can activate the parent.
 func (o *searchOrder) countDescendantClosedSets() int64 {
 	counts := slices.Repeat([]int64{1}, len(o.vertices))
 	for _, v := range slices.Backward(o.vertices[1:]) {

@@ -2,6 +2,7 @@ package chordal
 
 import (
 	"slices"
+	"sync"
 
 	"tggsolve/state/graph"
 )
@@ -15,6 +16,10 @@ type searchOrder struct {
 	ranks         []int32 // by vertex: its index in vertices, or graph.None
 	parents       []int32 // by vertex: its latest earlier neighbour, which is its parent in the elimination tree
 	maxCliqueSize int     // if the graph is chordal
+
+	sortNeighborsOnce sync.Once // on first use, because the simulator's records do not need them
+	sortedNeighbors   [][]int32
+	laterCounts       []int32 // by vertex: its later neighbours, which start its sorted list
 }
 
 // searchMaximumCardinality repeatedly visits a vertex that has the most visited neighbours, in linear time.
@@ -74,13 +79,7 @@ func (o *searchOrder) checkChordal() error {
 	return nil
 }
 
-func (o *searchOrder) hasEdge(u, v int32) bool {
-	if len(o.graph.Neighbors(int(u))) > len(o.graph.Neighbors(int(v))) {
-		u, v = v, u
-	}
-	_, isFound := slices.BinarySearch(o.graph.Neighbors(int(u)), v)
-	return isFound
-}
+func (o *searchOrder) hasEdge(u, v int32) bool { return o.graph.HasEdge(int(u), int(v)) }
 
 // findNonAdjacentPair returns two of the vertices that are not adjacent. Because earlier
 // neighbours form a clique, it is enough to compare each vertex with the latest one.
@@ -102,52 +101,24 @@ func (o *searchOrder) findNonAdjacentPair(vertices []int32) (first, second int32
 // cycle passes through v. Without v and its two neighbours on it, that cycle lies in one
 // component of the earlier vertices that are not adjacent to v.
 func (o *searchOrder) findChordlessCycle(v int32) []int {
-	isNeighbor := make([]bool, o.graph.Len())
-	for _, u := range o.graph.Neighbors(int(v)) {
-		isNeighbor[u] = true
-	}
-	componentRoots := slices.Repeat([]int32{graph.None}, o.graph.Len())
-	var queue, boundary []int32
+	isEarlier := func(u int) bool { return o.ranks[u] < o.ranks[v] }
+	isInComponent := func(u int) bool { return isEarlier(u) && !o.hasEdge(int32(u), v) }
+	search := graph.Search{Graph: o.graph}
+	var boundary []int32
 	for _, root := range o.vertices[:o.ranks[v]] {
-		if isNeighbor[root] || componentRoots[root] != graph.None {
+		if !isInComponent(int(root)) {
 			continue
 		}
-		componentRoots[root] = root
-		queue = append(queue[:0], root)
 		boundary = boundary[:0]
-		for i := 0; i < len(queue); i++ {
-			for _, u := range o.graph.Neighbors(int(queue[i])) {
-				switch {
-				case o.ranks[u] >= o.ranks[v]:
-				case isNeighbor[u]:
-					boundary = append(boundary, u)
-				case componentRoots[u] == graph.None:
-					componentRoots[u] = root
-					queue = append(queue, u)
-				}
-			}
+		for _, u := range search.Extend(int(root), isInComponent) {
+			boundary = o.graph.AppendNeighbors(boundary, int(u))
 		}
+		boundary = slices.DeleteFunc(boundary, func(u int32) bool { return !isEarlier(int(u)) || isInComponent(int(u)) })
 		if first, second, ok := o.findNonAdjacentPair(boundary); ok {
-			isInComponent := func(u int32) bool { return componentRoots[u] == root }
-			return append(o.findShortestPath(first, second, isInComponent), int(v))
+			search.Reset()
+			search.Extend(int(first), func(u int) bool { return u == int(second) || isInComponent(u) })
+			return append(search.ListPath(int(second)), int(v))
 		}
 	}
 	return nil
-}
-
-// findShortestPath returns a path from target to source whose inner vertices satisfy isAllowed. One must exist.
-func (o *searchOrder) findShortestPath(source, target int32, isAllowed func(v int32) bool) (path []int) {
-	predecessors := slices.Repeat([]int32{graph.None}, o.graph.Len())
-	for queue := []int32{source}; predecessors[target] == graph.None; queue = queue[1:] {
-		for _, u := range o.graph.Neighbors(int(queue[0])) {
-			if predecessors[u] == graph.None && (u == target || isAllowed(u)) {
-				predecessors[u] = queue[0]
-				queue = append(queue, u)
-			}
-		}
-	}
-	for v := target; v != graph.None; v = predecessors[v] {
-		path = append(path, int(v))
-	}
-	return path
 }

@@ -1,10 +1,9 @@
 // Package graph describes an election without any geometry. It is all that the
 // packages ctmc and solve know of a graph or of its rules.
 //
-// A [RuleSet] is compiled for one [Graph] into a [Program], which says how
-// vertices are removed and whether that is leaf removal on a [Tree]. An
-// [Election] adds the [Rate] law and the initial weights.
+// A [RuleSet] is compiled for one [Graph] into a [Program], whose [Rule] says how vertices are
+// removed. An [Election] adds the [Rate] law and the initial weights, and an [Evaluator] runs it.
 //
-// To try a rule of your own, fill in a [LocalRules]. To add a class of graphs,
-// implement [RuleSet].
+// To try a rule that transfers weights, fill in a [LocalRules]. For any other, write a script
+// (package state/script), or implement [RuleSet] and [Rule].
 package graph

@@ -3,8 +3,14 @@ package graph
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
+	"strconv"
+	"strings"
 )
+
+// maxWordRate is the largest exit rate that the engines hold in a word.
+const maxWordRate = math.MaxInt32
 
 // An Election is a validated model: a graph, its compiled rules, a rate law and
 // the initial weights. It is immutable.
@@ -14,50 +20,72 @@ type Election struct {
 	RulesName   string
 	Rate        Rate
 	TotalWeight uint32
+	History     []Step // the moves that lead to the initial state
 
-	weights       []uint32 // nil if every weight is 1
-	branchWeights []uint32 // by vertex of Tree; nil if every weight is 1
+	// The engines that hold rates in words multiply every rate by TimeScale, which then must make it an
+	// integer of at most MaxExitRate. Under the class [General], they find a suitable scale as they run.
+	TimeScale, MaxExitRate uint32
+
+	weights       []uint32    // nil if every weight is 1
+	branchWeights []uint32    // by vertex of Tree; nil if every weight is 1
+	leafRates     [][2]uint32 // by vertex of Tree: its rate into its parent, and the reverse; nil under a built-in law
 }
 
 // NewElection compiles rules for g. If weights is nil, every initial weight is 1.
-func NewElection(g Graph, rules RuleSet, rate Rate, weights []uint32) (*Election, error) {
+// The election starts after the moves of history.
+func NewElection(g Graph, rules RuleSet, rate Rate, weights []uint32, history ...Step) (e *Election, err error) {
 	switch {
 	case g == nil || g.Len() == 0:
 		return nil, errors.New("the model's Graph is nil or has no vertices")
 	case rules == nil:
 		return nil, fmt.Errorf("the model's Rules is nil, and a %T has no default rule set", g)
-	case rate > ConstantRate:
-		return nil, fmt.Errorf("invalid rate law %v", rate)
 	}
+	defer convertPanic(&err)
 	program, err := rules.Compile(g)
 	if err != nil {
 		return nil, err
 	}
-	e := &Election{Program: program, Graph: g, RulesName: rules.GetName(), Rate: rate, TotalWeight: uint32(g.Len())}
-	if err := e.checkProgram(); err != nil {
-		return nil, fmt.Errorf("rule set %q: %w", e.RulesName, err)
+	election := &Election{
+		Program: program, Graph: g, RulesName: rules.GetName(), Rate: rate, TotalWeight: uint32(g.Len()),
+		History: slices.Clone(history), TimeScale: 1, MaxExitRate: maxWordRate,
 	}
-	if weights != nil {
-		if err := e.setWeights(weights); err != nil {
-			return nil, err
-		}
+	if err := election.checkProgram(); err != nil {
+		return nil, fmt.Errorf("rule set %q: %w", election.RulesName, err)
 	}
-	return e, nil
+	if err := election.setWeights(weights); err != nil {
+		return nil, err
+	}
+	if err := election.compileRateLaw(); err != nil {
+		return nil, err
+	}
+	if len(history) > 0 { // what the program certifies holds for runs from its own initial state
+		election.Class = General
+		election.IsBlockLocal = false
+		election.ComputeStateLowerBound = nil
+	}
+	return election, nil
 }
 
 func (e *Election) checkProgram() error {
 	switch {
-	case (e.Local == nil) == (e.Global == nil):
-		return errors.New("the program must set exactly one of Local and Global")
-	case e.Class > LeafRemoval || e.Class != General && e.Global != nil:
+	case e.NewRule == nil:
+		return errors.New("the program's NewRule is nil")
+	case e.Class > LeafRemoval || e.Class != General && (e.transfer == nil || e.transfer.AppendDependencies == nil):
 		return fmt.Errorf("the program cannot have class %v", e.Class)
 	case e.Class != General && (e.Tree == nil || len(e.Tree.Order) != e.Graph.Len()):
 		return fmt.Errorf("the program has class %v, but no Tree of %d vertices", e.Class, e.Graph.Len())
+	case e.Rate != WeightRate && e.DefinesRates:
+		return fmt.Errorf("it defines its own rates, so the rate %q does not apply", e.Rate)
+	case !e.Rate.IsBuiltIn() && e.transfer == nil:
+		return fmt.Errorf("it transfers no weights, so the rate %q does not apply", e.Rate)
 	}
 	return nil
 }
 
 func (e *Election) setWeights(weights []uint32) error {
+	if weights == nil {
+		return nil
+	}
 	if len(weights) != e.Graph.Len() {
 		return fmt.Errorf("the model has %d initial weights for %d vertices", len(weights), e.Graph.Len())
 	}
@@ -67,7 +95,7 @@ func (e *Election) setWeights(weights []uint32) error {
 	if slices.Max(weights) == 1 {
 		return nil
 	}
-	if e.Global != nil {
+	if !e.AcceptsWeights {
 		return fmt.Errorf("the rule set %q takes no initial weights", e.RulesName)
 	}
 	total := 0.0
@@ -88,6 +116,14 @@ func (e *Election) setWeights(weights []uint32) error {
 	return nil
 }
 
+// TransfersWeights reports whether the rule is a [WeightTransfer].
+func (e *Election) TransfersWeights() bool { return e.transfer != nil }
+
+// HasWordRates reports whether TimeScale and MaxExitRate are known to suit every rate of the chain.
+func (e *Election) HasWordRates() bool {
+	return e.Class != General || e.transfer != nil && e.Rate.IsBuiltIn()
+}
+
 // HasUnitWeights reports whether every initial weight is 1.
 func (e *Election) HasUnitWeights() bool { return e.weights == nil }
 
@@ -99,26 +135,66 @@ func (e *Election) InitialWeight(v int) uint32 {
 	return e.weights[v]
 }
 
-// BranchWeight returns the sum of the initial weights on u's side of the tree
-// edge from u to v. That is the weight of u whenever it is a leaf attached to v.
-func (e *Election) BranchWeight(u, v int) uint32 {
-	switch {
-	case e.weights == nil:
-		return uint32(e.Tree.BranchSize(u, v))
-	case int(e.Tree.Parent[u]) == v:
-		return e.branchWeights[u]
-	}
-	return e.TotalWeight - e.branchWeights[v]
+// FindReceiver returns the neighbour that receives the weight of v, or [None] if v is inactive.
+// It requires [Election.HasDependencies], and ignores whether v itself is in survivors.
+func (e *Election) FindReceiver(v int, survivors Set) int {
+	return e.transfer.FindReceiver(v, survivors)
 }
 
-// LeafRate returns the removal rate of u as a leaf attached to v.
-func (e *Election) LeafRate(u, v int) uint32 { return e.Rate.ApplyTo(e.BranchWeight(u, v)) }
+// FindReceiverSafely is FindReceiver for a function that may come from a user. It turns a panic into an error.
+func (e *Election) FindReceiverSafely(v int, survivors Set) (receiver int, err error) {
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("rule set %q: %w (at vertex %d)", e.RulesName, err, v)
+		}
+	}()
+	defer convertPanic(&err)
+	return e.FindReceiver(v, survivors), nil
+}
 
-// FindReceiver returns the neighbour that receives the weight of v, or [None] if v is inactive.
-// It requires a rule that transfers weights, and ignores whether v itself is in survivors.
-func (e *Election) FindReceiver(v int, survivors Set) int { return e.Local.FindReceiver(v, survivors) }
+// HasDependencies reports whether the rule is a [WeightTransfer] that lists its dependencies.
+// That holds under every class but [General].
+func (e *Election) HasDependencies() bool {
+	return e.transfer != nil && e.transfer.AppendDependencies != nil
+}
 
 // AppendDependencies appends the vertices other than v whose survival FindReceiver reads for v.
 func (e *Election) AppendDependencies(dst []int32, v int) []int32 {
-	return e.Local.AppendDependencies(dst, v)
+	return e.transfer.AppendDependencies(dst, v)
+}
+
+// FormatOneLabel returns the label of a survivor as text.
+func (e *Election) FormatOneLabel(label uint32) string {
+	if e.FormatLabel != nil {
+		return e.FormatLabel(label)
+	}
+	return strconv.FormatUint(uint64(label), 10)
+}
+
+// FormatLabels returns each label as text, with - for a removed vertex. A leader shows
+// the total weight, or * if labels are not weights.
+func (e *Election) FormatLabels(s State) []string {
+	labels := make([]string, len(s))
+	hasLeader := e.FormatLabel != nil && len(s.ListSurvivors()) == 1
+	for v, label := range s {
+		switch {
+		case label == 0:
+			labels[v] = "-"
+		case hasLeader:
+			labels[v] = "*"
+		default:
+			labels[v] = e.FormatOneLabel(label)
+		}
+	}
+	return labels
+}
+
+// FormatState lists the labels of the given vertices, as in "- 2 1".
+func (e *Election) FormatState(s State, order []int) string {
+	labels := e.FormatLabels(s)
+	ordered := make([]string, len(order))
+	for i, v := range order {
+		ordered[i] = labels[v]
+	}
+	return strings.Join(ordered, " ")
 }

@@ -1,7 +1,9 @@
 package graph
 
 import (
+	"errors"
 	"fmt"
+	"iter"
 	"slices"
 )
 
@@ -96,3 +98,45 @@ func (g *Adjacency) AppendNeighbors(dst []int32, v int) []int32 {
 
 // Neighbors returns the neighbours of v in increasing order. The caller must not modify them.
 func (g *Adjacency) Neighbors(v int) []int32 { return g.neighbors[g.offsets[v]:g.offsets[v+1]] }
+
+// HasEdge reports whether u and v are adjacent vertices.
+func (g *Adjacency) HasEdge(u, v int) bool {
+	if min(u, v) < 0 || max(u, v) >= g.Len() {
+		return false
+	}
+	if len(g.Neighbors(u)) > len(g.Neighbors(v)) {
+		u, v = v, u
+	}
+	_, isFound := slices.BinarySearch(g.Neighbors(u), int32(v))
+	return isFound
+}
+
+// ConvertToAdjacency returns g itself, or a copy of it without coordinates.
+func ConvertToAdjacency(g Graph) (*Adjacency, error) {
+	if g == nil || g.Len() == 0 {
+		return nil, errors.New("the graph is nil or has no vertices")
+	}
+	if adjacency, ok := g.(*Adjacency); ok {
+		return adjacency, nil
+	}
+	edges := make([][2]int, 0, g.CountEdges())
+	for u, v := range IterateEdges(g) {
+		edges = append(edges, [2]int{u, v})
+	}
+	return NewAdjacency(g.Len(), edges)
+}
+
+// IterateEdges yields each edge once, with the lower endpoint first.
+func IterateEdges(g Graph) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		var neighbors []int32
+		for u := range g.Len() {
+			neighbors = g.AppendNeighbors(neighbors[:0], u)
+			for _, v := range neighbors {
+				if int(v) > u && !yield(u, int(v)) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"math/big"
+	"math/rand/v2"
 
 	"tggsolve/internal/enum"
 )
@@ -15,19 +16,63 @@ type RuleSet interface {
 	Compile(g Graph) (Program, error)
 }
 
-// A Program is a rule set compiled for one graph. Exactly one of Local and Global is set.
-type Program struct {
-	Local  LocalRule
-	Global GlobalRule
+// A Rule is an election on one graph. Every survivor has a label, which is a positive number, and any
+// number of moves. A move removes the vertex at some rate, and relabels other survivors. The results
+// must depend only on the state that the [View] shows. An error or a panic ends the computation with an error.
+type Rule interface {
+	// Initialize sets the initial labels. On entry, each label is the initial weight.
+	Initialize(s *View) error
+	// AppendMoves appends the moves of the survivor v, and changes no label. At least two vertices survive.
+	AppendMoves(dst []Move, s *View, v int) ([]Move, error)
+	// Apply relabels survivors for a move of AppendMoves. The vertex is removed afterwards.
+	Apply(s *View, v, choice int) error
+}
 
-	// Class is what has been proved of Local on this graph. The engines rely on it.
+// A Move is one way to remove a vertex.
+type Move struct {
+	Rate   Fraction // positive
+	Choice int32    // what [Rule.Apply] needs to know; under a [WeightTransfer], the receiver
+}
+
+// A Program is a rule set compiled for one graph. Only NewRule is required.
+type Program struct {
+	// NewRule is called once for each goroutine, so a rule may keep buffers.
+	NewRule func() Rule
+
+	// MaxLabel bounds the labels, so that states can be packed. 0 means no bound.
+	MaxLabel uint32
+	// AcceptsWeights permits initial weights other than 1.
+	AcceptsWeights bool
+	// DefinesRates forbids every rate law except [WeightRate].
+	DefinesRates bool
+	// FormatLabel returns a label as text. Without it, a label is a weight.
+	FormatLabel func(label uint32) string
+	// NameMove returns the name that listings and traces give to a move.
+	NameMove func(s *View, v, choice int) string
+
+	// AppendAffected appends the vertices, other than the relabelled ones, whose moves the removal of v may
+	// have changed. It may include removed vertices and repeats. Without it, every survivor is evaluated again.
+	AppendAffected func(dst []int32, s *View, v int) []int32
+	// NewDistributedRule returns the form of the rule that the simulator runs, if that is another. Such a
+	// rule may keep state from Initialize to the end of a run, and make its random choices in Apply.
+	NewDistributedRule func(random *rand.Rand) Program
+
+	// Class certifies that the survivors determine the state, so that the engines store no labels.
+	// Only the program of a [WeightTransfer] can have a class other than [General].
 	Class Class
-	// Tree is the spanning tree that Class refers to. It is nil if Class is [General].
+	// Tree is the spanning tree that Class refers to.
 	Tree *Tree
 
-	// ComputeStateLowerBound is optional. It lets a chain that is too large be
-	// rejected before it is enumerated.
+	// IsBlockLocal certifies that the graph is chordal, that only simplicial vertices are removed, and that
+	// a move reads and relabels only the block that it leads to: a twin class with its adjacent removed components.
+	IsBlockLocal bool
+	// ScansGraph says that one move can take time linear in the graph, which lowers the simulator's limits.
+	ScansGraph bool
+
+	// ComputeStateLowerBound lets a chain that is too large be rejected before it is enumerated.
 	ComputeStateLowerBound func() *big.Int
+
+	transfer *WeightTransfer
 }
 
 // A Class says how a program relates to leaf removal.
@@ -46,33 +91,4 @@ const (
 // String returns "general", "partial leaf removal" or "leaf removal".
 func (c Class) String() string {
 	return enum.Format(c, "general", "partial leaf removal", "leaf removal")
-}
-
-// A LocalRule activates a vertex according to which vertices near it survive.
-// The rate of an active vertex follows from its weight, which a neighbour
-// receives when it is removed. The methods must be safe for concurrent use.
-type LocalRule interface {
-	// AppendDependencies appends to dst, once each, the vertices other than v
-	// whose survival FindReceiver reads for v. They include every receiver of v.
-	AppendDependencies(dst []int32, v int) []int32
-	// FindReceiver returns the surviving neighbour that receives the weight of
-	// v, or [None] if v is inactive. It must not read the bit of v itself.
-	FindReceiver(v int, survivors Set) int
-}
-
-// A GlobalRule computes every weight and rate itself, so they may depend on
-// the whole graph and on the order of earlier removals. It takes no initial
-// weights. The methods must be safe for concurrent use.
-//
-// In both slices a removed vertex has 0. A survivor has a positive weight, and
-// a positive rate if it is active. The weights must determine the rates.
-type GlobalRule interface {
-	// GetMaxValue returns an upper bound on every weight and every rate.
-	GetMaxValue() uint32
-	// Initialize overwrites weights and rates with the initial state.
-	Initialize(weights State, rates []uint32)
-	// RemoveVertex updates weights and rates for the removal of the active vertex v.
-	// It may return true only if every run that reaches these survivors reaches
-	// them with these weights, which lets the enumerator skip repeated calls.
-	RemoveVertex(weights State, rates []uint32, v int) (isDeterminedBySurvivors bool)
 }

@@ -1,13 +1,12 @@
 package graph
 
 import (
-	"strconv"
-
-	"tggsolve/internal/enum"
+	"iter"
+	"math/bits"
 )
 
-// A State is the election at one time: the weight of each vertex, which is 0
-// once the vertex is removed. Equal states are equal slices.
+// A State is the election at one time: the label of each vertex, which is 0 once the vertex is removed.
+// Labels are weights, unless the program has a FormatLabel. Equal states are equal slices.
 type State []uint32
 
 // IsAlive reports whether v survives.
@@ -22,20 +21,6 @@ func (s State) ListSurvivors() []int {
 		}
 	}
 	return survivors
-}
-
-// FormatWeights lists the weights of the given vertices, with - for a removed vertex, as in "- 2 1".
-func (s State) FormatWeights(order []int) string {
-	text := make([]byte, 0, 3*len(order))
-	for _, v := range order {
-		text = append(text, ' ')
-		if s.IsAlive(v) {
-			text = strconv.AppendUint(text, uint64(s[v]), 10)
-		} else {
-			text = append(text, '-')
-		}
-	}
-	return string(text[min(1, len(text)):])
 }
 
 // A Set is a bit set of vertices.
@@ -56,31 +41,26 @@ func (s Set) Has(v int) bool { return s[v>>6]>>(v&63)&1 != 0 }
 // Toggle removes v from s if it is a member, and adds it otherwise.
 func (s Set) Toggle(v int) { s[v>>6] ^= 1 << (v & 63) }
 
-// A Transition is the removal of one vertex from a state.
+// All yields the members in increasing order.
+func (s Set) All() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i, word := range s {
+			for ; word != 0; word &= word - 1 {
+				if !yield(64*i + bits.TrailingZeros64(word)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// A Transition is a move, as results describe it.
 type Transition struct {
 	Vertex   int
-	Receiver int // of the vertex's weight; [None] under a [GlobalRule]
-	Rate     uint32
+	Receiver int // of the vertex's weight; [None] unless the rule is a [WeightTransfer]
+	Rate     Fraction
+	Name     string // if the rule set names its moves
 }
 
-// A Rate is the law that gives the removal rate of an active vertex.
-type Rate uint8
-
-const (
-	// WeightRate is the paper's law: the rate of a vertex is its weight, or
-	// under a [GlobalRule] the rate that the rule assigns.
-	WeightRate Rate = iota
-	// ConstantRate is the non-uniform control: every active vertex has rate 1.
-	ConstantRate
-)
-
-// String returns "weight" or "constant".
-func (r Rate) String() string { return enum.Format(r, "weight", "constant") }
-
-// ApplyTo returns the rate of an active vertex that has the given weight.
-func (r Rate) ApplyTo(weight uint32) uint32 {
-	if r == ConstantRate {
-		return 1
-	}
-	return weight
-}
+// A Step selects a move of a state: the one at this index among the moves of this vertex.
+type Step struct{ Vertex, Index int }

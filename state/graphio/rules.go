@@ -13,7 +13,7 @@ import (
 
 // ChooseDefaultRules returns the rule set of the graph's class: completed for a triangular
 // grid graph, polyominoid on the square lattice, leaf for a tree without coordinates, and
-// otherwise simplicial. Compiling it rejects a graph that is not chordal.
+// otherwise chordal. Compiling it rejects a graph that is not chordal.
 func (in Input) ChooseDefaultRules() (graph.RuleSet, error) {
 	if in.Graph == nil || in.Graph.Len() == 0 {
 		return nil, errors.New("the input's Graph is nil or has no vertices")
@@ -21,14 +21,17 @@ func (in Input) ChooseDefaultRules() (graph.RuleSet, error) {
 	if g, ok := in.Graph.(interface{ DefaultRules() graph.RuleSet }); ok {
 		return g.DefaultRules(), nil
 	}
+	if g, ok := in.Graph.(*DefectiveGraph); ok {
+		return nil, g.Defect
+	}
 	if in.Graph.CountEdges() == in.Graph.Len()-1 {
 		return tree.Rules(), nil
 	}
-	return chordal.Rules(), nil
+	return chordal.UniformRules(), nil
 }
 
 func listOtherClassRules() []graph.RuleSet {
-	return []graph.RuleSet{tree.Rules(), polyominoid.Rules(), chordal.Rules()}
+	return []graph.RuleSet{tree.Rules(), polyominoid.Rules(), chordal.UniformRules(), chordal.Rules()}
 }
 
 // FindRules returns the built-in rule set that has the given name, for any class of graph.

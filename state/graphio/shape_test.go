@@ -37,7 +37,7 @@ func TestShapesHaveTheirClassAndSeed(t *testing.T) {
 		"rectangle:2x3": "6 7 polyominoid false",
 		"star:5":        "5 4 leaf false",
 		"tree:9":        "9 8 leaf true",
-		"ktree:2x6":     "6 9 simplicial true",
+		"ktree:2x6":     "6 9 chordal true",
 	} {
 		t.Run(argument, func(t *testing.T) {
 			in := Must(Must(graphio.ParseShapes(argument))[0].BuildInput(7))
@@ -72,7 +72,8 @@ func TestCycleAndCompleteGraph(t *testing.T) {
 
 func TestFindRulesKnowsEveryListedName(t *testing.T) {
 	names := graphio.ListRuleNames()
-	assert.ElementsMatch(t, []string{"completed", "printed", "radius1", "leaf", "polyominoid", "simplicial"}, names)
+	expected := []string{"completed", "printed", "radius1", "third", "leaf", "polyominoid", "chordal", "simplicial"}
+	assert.ElementsMatch(t, expected, names)
 	for _, name := range names {
 		rules, ok := graphio.FindRules(name)
 		require.True(t, ok, name)

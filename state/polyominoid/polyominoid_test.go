@@ -54,8 +54,8 @@ func TestRuleIsLeafRemovalInEveryNeighborhood(t *testing.T) {
 			continue
 		}
 		v := g.Grid().FindVertex(center)
-		program := Must(polyominoid.Rules().Compile(g))
-		receiver := program.Local.FindReceiver(v, graph.NewFullSet(g.Len()))
+		program := Must(graph.NewElection(g, polyominoid.Rules(), graph.WeightRate, nil))
+		receiver := program.FindReceiver(v, graph.NewFullSet(g.Len()))
 		treeNeighbors := program.Tree.AppendNeighbors(nil, v)
 		if len(treeNeighbors) != 1 {
 			require.Equal(t, graph.None, receiver, subset)

@@ -32,7 +32,13 @@ func (ruleSet) Compile(g graph.Graph) (graph.Program, error) {
 	if err != nil {
 		return graph.Program{}, err
 	}
-	return graph.Program{Local: &squareRule{graph: polyominoid}, Class: graph.LeafRemoval, Tree: tree}, nil
+	rule := &squareRule{graph: polyominoid}
+	transfer := &graph.WeightTransfer{
+		Graph: g, FindReceiver: rule.findReceiver, AppendDependencies: rule.appendDependencies,
+	}
+	program := transfer.Program()
+	program.Class, program.Tree = graph.LeafRemoval, tree
+	return program, nil
 }
 
 // A squareRule evaluates the rules from the survivors, without reading the tree. Its table
@@ -71,7 +77,7 @@ func (r *squareRule) buildVertexRules() {
 	}
 }
 
-func (r *squareRule) AppendDependencies(dst []int32, v int) []int32 {
+func (r *squareRule) appendDependencies(dst []int32, v int) []int32 {
 	r.once.Do(r.buildVertexRules)
 	vertex := &r.vertices[v]
 	dependencies := [...]int32{vertex.east, vertex.north, vertex.west, vertex.south, vertex.northEast, vertex.southEast}
@@ -83,7 +89,7 @@ func (r *squareRule) AppendDependencies(dst []int32, v int) []int32 {
 	return dst
 }
 
-func (r *squareRule) FindReceiver(v int, survivors graph.Set) int {
+func (r *squareRule) findReceiver(v int, survivors graph.Set) int {
 	r.once.Do(r.buildVertexRules)
 	vertex := &r.vertices[v]
 	isAlive := func(u int32) bool { return u != graph.None && survivors.Has(int(u)) }

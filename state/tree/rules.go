@@ -24,16 +24,17 @@ func (ruleSet) Compile(g graph.Graph) (graph.Program, error) {
 	if err != nil {
 		return graph.Program{}, err
 	}
-	return graph.Program{Local: leafRule{tree: tree}, Class: graph.LeafRemoval, Tree: tree}, nil
+	transfer := &graph.WeightTransfer{
+		Graph: g, FindReceiver: leafRule{tree: tree}.findReceiver, AppendDependencies: tree.AppendNeighbors,
+	}
+	program := transfer.Program()
+	program.Class, program.Tree = graph.LeafRemoval, tree
+	return program, nil
 }
 
 type leafRule struct{ tree *graph.Tree }
 
-func (r leafRule) AppendDependencies(dst []int32, v int) []int32 {
-	return r.tree.AppendNeighbors(dst, v)
-}
-
-func (r leafRule) FindReceiver(v int, survivors graph.Set) int {
+func (r leafRule) findReceiver(v int, survivors graph.Set) int {
 	receiver := int(r.tree.Parent[v])
 	if receiver != graph.None && !survivors.Has(receiver) {
 		receiver = graph.None

@@ -2,6 +2,7 @@ package stateengine
 
 import (
 	"context"
+	"errors"
 	"hash/maphash"
 	"math"
 	"math/big"
@@ -42,8 +43,18 @@ func (b *Batch) AppendProbabilities(ctx context.Context, election *graph.Electio
 		b.pool.Reset()
 		b.sources = b.sources[:0]
 	}
-	b.election = election
-	if _, err := b.run(ctx, b); err != nil {
+	_, err := enumerator.RunWithTimeScale(election, func(e *graph.Election) (ctmc.Size, error) {
+		b.election = e
+		return b.run(ctx, b)
+	})
+	if errors.Is(err, enumerator.ErrRatesExceedWords) {
+		result, err := SolveInFractions(ctx, election, ctmc.Options{Workers: 1}, true, nil)
+		if err != nil {
+			return nil, err
+		}
+		return append(dst, result.Probabilities...), nil
+	}
+	if err != nil {
 		return nil, err
 	}
 	for v := range b.leaderLabels {

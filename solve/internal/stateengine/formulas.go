@@ -41,13 +41,27 @@ func newFormulaSweep(
 func VisitFormulas(
 	ctx context.Context, election *graph.Election, options ctmc.Options, visit func(graph.State, poly.Poly) error,
 ) error {
-	s := newFormulaSweep(ctx, election, options, visit)
-	_, err := s.run(ctx, s)
+	_, err := enumerator.RunWithTimeScale(election, func(e *graph.Election) (ctmc.Size, error) {
+		if !e.HasWordRates() { // a run that needs another time scale must not call visit
+			counter := newSweep(e, options)
+			if _, err := counter.run(ctx, enumerator.LayerFunc(func(enumerator.Layer) error { return nil })); err != nil {
+				return ctmc.Size{}, err
+			}
+		}
+		s := newFormulaSweep(ctx, e, options, visit)
+		return s.run(ctx, s)
+	})
 	return err
 }
 
 // FindFormulas solves the forward equations exactly.
 func FindFormulas(ctx context.Context, election *graph.Election, request solution.Request) (*solution.Formulas, error) {
+	return enumerator.RunWithTimeScale(election, func(e *graph.Election) (*solution.Formulas, error) {
+		return findScaledFormulas(ctx, e, request)
+	})
+}
+
+func findScaledFormulas(ctx context.Context, election *graph.Election, request solution.Request) (*solution.Formulas, error) {
 	vertexCount := election.Graph.Len()
 	result := new(solution.Formulas)
 	statePool := intern.NewPool[poly.Poly](poly.Hasher{})
@@ -139,12 +153,18 @@ func (s *formulaSweep) VisitLayer(layer enumerator.Layer) error {
 }
 
 func (s *formulaSweep) solveEquation(sig *signature) poly.Poly {
+	timeScale := int64(s.election.TimeScale)
+	exitRate := big.NewRat(int64(sig.exitRate), timeScale)
 	if len(sig.inflows) == 0 {
-		return poly.Decay(int(sig.exitRate))
+		return poly.DecayRat(exitRate)
 	}
 	summands := make([]poly.ScaledPoly, len(sig.inflows))
 	for i, inflow := range sig.inflows {
 		summands[i] = poly.ScaledPoly{Coefficient: int64(inflow.Rate), Poly: s.formulas[inflow.Source]}
 	}
-	return s.calculator.Solve(big.NewRat(int64(sig.exitRate), 1), s.calculator.Sum(summands...))
+	inflow := s.calculator.Sum(summands...)
+	if timeScale != 1 {
+		inflow = inflow.ScaleRat(big.NewRat(1, timeScale))
+	}
+	return s.calculator.Solve(exitRate, inflow)
 }

@@ -39,11 +39,7 @@ func hashClass(c class) uint32 {
 // getMaxArcRate returns a bound on the rate of any arc of a block or of a signature.
 func getMaxArcRate(e *graph.Election) uint64 {
 	const headroom = 16 // the rates into a state seldom sum to more than this many single rates
-	maxRate := uint64(e.TotalWeight)
-	if e.Global != nil {
-		maxRate = max(maxRate, uint64(e.Global.GetMaxValue()))
-	}
-	return min(headroom*maxRate, math.MaxUint32)
+	return min(headroom*uint64(e.MaxExitRate), math.MaxUint32)
 }
 
 // A signatureTable interns signatures. It is specialised, because it runs once for each state.

@@ -16,6 +16,10 @@ import (
 )
 
 func (r *drawCommand) drawChain(ctx context.Context, j job) error {
+	election, err := j.model.Compile()
+	if err != nil {
+		return err
+	}
 	nodes, err := listChainNodes(ctx, j, r.chainOptions())
 	if err != nil {
 		return err
@@ -23,7 +27,7 @@ func (r *drawCommand) drawChain(ctx context.Context, j job) error {
 	if _, isFigure := r.figureFormat(); isFigure {
 		return r.writeFigure(ctx, figure.Chain{
 			Titles: j.newFigureTitles("The Markov chain"),
-			Input:  j.Input, Nodes: nodes, LabelName: "weight", IsHorizontal: r.isHorizontal,
+			Input:  j.Input, Nodes: nodes, LabelName: nameLabels(election), IsHorizontal: r.isHorizontal,
 		}, exitSuccess)
 	}
 	layers := make([]report.Picture, j.Graph.Len())
@@ -40,7 +44,8 @@ func (r *drawCommand) drawChain(ctx context.Context, j job) error {
 		line := fmt.Sprintf("s%-3d [%s] %s", i+1, strings.Join(labels, " "), describeChainNode(node, survivors))
 		layers[len(labels)-len(survivors)] = append(layers[len(labels)-len(survivors)], line)
 	}
-	blocks := []report.Block{j.summarize(), j.newStateNote("An arrow leads to the next states, each with its rate.")}
+	note := j.newStateNote(election, "An arrow leads to the next states, each with its rate.")
+	blocks := []report.Block{j.summarize(), note}
 	for _, layer := range slices.DeleteFunc(layers, func(layer report.Picture) bool { return layer == nil }) {
 		blocks = append(blocks, layer)
 	}
@@ -58,7 +63,7 @@ func listChainNodes(ctx context.Context, j job, options ctmc.Options) (nodes []f
 	if !isUserLimit {
 		options.MaxStates = figure.MaxChainStates
 	}
-	var exitRates []int64
+	var exitRates []graph.Fraction
 	for state, err := range ctmc.IterateStates(ctx, j.model, options) {
 		if limit, ok := errors.AsType[*graph.LimitError](err); ok && !isUserLimit && limit.Resource == graph.States {
 			const quantity = "the state count of a chain diagram"
@@ -67,21 +72,21 @@ func listChainNodes(ctx context.Context, j job, options ctmc.Options) (nodes []f
 		if err != nil {
 			return nil, err
 		}
-		node := figure.Node{State: newFigureState(state.GetState()), VisitProbability: new(big.Rat)}
+		node := figure.Node{State: newFigureState(state.Election, state.GetState()), VisitProbability: new(big.Rat)}
 		if state.Index == 0 {
 			node.VisitProbability.SetInt64(1)
 		}
 		for _, arc := range state.Incoming {
 			source := &nodes[arc.Source]
-			source.Outgoing = append(source.Outgoing, figure.Arc{Target: len(nodes), Rate: fmt.Sprint(arc.Rate)})
+			source.Outgoing = append(source.Outgoing, figure.Arc{Target: len(nodes), Rate: arc.Rate.String()})
 			for v := range source.State {
 				source.State[v].IsActive = source.State[v].IsActive || source.State[v].IsAlive != node.State[v].IsAlive
 			}
-			inflow := big.NewRat(int64(arc.Rate), exitRates[arc.Source])
+			inflow := arc.Rate.Quo(exitRates[arc.Source]).Rat()
 			node.VisitProbability.Add(node.VisitProbability, inflow.Mul(inflow, source.VisitProbability))
 		}
 		nodes = append(nodes, node)
-		exitRates = append(exitRates, int64(state.ExitRate))
+		exitRates = append(exitRates, state.ExactExitRate())
 	}
 	return nodes, nil
 }

@@ -18,6 +18,8 @@ var builtInRuleDescriptions = map[string]string{
 	"radius1":     "a vertex reads only the directions of its own edges",
 	"leaf":        "leaf removal on a tree",
 	"polyominoid": "leaf removal on a spanning tree of the polyominoid",
+	"third":       "the uniform rules of the third spanning tree",
+	"chordal":     "the uniform election on chordal graphs",
 	"simplicial":  "elimination of simplicial vertices",
 }
 

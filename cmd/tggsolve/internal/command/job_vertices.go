@@ -1,6 +1,7 @@
 package command
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -71,18 +72,25 @@ func (j job) newVertexTable(
 	}
 }
 
-// newStateCell returns the weights of the vertices in order, as in "[- 2 1]".
-func newStateCell(s graph.State, order []int) report.Cell {
-	return report.NewTextCell("[" + s.FormatWeights(order) + "]")
+// newStateCell returns the labels of the vertices in order, as in "[- 2 1]".
+func newStateCell(election *graph.Election, s graph.State, order []int) report.Cell {
+	return report.NewTextCell("[" + election.FormatState(s, order) + "]")
 }
 
-// newStateList is newStateCell for JSON, with 0 for a removed vertex.
-func newStateList(s graph.State, order []int) report.List {
-	return report.NewList(order, func(v int) report.Value { return report.NewIntCell(s[v]) })
+// newStateList is newStateCell for JSON. It lists weights, with 0 for a removed vertex, or else the labels as text.
+func newStateList(election *graph.Election, s graph.State, order []int) report.List {
+	if election.FormatLabel == nil {
+		return report.NewList(order, func(v int) report.Value { return report.NewIntCell(s[v]) })
+	}
+	labels := election.FormatLabels(s)
+	return report.NewList(order, func(v int) report.Value { return report.NewTextCell(labels[v]) })
 }
+
+// nameStateField returns the key and the heading of the cells of newStateCell.
+func nameStateField(election *graph.Election) string { return nameLabels(election) + "s" }
 
 // newStateNote explains the cells of newStateCell, and ends with the sentence more.
-func (j job) newStateNote(more string) report.Note {
+func (j job) newStateNote(election *graph.Election, more string) report.Note {
 	vertices := "the vertices in the order of the input"
 	switch {
 	case j.Graph.Len() <= maxListedVertices:
@@ -94,5 +102,10 @@ func (j job) newStateNote(more string) report.Note {
 	case j.HasPoints():
 		vertices = "the vertices by x and then y"
 	}
-	return report.Note(strings.TrimSpace("Weights are those of " + vertices + ", with - for a removed vertex. " + more))
+	field, marks := nameStateField(election), "- for a removed vertex"
+	if election.FormatLabel != nil {
+		marks += " and * for the leader"
+	}
+	note := fmt.Sprintf("%s%s are those of %s, with %s. %s", strings.ToUpper(field[:1]), field[1:], vertices, marks, more)
+	return report.Note(strings.TrimSpace(note))
 }

@@ -1,10 +1,10 @@
 package command
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"tggsolve/cmd/tggsolve/internal/figure"
 	"tggsolve/cmd/tggsolve/internal/report"
@@ -15,54 +15,62 @@ import (
 const eventTimeDigits = 5
 
 func (r *simulateCommand) runTrace(ctx context.Context, j job) error {
+	election, err := j.model.Compile()
+	if err != nil {
+		return err
+	}
+	_, isFigure := r.figureFormat()
+	if err := figure.CheckRunVertexCount(j.Graph.Len()); isFigure && err != nil {
+		return err
+	}
 	events, err := simulate.TraceRun(ctx, j.model, r.seed)
 	if err != nil {
 		return addLimitHint(err)
 	}
-	if _, isFigure := r.figureFormat(); isFigure {
-		run, err := buildRunFigure(j, r.seed, events)
-		if err != nil {
-			return err
-		}
-		return r.writeFigure(ctx, run, exitSuccess)
+	if isFigure {
+		return r.writeFigure(ctx, buildRunFigure(j, election, r.seed, events), exitSuccess)
 	}
-	return r.writeReport(ctx, buildTraceReport(j, r.seed, events), exitSuccess)
+	return r.writeReport(ctx, buildTraceReport(j, election, r.seed, events), exitSuccess)
 }
 
-func buildRunFigure(j job, seed uint64, events []simulate.Event) (run figure.Run, err error) {
-	if err := figure.CheckRunVertexCount(j.Graph.Len()); err != nil {
-		return run, err
-	}
-	election, err := j.model.Compile()
-	if err != nil {
-		return run, err
-	}
-	state := newReplay(election)
-	run = figure.Run{
+func buildRunFigure(j job, election *graph.Election, seed uint64, events []simulate.Event) figure.Run {
+	run := figure.Run{
 		Titles: j.newFigureTitles(fmt.Sprint("One run from seed ", seed)),
-		Input:  j.Input, Tree: election.Tree, LabelName: "weight", Initial: state.snapshot(),
+		Input:  j.Input, Tree: election.Tree, LabelName: nameLabels(election),
+		Initial: make(figure.State, j.Graph.Len()),
 	}
 	if j.Seed == nil { // a random shape has the same seed, and names it
 		run.Description += fmt.Sprint("; seed: ", seed)
 	}
-	ruleNames := make([]string, j.Graph.Len())
+	state := run.Initial
 	for _, event := range events {
-		ruleNames[event.Vertex] = cmp.Or(event.Rule, ruleNames[event.Vertex])
-		if event.Label != simulate.Beaten {
-			continue
+		if event.Label == simulate.Beaten {
+			state = slices.Clone(state)
+			run.Steps = append(run.Steps, figure.Step{
+				Time: event.Time, Vertex: event.Vertex, Receiver: event.Receiver, Rule: event.Rule, State: state,
+			})
 		}
-		if _, err := state.removeVertex(event.Vertex); err != nil {
-			return run, err
+		state[event.Vertex] = figure.VertexState{
+			IsAlive: event.Label != simulate.Beaten, IsActive: event.Label == simulate.Active, Label: event.Weight,
 		}
-		run.Steps = append(run.Steps, figure.Step{
-			Time: event.Time, Vertex: event.Vertex, Receiver: event.Receiver,
-			Rule: ruleNames[event.Vertex], State: state.snapshot(),
-		})
 	}
-	return run, nil
+	return run
 }
 
-func buildTraceReport(j job, seed uint64, events []simulate.Event) report.Report {
+func buildTraceReport(j job, election *graph.Election, seed uint64, events []simulate.Event) report.Report {
+	// A weight follows from the removals, and an initial rate from the activity. A script's labels do not.
+	events = slices.DeleteFunc(events, func(event simulate.Event) bool {
+		isImplied := election.FormatLabel == nil || event.Time == 0 && !election.DefinesRates
+		return event.IsRelabelling && isImplied
+	})
+	weightColumn := report.NewColumn("weight", "weight", report.NumberColumn)
+	newWeightCell := func(weight string) report.Cell {
+		value, _ := strconv.Atoi(weight)
+		return report.NewIntCell(value)
+	}
+	if election.FormatLabel != nil {
+		weightColumn, newWeightCell = report.NewColumn("value", "value", report.TextColumn), report.NewTextCell
+	}
 	var row []report.Cell
 	table := report.Table{
 		Caption: j.formatCaption(fmt.Sprint("One run from seed ", seed)), RowCount: len(events),
@@ -70,22 +78,27 @@ func buildTraceReport(j job, seed uint64, events []simulate.Event) report.Report
 			[]report.Column{report.NewColumn("time", "time", report.NumberColumn)},
 			j.listVertexColumns(),
 			report.NewTextColumns("label"),
-			[]report.Column{report.NewColumn("weight", "weight", report.NumberColumn)},
+			[]report.Column{weightColumn},
 			report.NewTextColumns("event")),
 		GetRow: func(i int) []report.Cell {
 			event := events[i]
 			row = append(row[:0], report.NewFloatCell(event.Time, eventTimeDigits))
 			row = append(j.appendVertexCells(row, event.Vertex), report.NewTextCell(event.Label.String()),
-				report.NewIntCell(event.Weight), report.NewTextCell(describeEvent(j, event)))
+				newWeightCell(event.Weight), report.NewTextCell(describeEvent(j, event)))
 			return row
 		},
 	}
-	initialWeight := "weight 1"
-	if j.Weights != nil {
-		initialWeight = "its initial weight"
+	initialValue := " and weight 1"
+	switch {
+	case election.DefinesRates:
+		initialValue = ", and a value is the script's label"
+	case election.FormatLabel != nil:
+		initialValue = ", and a value is the vertex's rate"
+	case j.Weights != nil:
+		initialValue = " and its initial weight"
 	}
 	sampled := report.NewSummaryField("Sampled",
-		"one run from seed %d; every vertex starts with label N and %s", seed, initialWeight)
+		"one run from seed %d; every vertex starts with label N%s", seed, initialValue)
 	blocks := []report.Block{j.summarize(sampled), table}
 	if len(events) == 0 || events[len(events)-1].Label != simulate.Leader {
 		blocks = append(blocks, report.Note("No rule applies, and there is no leader."))
@@ -98,12 +111,16 @@ func buildTraceReport(j job, seed uint64, events []simulate.Event) report.Report
 
 func describeEvent(j job, event simulate.Event) string {
 	switch {
+	case event.IsRelabelling:
+		return "takes this value"
 	case event.Label == simulate.Active && event.Rule != "":
 		return "becomes active by " + event.Rule
 	case event.Label == simulate.Active:
 		return "becomes active"
 	case event.Label == simulate.Beaten && event.Receiver != graph.None:
 		return "dies into " + j.Label(event.Receiver)
+	case event.Label == simulate.Beaten && event.Rule != "":
+		return "dies by " + event.Rule
 	case event.Label == simulate.Beaten:
 		return "dies"
 	case event.Label == simulate.Leader:

@@ -27,6 +27,7 @@ func buildCountReport(j job, size ctmc.Size) report.Report {
 // A stateList makes the row and the JSON object of each state on demand.
 type stateList struct {
 	job
+	election           *graph.Election
 	visits             []solve.StateVisit
 	order              []int
 	labels             []string // by vertex, cached because each is written millions of times
@@ -34,7 +35,10 @@ type stateList struct {
 }
 
 func buildListReport(j job, size ctmc.Size, visits []solve.StateVisit, precision numberPrecision) report.Report {
-	list := stateList{job: j, visits: visits, order: j.Order(), newProbabilityCell: precision.newCellCache()}
+	election := visits[0].Election
+	list := stateList{
+		job: j, election: election, visits: visits, order: j.Order(), newProbabilityCell: precision.newCellCache(),
+	}
 	for v := range j.Graph.Len() {
 		list.labels = append(list.labels, j.Label(v))
 	}
@@ -42,19 +46,22 @@ func buildListReport(j job, size ctmc.Size, visits []solve.StateVisit, precision
 		Caption: j.formatCaption("States of the chain"), RowCount: len(visits), GetRow: list.buildRow,
 		Columns: []report.Column{
 			report.NewColumn("state", "state", report.NumberColumn),
-			report.NewColumn("weights", "weights", report.TextColumn),
+			report.NewColumn(nameStateField(election), nameStateField(election), report.TextColumn),
 			report.NewColumn("total_rate", "rate", report.NumberColumn),
 			report.NewColumn("moves", "moves", report.TextColumn),
 			report.NewColumn("visited", "visited", precision.columnKind()),
 		},
 	}
 	legend := "A move is vertex>receiver:rate."
-	if transitions := visits[0].Transitions; len(transitions) > 0 && transitions[0].Receiver == graph.None {
+	switch {
+	case election.DefinesRates:
+		legend = "A move is vertex:rate, and then its name if it has one."
+	case !election.TransfersWeights():
 		legend = "A move is vertex:rate."
 	}
 	summary := j.summarize(report.NewSummaryField("Chain", "%s", describeSize(size)))
 	return report.Report{
-		Blocks:   []report.Block{summary, j.newStateNote(legend), table},
+		Blocks:   []report.Block{summary, j.newStateNote(election, legend), table},
 		CSVTable: j.newCSVTable(table),
 		JSONObject: addSizeFields(j.newObject(), size).
 			WithField("points", j.newVertexTable("", nil, nil)).
@@ -65,7 +72,7 @@ func buildListReport(j job, size ctmc.Size, visits []solve.StateVisit, precision
 func (l stateList) buildRow(i int) []report.Cell {
 	visit := l.visits[i]
 	return []report.Cell{
-		report.NewIntCell(i + 1), newStateCell(visit.State, l.order), report.NewIntCell(visit.ExitRate),
+		report.NewIntCell(i + 1), newStateCell(l.election, visit.State, l.order), l.newRateCell(visit.ExitRate),
 		report.NewTextCell(l.formatTransitions(visit)), l.newProbabilityCell(visit.VisitProbability),
 	}
 }
@@ -83,7 +90,10 @@ func (l stateList) formatTransitions(visit solve.StateVisit) string {
 		if transition.Receiver != graph.None {
 			buffer = append(append(buffer, '>'), l.labels[transition.Receiver]...)
 		}
-		buffer = strconv.AppendUint(append(buffer, ':'), uint64(transition.Rate), 10)
+		buffer = append(append(buffer, ':'), transition.Rate.String()...)
+		if transition.Name != "" && transition.Receiver == graph.None {
+			buffer = strconv.AppendQuote(append(buffer, ':'), transition.Name)
+		}
 	}
 	return string(buffer[1:])
 }
@@ -92,8 +102,8 @@ func (l stateList) buildObject(i int) report.Value {
 	visit := l.visits[i]
 	return report.Object{
 		{Key: "state", Value: report.NewIntCell(i + 1)},
-		{Key: "weights", Value: newStateList(visit.State, l.order)},
-		{Key: "rate", Value: report.NewIntCell(visit.ExitRate)},
+		{Key: nameStateField(l.election), Value: newStateList(l.election, visit.State, l.order)},
+		{Key: "rate", Value: l.newRateCell(visit.ExitRate)},
 		{Key: "moves", Value: report.NewList(visit.Transitions, l.newTransitionObject)},
 		{Key: "visited", Value: l.newProbabilityCell(visit.VisitProbability)},
 	}
@@ -105,5 +115,16 @@ func (l stateList) newTransitionObject(transition graph.Transition) report.Value
 	if transition.Receiver != graph.None {
 		object = l.appendVertexFields(object, "to_", transition.Receiver)
 	}
-	return append(object, report.Field{Key: "rate", Value: report.NewIntCell(transition.Rate)})
+	if transition.Name != "" && transition.Receiver == graph.None {
+		object = append(object, report.Field{Key: "rule", Value: report.NewTextCell(transition.Name)})
+	}
+	return append(object, report.Field{Key: "rate", Value: l.newRateCell(transition.Rate)})
+}
+
+// newRateCell returns a number if every rate of the chain must be an integer, and otherwise a fraction.
+func (l stateList) newRateCell(rate graph.Fraction) report.Cell {
+	if value, ok := rate.Int64(); ok && l.election.FormatLabel == nil && l.election.Rate.IsBuiltIn() {
+		return report.NewIntCell(value)
+	}
+	return report.NewExactCell(rate.Rat())
 }

@@ -94,16 +94,17 @@ func (b transientReport) buildStateBlocks() []report.Block {
 	order := b.Order()
 	states := report.Table{
 		Columns: []report.Column{
-			report.NewColumn("", "state", report.NumberColumn), report.NewColumn("", "weights", report.TextColumn),
+			report.NewColumn("", "state", report.NumberColumn),
+			report.NewColumn("", nameStateField(b.result.Election), report.TextColumn),
 		},
 		RowCount: len(b.result.ListedStates),
 		GetRow: func(i int) []report.Cell {
-			return []report.Cell{report.NewIntCell(i + 1), newStateCell(b.result.ListedStates[i], order)}
+			return []report.Cell{report.NewIntCell(i + 1), newStateCell(b.result.Election, b.result.ListedStates[i], order)}
 		},
 	}
 	value := func(s *solve.Snapshot, i int) solve.Number { return s.States[i] }
 	panels := b.buildPanels("The probability of each state", nil, states, value)
-	return append([]report.Block{b.newStateNote("")}, panels...)
+	return append([]report.Block{b.newStateNote(b.result.Election, "")}, panels...)
 }
 
 // buildPanels shows many items at many times in narrow tables. The items are the columns if that

@@ -54,7 +54,7 @@ func (b transientReport) buildCSV() report.Table {
 	order := b.Order()
 	for i, s := range b.result.ListedStates {
 		all = append(all, series{
-			key:   "state" + newStateCell(s, order).String(),
+			key:   "state" + newStateCell(b.result.Election, s, order).String(),
 			value: func(s *solve.Snapshot) solve.Number { return s.States[i] },
 		})
 	}
@@ -96,7 +96,7 @@ func (b transientReport) buildJSON() report.Object {
 	getState := func(i int) report.Value {
 		state := report.Object{}.
 			WithField("state", report.NewIntCell(i+1)).
-			WithField("weights", newStateList(b.result.ListedStates[i], order))
+			WithField(nameStateField(b.result.Election), newStateList(b.result.Election, b.result.ListedStates[i], order))
 		if b.result.StateFormulas == nil {
 			return state
 		}

@@ -1,0 +1,48 @@
+package enumerator
+
+import (
+	"errors"
+	"fmt"
+	"math/big"
+
+	"tggsolve/state/graph"
+)
+
+// ErrRatesExceedWords reports a chain that needs [Enumerator.AcceptsFractions].
+var ErrRatesExceedWords = errors.New("no common multiple makes every rate of the chain an integer below 2^31")
+
+// A timeScaleError stops a run at a rate whose denominator does not divide the time scale.
+type timeScaleError struct{ required uint32 }
+
+func (e *timeScaleError) Error() string {
+	return fmt.Sprintf("the rates of the chain need a time scale that is a multiple of %d", e.required)
+}
+
+func newTimeScaleError(timeScale uint32, rate graph.Fraction) error {
+	required, fits := graph.ExtendTimeScale(timeScale, rate)
+	if !fits || required == timeScale {
+		return ErrRatesExceedWords
+	}
+	const smallDenominators = 840 // the least multiple of 1 to 8, which saves most restarts
+	if rounded, fits := graph.ExtendTimeScale(required, graph.NewFraction(big.NewRat(1, smallDenominators))); fits {
+		required = rounded
+	}
+	return &timeScaleError{required: required}
+}
+
+// RunWithTimeScale calls run, which enumerates the chain with rates in words. Denominators are known only
+// once a rule has returned them, so each new one starts run again, on a copy of the election with a greater
+// TimeScale. That happens at most 31 times, and mostly in the first layers.
+// If the scale outgrows a word, the error is [ErrRatesExceedWords].
+func RunWithTimeScale[R any](election *graph.Election, run func(*graph.Election) (R, error)) (R, error) {
+	for {
+		result, err := run(election)
+		scaleErr, ok := errors.AsType[*timeScaleError](err)
+		if !ok {
+			return result, err
+		}
+		scaled := *election
+		scaled.TimeScale = scaleErr.required
+		election = &scaled
+	}
+}

@@ -1,0 +1,193 @@
+package stateengine
+
+import (
+	"context"
+	"errors"
+	"math/big"
+	"slices"
+
+	"tggsolve/ctmc"
+	"tggsolve/internal/enumerator"
+	"tggsolve/internal/numeral"
+	"tggsolve/internal/work"
+	"tggsolve/solve/internal/solution"
+	"tggsolve/state/graph"
+)
+
+// SolveAtAnyRates calls solveInWords with a time scale that makes every rate a word, and converts
+// its moments to real time. If there is no such scale, it solves the chain with [SolveInFractions].
+func SolveAtAnyRates(
+	ctx context.Context, election *graph.Election, options ctmc.Options, skipsMoments bool,
+	solveInWords func(*graph.Election) (*solution.Absorption, error),
+) (*solution.Absorption, error) {
+	result, err := enumerator.RunWithTimeScale(election, func(e *graph.Election) (*solution.Absorption, error) {
+		result, err := solveInWords(e)
+		if err == nil && result.Mean != nil && e.TimeScale != 1 {
+			scale := big.NewRat(int64(e.TimeScale), 1)
+			result.Mean = new(big.Rat).Mul(result.Mean, scale)
+			result.Variance = new(big.Rat).Mul(result.Variance, scale.Mul(scale, scale))
+		}
+		return result, err
+	})
+	if errors.Is(err, enumerator.ErrRatesExceedWords) {
+		return SolveInFractions(ctx, election, options, skipsMoments, nil)
+	}
+	return result, err
+}
+
+// A fractionSweep computes τ₀ and τ₁ in lowest terms. It takes any rates, and is the slowest sweep.
+type fractionSweep struct {
+	ctx          context.Context
+	skipsMoments bool
+	visit        func(b *enumerator.Block, i int, visitProbability *big.Rat) error
+
+	previous []integrals // by index in the layer
+	workers  []fractionWorker
+	result   solution.Absorption
+
+	noLeader, mean, halfSecondMoment numeral.FractionSum
+}
+
+// integrals holds τ₀ and τ₁, or in an absorbing state their inflows.
+type integrals struct {
+	tau0, tau1  *big.Rat
+	isAbsorbing bool
+	leader      int
+}
+
+type fractionWorker struct {
+	blocks map[int][]integrals // of the current layer, by index
+	err    error
+}
+
+// SolveInFractions is [SolveExactly] for rates of any size.
+func SolveInFractions(
+	ctx context.Context, election *graph.Election, options ctmc.Options, skipsMoments bool,
+	visit func(b *enumerator.Block, i int, visitProbability *big.Rat) error,
+) (*solution.Absorption, error) {
+	e := enumerator.New(enumerator.Options(options))
+	e.AcceptsFractions = true
+	e.RetainsBlocks = visit != nil
+	s := &fractionSweep{ctx: ctx, skipsMoments: skipsMoments, visit: visit, workers: make([]fractionWorker, e.WorkerCount())}
+	for i := range s.workers {
+		s.workers[i].blocks = map[int][]integrals{}
+	}
+	s.result.Probabilities = slices.Repeat([]*big.Rat{new(big.Rat)}, election.Graph.Len())
+	size, err := e.Run(ctx, election, s)
+	if err != nil {
+		return nil, err
+	}
+	s.result.Size = ctmc.Size(size)
+	s.result.NoLeader = s.noLeader.ToRat(1)
+	if !skipsMoments {
+		s.result.Mean = s.mean.ToRat(1)
+		s.result.Variance = solution.ComputeVariance(s.result.Mean, s.halfSecondMoment.ToRat(2))
+	}
+	return &s.result, nil
+}
+
+// VisitBlock evaluates each state.
+func (s *fractionSweep) VisitBlock(worker int, b *enumerator.Block) {
+	w := &s.workers[worker]
+	values := make([]integrals, b.Len())
+	for i := 0; i < len(values) && w.err == nil; i++ {
+		values[i] = s.evaluateState(b, i)
+		const operationsPerArc, operationsPerSquaredWord = 1000, 20 // of a GCD
+		wordCount := len(values[i].tau0.Denom().Bits()) + len(values[i].tau1.Denom().Bits())
+		operations := len(b.Incoming(i)) * (operationsPerArc + operationsPerSquaredWord*wordCount*wordCount)
+		w.err = work.Charge(s.ctx, float64(operations))
+	}
+	w.blocks[b.Index] = values
+}
+
+func (s *fractionSweep) evaluateState(b *enumerator.Block, i int) integrals {
+	value := integrals{tau0: new(big.Rat), tau1: new(big.Rat), leader: graph.None}
+	if len(b.Incoming(i)) == 0 {
+		value.tau0.SetInt64(1)
+	}
+	var product big.Rat
+	for _, arc := range b.Incoming(i) {
+		rate, source := b.DecodeRate(arc.Rate).Rat(), &s.previous[arc.Source]
+		value.tau0.Add(value.tau0, product.Mul(rate, source.tau0))
+		if !s.skipsMoments {
+			value.tau1.Add(value.tau1, product.Mul(rate, source.tau1))
+		}
+	}
+	if b.SurvivorCount == 1 {
+		value.leader = b.FindFirstSurvivor(i)
+	}
+	if value.isAbsorbing = b.ExitRate(i) == 0; value.isAbsorbing {
+		return value
+	}
+	exitRate := b.DecodeRate(b.ExitRate(i)).Rat()
+	value.tau0.Quo(value.tau0, exitRate)
+	if !s.skipsMoments {
+		value.tau1.Quo(value.tau1.Add(value.tau1, value.tau0), exitRate)
+	}
+	return value
+}
+
+// VisitLayer adds the layer to the totals.
+func (s *fractionSweep) VisitLayer(layer enumerator.Layer) error {
+	s.previous = make([]integrals, 0, layer.StateCount)
+	for index := 0; len(s.previous) < layer.StateCount; index++ {
+		for _, w := range s.workers {
+			if w.err != nil {
+				return w.err
+			}
+			s.previous = append(s.previous, w.blocks[index]...)
+			delete(w.blocks, index)
+		}
+	}
+	layer.LabelByIndex()
+	if err := s.addToTotals(); err != nil {
+		return err
+	}
+	index := 0
+	for b, i := range layer.IterateStates() {
+		probability := s.previous[index].tau0
+		if b.ExitRate(i) != 0 {
+			probability = new(big.Rat).Mul(probability, b.DecodeRate(b.ExitRate(i)).Rat())
+		}
+		if err := s.visit(b, i, probability); err != nil {
+			return err
+		}
+		index++
+	}
+	return nil
+}
+
+// addToTotals sums in a balanced tree, because the denominators of a layer have a long common multiple.
+func (s *fractionSweep) addToTotals() error {
+	var deadlockTerms, meanTerms, secondMomentTerms []*big.Rat
+	for _, value := range s.previous {
+		switch {
+		case !value.isAbsorbing:
+			secondMomentTerms = append(secondMomentTerms, value.tau1)
+			continue
+		case value.leader == graph.None:
+			deadlockTerms = append(deadlockTerms, value.tau0)
+		default:
+			s.result.Probabilities[value.leader] = value.tau0
+		}
+		meanTerms = append(meanTerms, value.tau1)
+	}
+	for total, terms := range map[*numeral.FractionSum][]*big.Rat{
+		&s.noLeader: deadlockTerms, &s.mean: meanTerms, &s.halfSecondMoment: secondMomentTerms,
+	} {
+		sum := sumFractions(s.ctx, terms)
+		total.Add(sum.Num(), sum.Denom())
+	}
+	return context.Cause(s.ctx)
+}
+
+// sumFractions returns a partial sum if ctx is cancelled.
+func sumFractions(ctx context.Context, terms []*big.Rat) *big.Rat {
+	switch {
+	case len(terms) == 0 || ctx.Err() != nil:
+		return new(big.Rat)
+	case len(terms) == 1:
+		return terms[0]
+	}
+	return new(big.Rat).Add(sumFractions(ctx, terms[:len(terms)/2]), sumFractions(ctx, terms[len(terms)/2:]))
+}
