@@ -10,8 +10,8 @@ import (
 	"slices"
 
 	"tggsolve/ctmc"
+	"tggsolve/internal/numeral"
 	"tggsolve/internal/parallel"
-	"tggsolve/proofs/census"
 	"tggsolve/solve"
 	"tggsolve/state"
 	"tggsolve/state/chordal"
@@ -20,8 +20,15 @@ import (
 	"tggsolve/state/polyominoid"
 )
 
-// MaxWitnessCount is the number of non-uniform graphs that a census keeps for each size.
-const MaxWitnessCount = 5
+const (
+	// MaxCensusSize is the limit on the vertex count of generated graphs. On the triangular
+	// lattice each size has about five times as many as the last, and this one has over 10^12.
+	MaxCensusSize = 20
+	// MaxWitnessCount is the number of non-uniform graphs that a census keeps for each size.
+	MaxWitnessCount = 5
+	// UnknownCount stands for a count that a census file of an earlier version does not hold.
+	UnknownCount = -1
+)
 
 // A CensusPlan says which graphs to solve, and under which rules. The graphs are those
 // of Stream if that is set, and otherwise all on Lattice with up to MaxSize vertices.
@@ -37,7 +44,7 @@ type CensusPlan struct {
 	Shard Shard
 }
 
-// A GraphStream is a file in graph6 format, with one graph on each line.
+// A GraphStream is a file in graph6 or sparse6 format, with one graph on each line.
 type GraphStream struct {
 	Name   string
 	Reader io.Reader // nil in a result
@@ -60,6 +67,7 @@ type Census struct {
 // A SizeSummary is the census of the graphs of one size.
 type SizeSummary struct {
 	Graphs, NonUniform int64
+	Deadlocks          int64         // the graphs on which the election can end without a leader, or [UnknownCount]
 	Deviation          *big.Rat      // the largest distance of a probability from 1/n
 	Witnesses          []CensusGraph // the non-uniform graphs that have the fewest edges
 
@@ -97,7 +105,7 @@ func (p CensusPlan) applyDefaults() (CensusPlan, error) {
 	case p.MaxSize < 1:
 		return p, fmt.Errorf("the census size is %d; expected at least 1", p.MaxSize)
 	}
-	return p, graph.CheckLimit(graph.Size, "the census size", graph.ExactAmount, float64(p.MaxSize), census.MaxSize)
+	return p, graph.CheckLimit(graph.Size, "the census size", graph.ExactAmount, float64(p.MaxSize), MaxCensusSize)
 }
 
 func newCensus(plan CensusPlan) *Census {
@@ -143,7 +151,7 @@ func RunCensuses(ctx context.Context, plans []CensusPlan, options ctmc.Options) 
 	}
 	workers := make([]*censusWorker, parallel.ResolveWorkerCount(options.Workers))
 	for i := range workers {
-		workers[i] = newCensusWorker(plans)
+		workers[i] = newCensusWorker(plans, options)
 	}
 	runWorkers := solveLatticeGraphs
 	if plans[0].Stream != nil {
@@ -164,13 +172,16 @@ func RunCensuses(ctx context.Context, plans []CensusPlan, options ctmc.Options) 
 type censusWorker struct {
 	censuses []*Census
 	solver   *solve.BatchSolver
+	options  solve.Options // for the graphs that are too large for solver
 
 	probabilities                           []*big.Rat
 	uniformProbability, distance, deviation big.Rat
 }
 
-func newCensusWorker(plans []CensusPlan) *censusWorker {
-	worker := &censusWorker{solver: solve.NewBatchSolver()}
+func newCensusWorker(plans []CensusPlan, options ctmc.Options) *censusWorker {
+	options.Workers = 1
+	options.Progress = nil
+	worker := &censusWorker{solver: solve.NewBatchSolver(), options: solve.Options{Options: options, SkipMoments: true}}
 	for _, plan := range plans {
 		worker.censuses = append(worker.censuses, newCensus(plan))
 	}
@@ -179,10 +190,7 @@ func newCensusWorker(plans []CensusPlan) *censusWorker {
 
 func (w *censusWorker) solveGraph(ctx context.Context, g graph.Graph) error {
 	for _, c := range w.censuses {
-		var err error
-		model := ctmc.Model{Graph: g, Rules: c.Rules, Rate: c.Rate}
-		w.probabilities, err = w.solver.AppendProbabilities(ctx, model, w.probabilities[:0])
-		if err != nil {
+		if err := w.solveModel(ctx, c, ctmc.Model{Graph: g, Rules: c.Rules, Rate: c.Rate}); err != nil {
 			return err
 		}
 		c.growTo(g.Len())
@@ -190,11 +198,38 @@ func (w *censusWorker) solveGraph(ctx context.Context, g graph.Graph) error {
 		summary.Graphs++
 		if deviation := w.computeDeviation(); deviation.Sign() > 0 {
 			summary.NonUniform++
+			if w.canDeadlock() {
+				summary.Deadlocks++
+			}
 			summary.addWitness(CensusGraph{Graph: g})
 			summary.addDeviation(deviation, CensusGraph{Graph: g})
 		}
 	}
 	return nil
+}
+
+// solveModel sets w.probabilities.
+func (w *censusWorker) solveModel(ctx context.Context, c *Census, model ctmc.Model) (err error) {
+	// The batch solver enumerates the states. Generated graphs have few, but a graph of a stream may have 2^n.
+	const maxBatchVertexCount = 12
+	if c.Stream == nil || model.Graph.Len() <= maxBatchVertexCount {
+		w.probabilities, err = w.solver.AppendProbabilities(ctx, model, w.probabilities[:0])
+		return err
+	}
+	result, err := solve.Exact(ctx, model, w.options)
+	if err == nil {
+		w.probabilities = result.Probabilities
+	}
+	return err
+}
+
+// canDeadlock reports whether w.probabilities sum to less than 1.
+func (w *censusWorker) canDeadlock() bool {
+	var sum numeral.FractionSum
+	for _, p := range w.probabilities {
+		sum.Add(p.Num(), p.Denom())
+	}
+	return sum.ToRat(1).Cmp(big.NewRat(1, 1)) < 0
 }
 
 // computeDeviation returns the largest distance of w.probabilities from 1/n. The next call overwrites it.
@@ -220,6 +255,11 @@ func (c *Census) addCensus(other *Census) {
 		summary := &c.Sizes[i]
 		summary.Graphs += added.Graphs
 		summary.NonUniform += added.NonUniform
+		if summary.Deadlocks == UnknownCount || added.Deadlocks == UnknownCount {
+			summary.Deadlocks = UnknownCount
+		} else {
+			summary.Deadlocks += added.Deadlocks
+		}
 		summary.addDeviation(added.Deviation, added.DeviationWitness)
 		for _, witness := range added.Witnesses {
 			summary.addWitness(witness)

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"tggsolve/internal/numeral"
-	"tggsolve/proofs/census"
 	"tggsolve/state"
 	"tggsolve/state/graph"
 	"tggsolve/state/graphio"
@@ -23,7 +22,7 @@ func WriteCensuses(w io.Writer, censuses ...*Census) (int64, error) {
 	if len(censuses) == 0 {
 		return 0, errors.New("the list of censuses is empty")
 	}
-	records := make([]census.Record, len(censuses))
+	records := make([]censusRecord, len(censuses))
 	for i, c := range censuses {
 		var err error
 		records[i], err = c.buildRecord()
@@ -31,7 +30,7 @@ func WriteCensuses(w io.Writer, censuses ...*Census) (int64, error) {
 			return 0, err
 		}
 	}
-	return census.WriteRecords(w, records...)
+	return writeRecords(w, records...)
 }
 
 // validate rejects a census that no function of this package returned.
@@ -44,28 +43,29 @@ func (c *Census) validate() error {
 	return nil
 }
 
-func (c *Census) buildRecord() (census.Record, error) {
+func (c *Census) buildRecord() (censusRecord, error) {
 	if err := c.validate(); err != nil {
-		return census.Record{}, err
+		return censusRecord{}, err
 	}
 	// Invalid UTF-8 would not survive JSON, and would then change the checksum.
-	record := census.Record{
+	record := censusRecord{
 		MaxSize: c.MaxSize, Partial: c.Partial, Rules: strings.ToValidUTF8(c.Rules.GetName(), "?"),
-		Rate: c.Rate.String(), Shard: c.Shard.Index, Shards: c.Shard.Count, Sizes: []census.SizeRecord{},
+		Rate: c.Rate.String(), Shard: c.Shard.Index, Shards: c.Shard.Count, Sizes: []sizeRecord{},
 	}
 	if c.Lattice == graphio.Square {
 		record.Lattice = c.Lattice.String()
 	}
 	if c.Stream != nil {
-		record.Stream = &census.Stream{Name: strings.ToValidUTF8(c.Stream.Name, "?"), SHA256: c.Stream.SHA256}
+		record.Stream = &streamRecord{Name: strings.ToValidUTF8(c.Stream.Name, "?"), SHA256: c.Stream.SHA256}
 	}
 	if gridRules, ok := c.Rules.(*state.RuleSet); ok {
 		var ruleFile strings.Builder
 		if _, err := gridRules.WriteTo(&ruleFile); err != nil {
-			return census.Record{}, err
+			return censusRecord{}, err
 		}
 		record.RuleFile = strings.ToValidUTF8(ruleFile.String(), "?")
 	}
+	record.Script = strings.ToValidUTF8(findScript(c.Rules), "?")
 	for i, summary := range c.Sizes {
 		if c.Stream == nil || summary.Graphs > 0 {
 			record.Sizes = append(record.Sizes, summary.buildRecord(i+1))
@@ -74,10 +74,13 @@ func (c *Census) buildRecord() (census.Record, error) {
 	return record, nil
 }
 
-func (s SizeSummary) buildRecord(size int) census.SizeRecord {
-	record := census.SizeRecord{
+func (s SizeSummary) buildRecord(size int) sizeRecord {
+	record := sizeRecord{
 		Size: size, Graphs: s.Graphs, NonUniform: s.NonUniform, Deviation: s.Deviation.RatString(),
-		Witnesses: make([]census.GraphRecord, len(s.Witnesses)),
+		Witnesses: make([]graphRecord, len(s.Witnesses)),
+	}
+	if s.Deadlocks != UnknownCount {
+		record.Deadlocks = &s.Deadlocks
 	}
 	for i, witness := range s.Witnesses {
 		record.Witnesses[i] = witness.buildRecord()
@@ -88,10 +91,10 @@ func (s SizeSummary) buildRecord(size int) census.SizeRecord {
 	return record
 }
 
-func (w CensusGraph) buildRecord() (record census.GraphRecord) {
-	grid := w.getGrid()
+func (w CensusGraph) buildRecord() (record graphRecord) {
+	grid := w.grid()
 	if grid == nil {
-		return census.GraphRecord{Graph6: graphio.FormatGraph6(w.Graph)}
+		return graphRecord{Graph6: graphio.FormatGraph6(w.Graph)}
 	}
 	toPair := func(p state.Point) [2]int { return [2]int{p.X, p.Y} }
 	for _, point := range grid.Points() {
@@ -107,7 +110,7 @@ func (w CensusGraph) buildRecord() (record census.GraphRecord) {
 // ReadCensuses reads a census file of any version, which holds a census for each rule set and
 // rate law. It rejects a file that is truncated or altered, with a [*graph.SyntaxError].
 func ReadCensuses(name string, r io.Reader) ([]*Census, error) {
-	records, err := census.ReadRecords(name, r)
+	records, err := readRecords(name, r)
 	if err != nil {
 		return nil, err
 	}
@@ -127,7 +130,7 @@ func ReadCensuses(name string, r io.Reader) ([]*Census, error) {
 	return censuses, nil
 }
 
-func parseCensusRecord(record census.Record) (*Census, error) {
+func parseCensusRecord(record censusRecord) (*Census, error) {
 	rules, err := parseStoredRules(record)
 	if err != nil {
 		return nil, err
@@ -136,11 +139,14 @@ func parseCensusRecord(record census.Record) (*Census, error) {
 		MaxSize: record.MaxSize, Partial: record.Partial, Rules: rules,
 		Shard: Shard{Index: record.Shard, Count: record.Shards},
 	}
-	if record.Rate == graph.ConstantRate.String() {
-		plan.Rate = graph.ConstantRate
+	plan.Rate, err = parseStoredRate(record.Rate)
+	if err != nil {
+		return nil, err
 	}
 	if record.Lattice == graphio.Square.String() {
 		plan.Lattice = graphio.Square
+	} else if record.Lattice != "" {
+		return nil, fmt.Errorf("the lattice %q is unknown", record.Lattice)
 	}
 	if record.Stream != nil {
 		plan.Stream = &GraphStream{Name: record.Stream.Name, SHA256: record.Stream.SHA256}
@@ -150,21 +156,30 @@ func parseCensusRecord(record census.Record) (*Census, error) {
 		return nil, err
 	}
 	c := newCensus(plan)
-	for _, sizeRecord := range record.Sizes {
-		if sizeRecord.Size < 1 || sizeRecord.Size > len(c.Sizes) {
-			return nil, fmt.Errorf("size %d is outside [1, %d]", sizeRecord.Size, len(c.Sizes))
+	for _, stored := range record.Sizes {
+		if stored.Size < 1 || stored.Size > len(c.Sizes) {
+			return nil, fmt.Errorf("size %d is outside [1, %d]", stored.Size, len(c.Sizes))
 		}
-		c.Sizes[sizeRecord.Size-1], err = plan.parseSizeRecord(sizeRecord)
+		c.Sizes[stored.Size-1], err = plan.parseSizeRecord(stored)
 		if err != nil {
-			return nil, fmt.Errorf("size %d: %w", sizeRecord.Size, err)
+			return nil, fmt.Errorf("size %d: %w", stored.Size, err)
 		}
 	}
 	return c, nil
 }
 
+func parseStoredRate(name string) (graph.Rate, error) {
+	for _, rate := range []graph.Rate{graph.WeightRate, graph.ConstantRate} {
+		if name == rate.String() {
+			return rate, nil
+		}
+	}
+	return graph.WeightRate, fmt.Errorf("the rate %q is unknown", name)
+}
+
 // parseStoredRules returns the built-in rule set itself if that is what the record holds.
-func parseStoredRules(record census.Record) (graph.RuleSet, error) {
-	var rules graph.RuleSet = externalRules(record.Rules)
+func parseStoredRules(record censusRecord) (graph.RuleSet, error) {
+	var rules graph.RuleSet = externalRules{name: record.Rules, script: record.Script}
 	if record.RuleFile != "" {
 		gridRules, err := state.DecodeRules(record.RuleFile)
 		if err != nil {
@@ -178,23 +193,33 @@ func parseStoredRules(record census.Record) (graph.RuleSet, error) {
 	return rules, nil
 }
 
-// externalRules is the name of a rule set that is Go code, which a census file cannot hold.
-type externalRules string
+// externalRules stand for a rule set that is code. Reading a census file runs none.
+type externalRules struct{ name, script string }
 
-func (name externalRules) GetName() string { return string(name) }
+func (r externalRules) GetName() string { return r.name }
+func (r externalRules) Source() string  { return r.script }
 
-func (name externalRules) Compile(graph.Graph) (graph.Program, error) {
-	return graph.Program{}, fmt.Errorf("the census file holds only the name of the rule set %q", string(name))
+func (r externalRules) Compile(graph.Graph) (graph.Program, error) {
+	return graph.Program{}, fmt.Errorf("the rule set %q comes from a census file, and cannot be run", r.name)
 }
 
-func (p CensusPlan) parseSizeRecord(record census.SizeRecord) (SizeSummary, error) {
+// findScript returns the text of a rule script, or "" for any other rule set.
+func findScript(rules graph.RuleSet) string {
+	if script, ok := rules.(interface{ Source() string }); ok {
+		return script.Source()
+	}
+	return ""
+}
+
+func (p CensusPlan) parseSizeRecord(record sizeRecord) (SizeSummary, error) {
 	deviation, err := numeral.ParseRat(record.Deviation)
 	if err != nil {
 		return SizeSummary{}, err
 	}
 	summary := SizeSummary{Graphs: record.Graphs, NonUniform: record.NonUniform, Deviation: deviation}
-	for _, graphRecord := range record.Witnesses {
-		witness, err := p.parseGraphRecord(graphRecord, record.Size)
+	summary.Deadlocks = *cmp.Or(record.Deadlocks, new(int64(UnknownCount)))
+	for _, stored := range record.Witnesses {
+		witness, err := p.parseGraphRecord(stored, record.Size)
 		if err != nil {
 			return SizeSummary{}, err
 		}
@@ -206,7 +231,7 @@ func (p CensusPlan) parseSizeRecord(record census.SizeRecord) (SizeSummary, erro
 	return summary, err
 }
 
-func (p CensusPlan) parseGraphRecord(record census.GraphRecord, size int) (CensusGraph, error) {
+func (p CensusPlan) parseGraphRecord(record graphRecord, size int) (CensusGraph, error) {
 	g, err := p.buildGraph(record)
 	if err == nil && g.Len() != size {
 		err = fmt.Errorf("it has %d vertices", g.Len())
@@ -217,7 +242,7 @@ func (p CensusPlan) parseGraphRecord(record census.GraphRecord, size int) (Censu
 	return CensusGraph{Graph: g}, nil
 }
 
-func (p CensusPlan) buildGraph(record census.GraphRecord) (graph.Graph, error) {
+func (p CensusPlan) buildGraph(record graphRecord) (graph.Graph, error) {
 	if p.Stream != nil {
 		return graphio.ParseGraph6(record.Graph6)
 	}
@@ -230,5 +255,5 @@ func (p CensusPlan) buildGraph(record census.GraphRecord) (graph.Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	return census.ValidateGraph(grid, p.Lattice)
+	return validateLatticeGraph(grid, p.Lattice)
 }

@@ -8,7 +8,6 @@ import (
 
 	"tggsolve/ctmc"
 	"tggsolve/internal/parallel"
-	"tggsolve/proofs/census"
 	"tggsolve/state"
 	"tggsolve/state/graph"
 	"tggsolve/state/graphio"
@@ -21,26 +20,26 @@ func VisitGraphs(maxSize int, includesNonInduced bool, visit func(*state.Graph) 
 		return errors.New("the function visit is nil")
 	}
 	visitTGG := func(g graph.Graph) error { return visit(g.(*state.Graph)) }
-	return census.VisitPointSets(maxSize, state.AllDirections, func(points []state.Point) (bool, error) {
-		return true, census.VisitGraphsOn(points, graphio.Triangular, includesNonInduced, visitTGG)
+	return visitPointSets(maxSize, state.AllDirections, func(points []state.Point) (bool, error) {
+		return true, visitGraphsOn(points, graphio.Triangular, includesNonInduced, visitTGG)
 	})
 }
 
-// getTaskSize returns the size of the point sets that divide a census into tasks.
+// chooseTaskSize returns the size of the point sets that divide a census into tasks.
 //
 // Each point set up to that size is a task, and one of exactly that size includes all the
 // sets that extend it. Task k belongs to shard k mod Count + 1. Stored shards depend on this.
-func getTaskSize(maxSize int) int {
+func chooseTaskSize(maxSize int) int {
 	const minSubtreeDepth, maxTaskSize = 2, 9
 	return min(max(1, maxSize-minSubtreeDepth), maxTaskSize)
 }
 
 // solveLatticeGraphs has every worker enumerate the tasks, and solve those that it claims.
 func solveLatticeGraphs(ctx context.Context, plan CensusPlan, workers []*censusWorker, options ctmc.Options) error {
-	taskSize := getTaskSize(plan.MaxSize)
-	directions := census.GetDirections(plan.Lattice)
+	taskSize := chooseTaskSize(plan.MaxSize)
+	directions := listDirections(plan.Lattice)
 	var taskCount int64
-	err := census.VisitPointSets(taskSize, directions, func([]state.Point) (bool, error) {
+	err := visitPointSets(taskSize, directions, func([]state.Point) (bool, error) {
 		taskCount++
 		return true, nil
 	})
@@ -74,7 +73,7 @@ func solveLatticeGraphs(ctx context.Context, plan CensusPlan, workers []*censusW
 		}
 		task := int64(-1)
 		claimedTask := claimTask()
-		return census.VisitPointSets(plan.MaxSize, directions, func(points []state.Point) (bool, error) {
+		return visitPointSets(plan.MaxSize, directions, func(points []state.Point) (bool, error) {
 			if len(points) <= taskSize {
 				task++
 				if task != claimedTask {
@@ -83,7 +82,7 @@ func solveLatticeGraphs(ctx context.Context, plan CensusPlan, workers []*censusW
 				claimedTask = claimTask()
 				reportProgress()
 			}
-			return true, census.VisitGraphsOn(points, plan.Lattice, plan.Partial, solveGraph)
+			return true, visitGraphsOn(points, plan.Lattice, plan.Partial, solveGraph)
 		})
 	})
 }

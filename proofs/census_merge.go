@@ -92,7 +92,7 @@ func (p CensusPlan) checkSameGraphs(other CensusPlan) error {
 
 func (p CensusPlan) checkSameModel(other CensusPlan) error {
 	switch {
-	case p.Rate != other.Rate:
+	case p.Rate.String() != other.Rate.String():
 		return fmt.Errorf("its rate is %v, not %v", other.Rate, p.Rate)
 	case !areEquivalentRules(p.Rules, other.Rules):
 		return fmt.Errorf("its rules (%s) differ", other.Rules.GetName())
@@ -100,12 +100,16 @@ func (p CensusPlan) checkSameModel(other CensusPlan) error {
 	return nil
 }
 
-// areEquivalentRules compares rule sets for the triangular grid by their effect, and others by name.
+// areEquivalentRules compares rule sets for the triangular grid by their effect, scripts by their text,
+// and others by name.
 func areEquivalentRules(a, b graph.RuleSet) bool {
 	gridRulesA, isGridA := a.(*state.RuleSet)
 	gridRulesB, isGridB := b.(*state.RuleSet)
 	if isGridA && isGridB {
 		return gridRulesA.IsEquivalent(gridRulesB)
+	}
+	if findScript(a) != "" || findScript(b) != "" {
+		return findScript(a) == findScript(b)
 	}
 	return isGridA == isGridB && a.GetName() == b.GetName()
 }

@@ -239,6 +239,7 @@ func TestVersion1OpensAndMerges(t *testing.T) {
 
 	recomputed := runCensus(stored.CensusPlan, 0)
 	recomputed.Sizes[5].DeviationWitness = proofs.CensusGraph{}
+	forgetDeadlocks(recomputed)
 	assert.Equal(t, formatCensusFile(recomputed), formatCensusFile(stored))
 
 	shards := []*proofs.Census{stored}
@@ -250,12 +251,52 @@ func TestVersion1OpensAndMerges(t *testing.T) {
 	assert.Equal(t, "1:0 3:0 11:0 44:0 186:1 813:11", formatCounts(Must(proofs.MergeCensuses(shards...))))
 }
 
+func forgetDeadlocks(c *proofs.Census) {
+	for i := range c.Sizes {
+		c.Sizes[i].Deadlocks = proofs.UnknownCount
+	}
+}
+
+func TestVersion2OpensAndMergesWithUnknownDeadlocks(t *testing.T) {
+	censuses := Must(proofs.ReadCensuses("f", bytes.NewReader(Must(os.ReadFile("testdata/shard-v2.json")))))
+	require.Len(t, censuses, 2)
+	for _, stored := range censuses {
+		shards := []*proofs.Census{stored}
+		plan := stored.CensusPlan
+		for _, plan.Shard.Index = range []int{1, 3} {
+			shards = append(shards, runCensus(plan, 1))
+		}
+		plan.Shard = proofs.Shard{}
+		expected := runCensus(plan, 1)
+		forgetDeadlocks(expected)
+		merged := parseCensusFile(formatCensusFile(Must(proofs.MergeCensuses(shards...))))
+		assert.Equal(t, formatCensusFile(expected), formatCensusFile(merged))
+	}
+}
+
+func TestCensusCountsDeadlocks(t *testing.T) {
+	// Without rules for two neighbours, the two triangles are stuck.
+	leafRules := Must(state.NewRuleSet("leaves", state.Printed().Rules()[:6]))
+	c := parseCensusFile(formatCensusFile(runCensus(proofs.CensusPlan{MaxSize: 3, Rules: leafRules}, 2)))
+	assert.Equal(t, []int64{0, 2}, []int64{c.Sizes[1].Deadlocks, c.Sizes[2].Deadlocks})
+
+	biased := runCensus(proofs.CensusPlan{MaxSize: 6, Rules: state.Printed()}, 2).Sizes[5]
+	assert.Equal(t, []int64{11, 0}, []int64{biased.NonUniform, biased.Deadlocks})
+}
+
+func TestStreamUsesTheTreeEngine(t *testing.T) {
+	plan := proofs.CensusPlan{Stream: newStream(graphio.FormatGraph6(Must(tree.NewStar(40)))), Rules: tree.Rules()}
+	c := runCensus(plan, 1)
+	assert.EqualValues(t, 1, c.Sizes[39].Graphs)
+	assert.True(t, c.IsUniform())
+}
+
 func TestDamagedCensusFilesAreRejected(t *testing.T) {
 	file := string(Must(os.ReadFile("testdata/shard-v1.json")))
 	for expected, damaged := range map[string]string{
 		"invalid census JSON":    file[:len(file)/2],
 		"checksum is wrong":      strings.Replace(file, `"graphs":`, `"graphs":1`, 1),
-		"needs a newer tggsolve": strings.Replace(file, `"version":1`, `"version":3`, 1),
+		"needs a newer tggsolve": strings.Replace(file, `"version":1`, `"version":4`, 1),
 		"not a census file":      `{"sizes": []}`,
 	} {
 		t.Run(expected, func(t *testing.T) {

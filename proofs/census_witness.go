@@ -15,14 +15,14 @@ type CensusGraph struct{ graph.Graph }
 
 // Points returns the vertices in axial or Cartesian coordinates, or nil if they have none.
 func (w CensusGraph) Points() []state.Point {
-	if grid := w.getGrid(); grid != nil {
+	if grid := w.grid(); grid != nil {
 		return grid.Points()
 	}
 	return nil
 }
 
-// getGrid returns the points and edges of a lattice graph, and nil for any other.
-func (w CensusGraph) getGrid() *state.GridGraph {
+// grid returns the points and edges of a lattice graph, and nil for any other.
+func (w CensusGraph) grid() *state.GridGraph {
 	switch g := w.Graph.(type) {
 	case *state.Graph:
 		return g.GridGraph
@@ -35,7 +35,7 @@ func (w CensusGraph) getGrid() *state.GridGraph {
 // compareWitnesses orders graphs of one class and size, those with fewer edges first.
 func compareWitnesses(a, b CensusGraph) int {
 	order := a.CountEdges() - b.CountEdges()
-	gridA, gridB := a.getGrid(), b.getGrid()
+	gridA, gridB := a.grid(), b.grid()
 	for v := 0; order == 0 && v < a.Len(); v++ {
 		if gridA == nil || gridB == nil {
 			order = slices.Compare(a.AppendNeighbors(nil, v), b.AppendNeighbors(nil, v))

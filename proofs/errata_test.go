@@ -30,5 +30,6 @@ func TestComputeErrata(t *testing.T) {
 		{sumExponentialSeries(1), sumExponentialSeries(-1)},
 		{"0", "1"}, {"0", "1"},
 		{"1/3, 1/2, 1/6", "1/3 each"}, {"0, 1/10, 2/5, 1/5, 3/10", "1/5 each"}, {"up to 3/14", "1/7 each"},
+		{"no leader", "1/13 each"},
 	}, answers)
 }

@@ -36,8 +36,9 @@ func newCensusCommand(app *application) *cobra.Command {
 		Use:   "census {--max-size N | --graphs FILE}",
 		Short: "Check uniformity on every small graph",
 		Long: `Solve every TGG or polyominoid of up to N vertices, once up to translation, or
-every graph of a graph6 file, and count those on which the election is not
-uniform. Several rule sets or rate laws are shown side by side.
+every graph of a graph6 or sparse6 file. Count those on which the election is not
+uniform, and those on which it can end without a leader. Several rule sets or
+rate laws are shown side by side.
 
 With --shard I/K, solve part I of K and write it as JSON for 'census merge'. A
 shard gives no verdict, so its exit status is 0 whatever it finds.`,
@@ -52,7 +53,7 @@ shard gives no verdict, so its exit status is 0 whatever it finds.`,
 	flags := command.Flags()
 	flags.IntVar(&r.maxSize, "max-size", 0, "generate every graph of up to `N` vertices")
 	flags.BoolVar(&r.includesNonInduced, "partial", false, "also generate the graphs that are not induced")
-	flags.StringVar(&r.graphsPath, "graphs", "", "solve the graphs of this graph6 `file`, or - for standard input")
+	flags.StringVar(&r.graphsPath, "graphs", "", "solve the graphs of this graph6 or sparse6 `file`, or of -")
 	flags.StringVar(&r.shard, "shard", "", "solve only part `I/K` of the census, counting from 1")
 	command.PersistentFlags().StringVar(&r.witnessDirectory, "witnesses", "",
 		"save the smallest and the most biased non-uniform graphs of each size in this `directory`")
@@ -109,6 +110,8 @@ func (r *censusCommand) buildPlan(command *cobra.Command) (plan proofs.CensusPla
 		err = r.rejectFlags("with --graphs", "max-size", "partial", "lattice", "coords")
 	case !r.isFlagSet("max-size"):
 		err = newUsageError(command, errors.New("census needs --max-size or --graphs"))
+	case plan.Lattice == graphio.NoLattice:
+		err = newUsageError(command, errors.New("--max-size needs a lattice: triangular or square"))
 	case plan.Lattice == graphio.Square:
 		err = r.rejectFlags("with --lattice square", "coords")
 	}

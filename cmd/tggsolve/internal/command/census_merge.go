@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"tggsolve/proofs"
-	"tggsolve/proofs/census"
 	"tggsolve/state/graph"
 	"tggsolve/state/graphio"
 )
@@ -59,7 +58,7 @@ func (r *censusCommand) runMerge(ctx context.Context, paths []string) error {
 func (r *censusCommand) readShards(paths []string) ([][]*proofs.Census, error) {
 	var shardsByVariant [][]*proofs.Census
 	for _, path := range paths {
-		shards, err := r.readFile(path, census.MaxFileBytes, proofs.ReadCensuses)
+		shards, err := r.readFile(path, proofs.MaxCensusFileBytes, proofs.ReadCensuses)
 		if err != nil {
 			return nil, err
 		}

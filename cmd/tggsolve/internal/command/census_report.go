@@ -49,7 +49,12 @@ func buildCensusReport(censuses []*proofs.Census, coords state.Coords) report.Re
 		index := slices.IndexFunc(c.Sizes, func(summary proofs.SizeSummary) bool { return summary.NonUniform > 0 })
 		if index >= 0 {
 			verdict = fmt.Sprintf("not uniform, first at size %d", index+1)
-			witnessBlocks = slices.Concat(witnessBlocks, b.describeSmallestWitnesses(i, index), b.describeDeviations(i))
+			witnessBlocks = slices.Concat(witnessBlocks,
+				b.describeSmallestWitnesses(i, index), b.describeDeviations(i))
+		}
+		index = slices.IndexFunc(c.Sizes, func(summary proofs.SizeSummary) bool { return summary.Deadlocks > 0 })
+		if index >= 0 {
+			verdict += fmt.Sprintf("; can end without a leader, first at size %d", index+1)
 		}
 		if len(censuses) > 1 {
 			verdict = b.variantNames[i] + ": " + verdict
@@ -85,6 +90,7 @@ var (
 	censusVariantColumns = []report.Column{
 		report.NewColumn("non_uniform", "non-uniform", report.NumberColumn),
 		report.NewColumn("largest_deviation", "largest deviation", report.FractionColumn),
+		report.NewColumn("deadlocks", "deadlocks", report.NumberColumn),
 	}
 )
 
@@ -93,7 +99,12 @@ func buildCensusRow(size int, censuses ...*proofs.Census) []report.Cell {
 	row := []report.Cell{report.NewIntCell(size), report.NewCountCell(big.NewInt(censuses[0].Sizes[size-1].Graphs))}
 	for _, c := range censuses {
 		summary := c.Sizes[size-1]
-		row = append(row, report.NewCountCell(big.NewInt(summary.NonUniform)), report.NewRatCell(summary.Deviation, 0))
+		deadlocks := report.NewCountCell(big.NewInt(summary.Deadlocks))
+		if summary.Deadlocks == proofs.UnknownCount {
+			deadlocks = report.NewCountCell(nil)
+		}
+		row = append(row,
+			report.NewCountCell(big.NewInt(summary.NonUniform)), report.NewRatCell(summary.Deviation, 0), deadlocks)
 	}
 	return row
 }
@@ -114,7 +125,9 @@ func (b censusReport) buildTable() report.Table {
 	for _, size := range b.sizes {
 		rows = append(rows, buildCensusRow(size, b.censuses...))
 	}
-	return report.NewTable(caption, columns, rows)
+	table := report.NewTable(caption, columns, rows)
+	table.RoundsToFit = true
+	return table
 }
 
 // buildCSVTable has a row for each variant and size.

@@ -50,8 +50,8 @@ func (a *application) newCoordsFlags() *pflag.FlagSet {
 }
 
 func (a *application) newLatticeFlags() *pflag.FlagSet {
-	return newEnumGroup("lattice", "the lattice of points, edges and pictures",
-		newEnumFlag(&a.readOptions.Lattice, graphio.Triangular, graphio.Square))
+	return newEnumGroup("lattice", "the lattice of points, or none if identifiers only look like points",
+		newEnumFlag(&a.readOptions.Lattice, graphio.Triangular, graphio.Square, graphio.NoLattice))
 }
 
 func (a *application) newGraphFlags() *pflag.FlagSet {

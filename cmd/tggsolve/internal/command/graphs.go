@@ -13,9 +13,9 @@ import (
 
 // graphHelp is the paragraph of a command's help that defines GRAPH.
 const graphHelp = `A GRAPH is a file (points, edges, a picture, an adjacency list, node-link JSON,
-GraphML, DOT or graph6), - for standard input, or a shape: triangle:K, rhombus:K,
-rhombus:AxB, hexagon:K, path:N, random:N, rectangle:AxB, star:N, tree:N, ktree:KxN,
-cycle:N or complete:N.`
+GraphML, DOT, graph6 or sparse6), - for standard input, or a shape: triangle:K,
+rhombus:K, rhombus:AxB, hexagon:K, path:N, random:N, rectangle:AxB, star:N, tree:N,
+ktree:KxN, cycle:N or complete:N.`
 
 // A graphSource is a graph that has not yet been read or built.
 type graphSource struct {
@@ -90,6 +90,9 @@ func (a *application) addLatticeCheck(load func() (graphio.Input, error)) func()
 			return input, err
 		}
 		lattice, hasPoints := input.Lattice()
+		if !hasPoints && a.readOptions.Lattice == graphio.NoLattice {
+			return input, a.rejectFlags("with --lattice none", "coords")
+		}
 		if !hasPoints {
 			return input, a.rejectFlags("on "+input.Name+", whose vertices have no coordinates", "lattice", "coords")
 		}

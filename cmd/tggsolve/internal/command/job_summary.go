@@ -141,6 +141,9 @@ func formatCount(count *big.Int, noun string) string {
 
 // summarizeEngine returns the line that names the engine and gives the size of the chain.
 func summarizeEngine(engine solve.Engine, size ctmc.Size) report.SummaryField {
+	if size.States == nil {
+		return report.NewSummaryField("Engine", "%v; the chain is neither built nor counted", engine)
+	}
 	if engine == solve.Tree {
 		return report.NewSummaryField("Engine", "tree; the chain, counted but not built, has %s", describeSize(size))
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"tggsolve/cmd/tggsolve/internal/figure"
+	"tggsolve/ctmc"
 	"tggsolve/solve"
 	"tggsolve/state/graphio"
 )
@@ -46,6 +47,9 @@ func (r *plotCommand) plotAgainstSize(ctx context.Context, jobs []job, variantCo
 	options.SkipMoments = !needsMoments(columns)
 	for i, j := range jobs {
 		result, err := solve.Exact(ctx, j.model, options)
+		if err == nil && result.States == nil && needsCounts(columns) {
+			result.Size, err = ctmc.CountStates(ctx, j.model, options.Options)
+		}
 		if err != nil {
 			return addLimitHint(j.locateError(err), r.suggestTreeEngine(j.model))
 		}

@@ -56,6 +56,10 @@ func (c columnSpec) newResultCell(result *solve.Result, precision numberPrecisio
 	return precision.newCell(c.value(result))
 }
 
+func needsCounts(columns []columnSpec) bool {
+	return slices.ContainsFunc(columns, func(c columnSpec) bool { return c.count != nil })
+}
+
 func needsMoments(columns []columnSpec) bool {
 	return slices.ContainsFunc(columns, func(c columnSpec) bool { return c.isMoment })
 }

@@ -8,7 +8,7 @@ import (
 
 	"tggsolve/state"
 	"tggsolve/state/graph"
-	"tggsolve/state/polyominoid"
+	"tggsolve/state/graphio"
 )
 
 // A layout positions the vertices in the rectangle from the origin to size, at least 1 apart.
@@ -22,11 +22,6 @@ type layout struct {
 type latticeGraph interface {
 	graph.Graph
 	Point(v int) state.Point
-}
-
-func isOnSquareLattice(g graph.Graph) bool {
-	_, ok := g.(*polyominoid.Graph)
-	return ok
 }
 
 // computeLayout uses the graph's coordinates if it has any. The graph must be connected if it has none.
@@ -71,11 +66,12 @@ func newLayout(positions []r2.Vec, edges [][2]int) layout {
 
 func computeLatticePositions(g latticeGraph) []r2.Vec {
 	origin := g.Point(0) // subtracted as integers, so that large coordinates lose no digits
+	isSquare := graphio.FindLattice(g) == graphio.Square
 	positions := make([]r2.Vec, g.Len())
 	for v := range positions {
 		point := state.Point{X: g.Point(v).X - origin.X, Y: g.Point(v).Y - origin.Y}
 		positions[v] = r2.Vec{X: float64(point.X), Y: float64(point.Y)}
-		if !isOnSquareLattice(g) {
+		if !isSquare {
 			positions[v] = convertGridPoint(point)
 		}
 	}

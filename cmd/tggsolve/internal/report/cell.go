@@ -49,8 +49,11 @@ func NewUintCell(n uint64) Cell { return Cell{kind: digitsCell, text: strconv.Fo
 // NewBoolCell returns a Boolean cell.
 func NewBoolCell(b bool) Cell { return Cell{kind: boolCell, text: strconv.FormatBool(b)} }
 
-// NewCountCell returns a count of any size. It is displayed with commas, or rounded.
+// NewCountCell returns a count of any size. It is displayed with commas, or rounded. Nil is an unknown count.
 func NewCountCell(n *big.Int) Cell {
+	if n == nil {
+		return Cell{displayText: "unknown"}
+	}
 	return Cell{kind: countCell, text: n.String(), displayText: numeral.FormatCount(n), value: n}
 }
 

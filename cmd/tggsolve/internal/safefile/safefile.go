@@ -1,5 +1,5 @@
-// Package safefile replaces output files atomically. It never overwrites an
-// input, and never lets one output overwrite another.
+// Package safefile replaces output files atomically. It never overwrites an input
+// or a read-only file, and never lets one output overwrite another.
 package safefile
 
 import (
@@ -61,6 +61,9 @@ func (g *Guard) addTarget(output target) error {
 
 func (g *Guard) resolveOutput(path string) (target, error) {
 	output, err := resolveTarget(path)
+	if err == nil {
+		err = output.checkWritable()
+	}
 	if err != nil {
 		return target{}, newWriteError(path, err)
 	}
@@ -92,7 +95,7 @@ func (g *Guard) Write(ctx context.Context, path string, write func(io.Writer) er
 	case output.isAppended:
 		err = appendToFile(path, writeUntilCancelled)
 	default:
-		err = g.replaceFile(output.path, writeUntilCancelled)
+		err = g.replaceFile(output, writeUntilCancelled)
 	}
 	if _, isPathError := errors.AsType[*fs.PathError](err); isPathError {
 		return newWriteError(path, err)
@@ -116,10 +119,10 @@ func appendToFile(path string, write func(io.Writer) error) error {
 	return cmp.Or(write(file), file.Close())
 }
 
-func (g *Guard) replaceFile(path string, write func(io.Writer) error) error {
+func (g *Guard) replaceFile(output target, write func(io.Writer) error) error {
 	var file *pendingFile
 	err := g.runUnlessAborted(func() (err error) {
-		file, err = createPendingFile(path)
+		file, err = createPendingFile(output)
 		if err == nil {
 			g.pending = append(g.pending, file)
 		}
@@ -131,11 +134,11 @@ func (g *Guard) replaceFile(path string, write func(io.Writer) error) error {
 	writeErr := write(file)
 	return g.runUnlessAborted(func() error {
 		g.pending = slices.DeleteFunc(g.pending, func(other *pendingFile) bool { return other == file })
-		defer file.Cleanup() //nolint:errcheck // a no-op after success, and otherwise an error is already returned
+		defer file.remove()
 		if writeErr != nil {
 			return writeErr
 		}
-		return file.CloseAtomicallyReplace()
+		return file.replaceTarget()
 	})
 }
 
@@ -155,7 +158,7 @@ func (g *Guard) Abort() {
 	defer g.mutex.Unlock()
 	g.isAborted = true
 	for _, file := range g.pending {
-		_ = file.Cleanup() // the process is exiting, so a failure has no remedy
+		file.remove()
 	}
 	g.pending = nil
 }

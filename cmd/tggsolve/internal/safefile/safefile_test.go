@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -132,4 +134,17 @@ func TestWriteAppendsToInheritedDescriptor(t *testing.T) {
 	require.NoError(t, new(Guard).Write(t.Context(), fmt.Sprint("/dev/fd/", log.Fd()), writeNewContent))
 	require.NoError(t, log.Close())
 	assert.Equal(t, "old new", readFile("log"))
+}
+
+func TestReadOnlyFileIsKept(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "result.txt")
+	require.NoError(t, os.WriteFile(path, []byte("old"), 0o444))
+	assert.ErrorContains(t, new(Guard).AddOutput(path), "it is read-only")
+	assert.ErrorContains(t, new(Guard).Write(t.Context(), path, func(io.Writer) error { return nil }), "it is read-only")
+}
+
+func TestLongestFileName(t *testing.T) {
+	path := filepath.Join(t.TempDir(), strings.Repeat("a", 255))
+	require.NoError(t, new(Guard).Write(t.Context(), path, func(io.Writer) error { return nil }))
+	assert.FileExists(t, path)
 }

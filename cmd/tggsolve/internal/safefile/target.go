@@ -43,7 +43,7 @@ func resolveTarget(name string) (target, error) {
 		link, err := os.Readlink(path)
 		if err != nil || isDescriptor {
 			t.isAppended = isDescriptor || info != nil && !t.isRegularFile()
-			t.path, err = getAbsolutePath(path)
+			t.path, err = resolveAbsolutePath(path)
 			return t, err
 		}
 		path = link
@@ -53,8 +53,8 @@ func resolveTarget(name string) (target, error) {
 	}
 }
 
-// getAbsolutePath differs from [filepath.Abs] in resolving the links in the working directory.
-func getAbsolutePath(path string) (string, error) {
+// resolveAbsolutePath differs from [filepath.Abs] in resolving the links in the working directory.
+func resolveAbsolutePath(path string) (string, error) {
 	if filepath.IsAbs(path) {
 		return path, nil
 	}
@@ -77,6 +77,22 @@ func findStandardStream(info fs.FileInfo) *os.File {
 }
 
 func (t target) isRegularFile() bool { return t.info != nil && t.info.Mode().IsRegular() }
+
+// checkWritable rejects a file that renaming would replace although its permissions protect it.
+func (t target) checkWritable() error {
+	const writeBits = 0o222
+	if !t.isRegularFile() || t.stream != nil || t.isAppended {
+		return nil
+	}
+	if t.info.Mode()&writeBits == 0 { // the superuser could still open it
+		return errors.New("it is read-only")
+	}
+	file, err := os.OpenFile(t.path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	return file.Close()
+}
 
 // isSameFile is false for devices and pipes, which can take several outputs without loss.
 func (t target) isSameFile(other target) bool {

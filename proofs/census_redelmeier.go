@@ -1,17 +1,13 @@
-package census
+package proofs
 
 import (
-	"errors"
-
 	"tggsolve/state"
 	"tggsolve/state/graph"
 )
 
-var errNilVisit = errors.New("the function visit is nil")
-
-// A PointSetVisitor is called with each point set, which it must not retain. It
+// A pointSetVisitor is called with each point set, which it must not retain. It
 // returns whether to continue with the sets that extend this one.
-type PointSetVisitor func(points []state.Point) (shouldExtend bool, err error)
+type pointSetVisitor func(points []state.Point) (shouldExtend bool, err error)
 
 // A latticeAnimalEnumerator lists connected point sets by Redelmeier's method (Discrete
 // Mathematics 36, 1981). A set's least point is the origin. The set is extended by each
@@ -19,24 +15,21 @@ type PointSetVisitor func(points []state.Point) (shouldExtend bool, err error)
 type latticeAnimalEnumerator struct {
 	maxSize    int
 	directions state.DirectionSet
-	visit      PointSetVisitor
+	visit      pointSetVisitor
 
 	isCandidate []bool // by position in a box around the origin
 	points      []state.Point
 	untried     [][]state.Point // a buffer for each depth
 }
 
-// VisitPointSets visits each set of 1 to maxSize points that steps in the given directions
+// visitPointSets visits each set of 1 to maxSize points that steps in the given directions
 // connect, once up to translation, until visit returns an error. Memory is O(maxSize²).
 // The shards of a stored census depend on the order, which therefore must not change.
-func VisitPointSets(maxSize int, directions state.DirectionSet, visit PointSetVisitor) error {
-	if visit == nil {
-		return errNilVisit
-	}
+func visitPointSets(maxSize int, directions state.DirectionSet, visit pointSetVisitor) error {
 	if maxSize < 1 {
 		return nil
 	}
-	err := graph.CheckLimit(graph.Size, "the census size", graph.ExactAmount, float64(maxSize), MaxSize)
+	err := graph.CheckLimit(graph.Size, "the census size", graph.ExactAmount, float64(maxSize), MaxCensusSize)
 	if err != nil {
 		return err
 	}

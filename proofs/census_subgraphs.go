@@ -1,4 +1,4 @@
-package census
+package proofs
 
 import (
 	"errors"
@@ -9,34 +9,31 @@ import (
 	"tggsolve/state/polyominoid"
 )
 
-// GetDirections returns the directions of the edges of a lattice.
-func GetDirections(lattice graphio.Lattice) state.DirectionSet {
+// listDirections returns the directions of the edges of a lattice.
+func listDirections(lattice graphio.Lattice) state.DirectionSet {
 	if lattice == graphio.Square {
 		return polyominoid.Directions
 	}
 	return state.AllDirections
 }
 
-// ValidateGraph returns grid as a [*state.Graph] or a [*polyominoid.Graph], according to the lattice.
-func ValidateGraph(grid *state.GridGraph, lattice graphio.Lattice) (graph.Graph, error) {
+// validateLatticeGraph returns grid as a [*state.Graph] or a [*polyominoid.Graph], according to the lattice.
+func validateLatticeGraph(grid *state.GridGraph, lattice graphio.Lattice) (graph.Graph, error) {
 	if lattice == graphio.Square {
 		return polyominoid.NewGraphFromGrid(grid)
 	}
 	return grid.ValidateTGG()
 }
 
-// VisitGraphsOn visits the graph that the points induce on the lattice, unless it has a hole. If
+// visitGraphsOn visits the graph that the points induce on the lattice, unless it has a hole. If
 // includesNonInduced is set, it also visits each connected spanning subgraph that has no hole.
-func VisitGraphsOn(
+func visitGraphsOn(
 	points []state.Point, lattice graphio.Lattice, includesNonInduced bool, visit func(graph.Graph) error,
 ) error {
-	if visit == nil {
-		return errNilVisit
-	}
 	grid := state.InduceGridGraph(points)
 	var removableEdges []gridEdge
 	if includesNonInduced {
-		grid = grid.RestrictToDirections(GetDirections(lattice))
+		grid = grid.RestrictToDirections(listDirections(lattice))
 		for v, direction := range grid.IterateEdges() {
 			removableEdges = append(removableEdges, gridEdge{vertex: v, direction: direction})
 		}
@@ -54,7 +51,7 @@ type gridEdge struct {
 func visitSubgraphs(
 	grid *state.GridGraph, lattice graphio.Lattice, removableEdges []gridEdge, visit func(graph.Graph) error,
 ) error {
-	g, err := ValidateGraph(grid, lattice)
+	g, err := validateLatticeGraph(grid, lattice)
 	shapeErr, isInvalidShape := errors.AsType[*state.ShapeError](err)
 	if err == nil {
 		err = visit(g)
