@@ -89,7 +89,7 @@ var (
 	}
 	censusVariantColumns = []report.Column{
 		report.NewColumn("non_uniform", "non-uniform", report.NumberColumn),
-		report.NewColumn("largest_deviation", "largest deviation", report.FractionColumn),
+		report.NewColumn("largest_deviation", "deviation", report.FractionColumn),
 		report.NewColumn("deadlocks", "deadlocks", report.NumberColumn),
 	}
 )
@@ -132,13 +132,16 @@ func (b censusReport) buildTable() report.Table {
 
 // buildCSVTable has a row for each variant and size.
 func (b censusReport) buildCSVTable() report.Table {
+	columns := slices.Concat(censusSizeColumns, censusVariantColumns)
+	modelIndex := len(columns) - 1 // the deadlocks come last, so the other columns keep their released positions
 	var rows [][]report.Cell
 	for _, c := range b.censuses {
 		for _, size := range b.sizes {
-			rows = append(rows, append(buildCensusRow(size, c), report.NewTextCells(c.Rules.GetName(), c.Rate.String())...))
+			model := report.NewTextCells(c.Rules.GetName(), c.Rate.String())
+			rows = append(rows, slices.Insert(buildCensusRow(size, c), modelIndex, model...))
 		}
 	}
-	return report.NewTable("", slices.Concat(censusSizeColumns, censusVariantColumns, report.NewTextColumns("rules", "rate")), rows)
+	return report.NewTable("", slices.Insert(columns, modelIndex, report.NewTextColumns("rules", "rate")...), rows)
 }
 
 // formatQualifiers names the variant if there are several, and the coordinates of a TGG.

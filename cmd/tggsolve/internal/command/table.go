@@ -16,7 +16,8 @@ func newTableCommand(app *application) *cobra.Command {
 		Short: "One row a graph, for a paper",
 		Long: `Solve each graph and print one row for it. Several --rules or --rate values stand
 side by side. A graph that cannot be read or solved leaves the other rows intact,
-and sets the exit status. In LaTeX, default columns that do not fit are omitted.
+and sets the exit status. In text and LaTeX, long values are rounded and default
+columns are omitted until the table fits. JSON and CSV are exact and complete.
 
 ` + graphHelp + "\nA range such as triangle:2..8 is several graphs.",
 		Example: `  tggsolve table triangle:2..8 --digits 4 -o table.tex

@@ -83,17 +83,17 @@ var allColumns = []columnSpec{
 		count: func(r *solve.Result) *big.Int { return r.Transitions },
 	},
 	{
-		key: "least", kind: report.FractionColumn, omissionRank: 1, axisTitle: "least probability",
+		key: "least", kind: report.FractionColumn, axisTitle: "least probability",
 		value:    func(r *solve.Result) *big.Rat { return pickFirst(r.Range()) },
 		estimate: func(s *simulate.Sample) simulate.Estimate { return pickFirst(s.EstimateRange()) },
 	},
 	{
-		key: "greatest", kind: report.FractionColumn, omissionRank: 1, axisTitle: "greatest probability",
+		key: "greatest", kind: report.FractionColumn, axisTitle: "greatest probability",
 		value:    func(r *solve.Result) *big.Rat { return pickSecond(r.Range()) },
 		estimate: func(s *simulate.Sample) simulate.Estimate { return pickSecond(s.EstimateRange()) },
 	},
 	{
-		key: "deviation", kind: report.FractionColumn, axisTitle: "deviation from 1/n",
+		key: "deviation", kind: report.FractionColumn, omissionRank: 2, axisTitle: "deviation from 1/n",
 		value: (*solve.Result).ComputeDeviation, estimate: (*simulate.Sample).EstimateDeviation,
 	},
 	{key: verdictKey, text: formatVerdict},
@@ -144,7 +144,7 @@ func findColumn(columns []columnSpec, key string) (columnSpec, bool) {
 	return columns[i], true
 }
 
-// selectColumns returns the default columns, or if isChosen those of keys, which LaTeX never omits.
+// selectColumns returns the default columns, or if isChosen those of keys, which are never omitted.
 func selectColumns(keys []string, isChosen bool) ([]columnSpec, error) {
 	if !isChosen {
 		isOptional := func(column columnSpec) bool { return column.isOptional }

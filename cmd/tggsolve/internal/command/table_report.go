@@ -43,7 +43,6 @@ func (b *tableBuilder) buildReport() report.Report {
 	if b.hasFallbackDecimals {
 		table.Notes = append(table.Notes, "Where fractions take too long, decimals are correctly rounded.")
 	}
-	table.Footnote = strings.Join(table.Notes, " ")
 	summary := summarizeModels(models...)
 	if b.hasRandomShape {
 		summary = append(summary, report.NewSummaryField("Seed", "%d", b.app.seed))

@@ -21,23 +21,20 @@ type latexWriter struct {
 	*bufio.Writer
 	options latex.Options
 	encoder latex.Encoder
+	warn    func(message string) // may be nil
 }
 
 func (r Report) writeLaTeX(destination *bufio.Writer, options Options) error {
 	if err := options.Validate(); err != nil {
 		return err
 	}
-	w := &latexWriter{Writer: destination, options: options.Options}
-	w.WriteString(options.FormatHeader("booktabs", standaloneWidth, standaloneHeight))
-	hasOutput := false
+	w := &latexWriter{Writer: destination, options: options.Options, warn: options.Warn}
+	packageNames := "booktabs"
+	if options.Standalone {
+		packageNames += ",float"
+	}
+	w.WriteString(options.FormatHeader(packageNames, standaloneWidth, standaloneHeight))
 	for _, block := range r.Blocks {
-		switch block.(type) {
-		case Table, Formula:
-			if hasOutput && !options.Standalone { // in Beamer each table's layout assumes an empty slide
-				w.WriteString("\\ifdefined\\framebreak\\par\\framebreak\\fi\n")
-			}
-			hasOutput = true
-		}
 		block.writeLaTeX(w)
 	}
 	w.WriteString(options.FormatFooter())

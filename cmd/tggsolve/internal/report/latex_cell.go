@@ -10,16 +10,8 @@ import (
 	"tggsolve/internal/numeral"
 )
 
-const (
-	// roundedDigits is the number of significant digits of a fraction or a count that is rounded to fit.
-	roundedDigits = 4
-	// maxExactLength is the number of characters above which a fraction is rounded in any table.
-	maxExactLength = 30
-	// maxCompactLength is the same for a fraction or a count in a table that is too wide.
-	maxCompactLength = 11
-	// maxUnbrokenNumberLength is the number of characters above which a number may break across lines.
-	maxUnbrokenNumberLength = 30
-)
+// maxUnbrokenNumberLength is the number of characters above which a number may break across lines.
+const maxUnbrokenNumberLength = 30
 
 // A latexNumber is the number prefix × significand × 10^exponent, split for typesetting.
 type latexNumber struct {
@@ -28,30 +20,15 @@ type latexNumber struct {
 	exponent    string // empty in positional notation
 }
 
-// getExactLength returns the displayed length of a fraction or a count, and 0 for a cell that is never rounded.
-func (c Cell) getExactLength() int {
-	if c.kind == countCell || c.kind == fractionCell && c.displayText == "" {
-		return len(c.String())
-	}
-	return 0
-}
-
-// toLaTeXNumber returns false for a cell that is set as text. If isRounded, a fraction or a long count is a decimal.
-func (c Cell) toLaTeXNumber(isRounded bool) (number latexNumber, ok bool) {
+// toLaTeXNumber returns false for a cell that is set as text.
+func (c Cell) toLaTeXNumber() (number latexNumber, ok bool) {
 	const approximation = "about "
 	switch value := c.value.(type) {
 	case *big.Int:
 		if strings.HasPrefix(c.displayText, approximation) {
 			return splitDecimal(`\approx`, numeral.RoundQuotient(value, big.NewInt(1), roundedDigits)), true
 		}
-		if isRounded && c.getExactLength() > maxCompactLength {
-			return splitDecimal("", numeral.RoundQuotient(value, big.NewInt(1), roundedDigits)), true
-		}
 		return latexNumber{significand: c.String()}, true
-	case *big.Rat:
-		if isRounded && c.displayText == "" {
-			return splitDecimal("", numeral.RoundRat(value, roundedDigits)), true
-		}
 	case numeral.Decimal:
 		prefix := ""
 		switch {
@@ -126,8 +103,29 @@ func (n latexNumber) measureWidth() float64 {
 	return width
 }
 
-func (w *latexWriter) encodeCell(cell Cell, isRounded bool) string {
-	if number, ok := cell.toLaTeXNumber(isRounded); ok {
+func measureLaTeXCell(cell Cell) extent {
+	const maxUnwrappedWidth = 9
+	if number, ok := cell.toLaTeXNumber(); ok {
+		width := number.measureWidth()
+		if len(number.significand) > maxUnbrokenNumberLength {
+			return extent{natural: width, least: maxUnwrappedWidth}
+		}
+		return extent{natural: width, least: width}
+	}
+	if low, high, ok := cell.splitInterval(); ok {
+		width := low.measureWidth() + high.measureWidth() + latex.MeasureText("[, ]")
+		return extent{natural: width, least: width}
+	}
+	e := measureWords(cell.String(), maxUnwrappedWidth)
+	if cell.kind == proseCell { // mathematics has wider letters, and space around its operators
+		const operatorExcess = 0.4
+		e.natural += operatorExcess * float64(strings.Count(cell.text, "-")+strings.Count(cell.text, "+"))
+	}
+	return e
+}
+
+func (w *latexWriter) encodeCell(cell Cell) string {
+	if number, ok := cell.toLaTeXNumber(); ok {
 		return number.formatSource()
 	}
 	if low, high, ok := cell.splitInterval(); ok {

@@ -49,10 +49,10 @@ func TestLaTeXWarnings(t *testing.T) {
 	assert.Regexp(t, `^.*U\+56FE.*\n.*label are unused.*$`, strings.Join(warnings, "\n"))
 }
 
-func TestLongLaTeXTableIsNoFloat(t *testing.T) {
+func TestLongLaTeXTableContinuesInFurtherFloats(t *testing.T) {
 	source := formatLaTeX(t, newSampleReport("g", 200).Blocks...)
-	assert.NotContains(t, source, `\begin{table}`)
-	assert.NotContains(t, source, "longtable")
+	assert.Equal(t, 5, strings.Count(source, `\begin{tabular}`))
+	assert.Equal(t, 1, strings.Count(source, `\caption`))
 	assert.Equal(t, 200, strings.Count(source, "$1/5$"))
 }
 
@@ -88,16 +88,44 @@ func TestWideLaTeXTable(t *testing.T) {
 		table.Columns[3].OmissionRank = 1
 		source := formatLaTeX(t, table)
 		assert.Contains(t, source, `graph & c1 & c3 & c4 & c5 & c6 \\`)
-		assert.Contains(t, source, "% Omitted to fit one column: c2.")
+		assert.Contains(t, source, "% Omitted to fit: c2.")
 	})
-	t.Run("splits into panels", func(t *testing.T) {
-		narrow, wide, _ := strings.Cut(formatLaTeX(t, newWideTable(8, NewIntCell(1234567))), `\else`)
-		assert.Contains(t, narrow, `graph & c6 & c7 & c8 \\`)
-		assert.Contains(t, wide, `graph & c1 & c2 & c3 & c4 & c5 & c6 & c7 & c8 \\`)
+	t.Run("spans two columns", func(t *testing.T) {
+		source := formatLaTeX(t, newWideTable(8, NewIntCell(1234567)))
+		assert.Contains(t, source, `\begin{table*}`)
+		assert.Contains(t, source, `graph & c1 & c2 & c3 & c4 & c5 & c6 & c7 & c8 \\`)
+	})
+	t.Run("warns if a page is too narrow", func(t *testing.T) {
+		var warning string
+		options := Options{Format: LaTeX, Warn: func(message string) { warning = message }}
+		formatReport(t, Report{Blocks: []Block{newWideTable(20, NewIntCell(1234567))}}, options)
+		assert.Contains(t, warning, "wider than a page")
 	})
 }
 
 func TestLaTeXFormulaBreaksOnlyBetweenTermsAndInLongNumbers(t *testing.T) {
 	source := formatLaTeX(t, Formula{LaTeX: `\frac{1}{2}(1 - e^{-t})^{3} + \frac{1}{` + strings.Repeat("7", 35) + "}"})
 	assert.Contains(t, source, `\frac{1}{2}{(1 - e^{-t})^{3}} + (1/77777\allowbreak`)
+}
+
+func TestWideTextTable(t *testing.T) {
+	long := NewRatCell(big.NewRat(1000003, 3000000), 0)
+	rounded := newWideTable(30, long)
+	rounded.RoundsToFit = true
+	for name, test := range map[string]struct {
+		table    Table
+		expected string
+	}{
+		"rounds and splits": {table: rounded, expected: `(?s)c1 .*0\.3333.*\ngraph .* c30\n.*rounded to 4`},
+		"wraps text":        {table: newWideTable(2, NewProseCell(strings.Repeat("word ", 30))), expected: `word\n +word`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			output := formatReport(t, Report{Blocks: []Block{test.table}}, Options{})
+			assert.Regexp(t, test.expected, output)
+			assert.NotRegexp(t, `.{101}`, output)
+		})
+	}
+	t.Run("stays exact by default", func(t *testing.T) {
+		assert.NotContains(t, formatReport(t, Report{Blocks: []Block{newWideTable(30, long)}}, Options{}), "0.3333")
+	})
 }

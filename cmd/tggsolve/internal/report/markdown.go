@@ -55,4 +55,8 @@ func (t Table) writeMarkdown(w *bufio.Writer) {
 		}
 		w.WriteString("|\n")
 	}
+	if t.Notes != nil {
+		w.WriteByte('\n')
+		Note(strings.Join(t.Notes, " ")).writeMarkdown(w)
+	}
 }

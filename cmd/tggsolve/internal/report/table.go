@@ -8,13 +8,14 @@ import (
 // A Table builds its rows as they are written, so a million of them need no memory.
 // GetRow may be called more than once for a row, and may reuse its slice.
 type Table struct {
-	Caption     string // shown only in LaTeX
-	Notes       []string
+	Caption string   // shown only in LaTeX
+	Notes   []string // sentences under the table, which no caption of the user replaces
+	// RoundsToFit lets text round long values, as LaTeX always does.
 	RoundsToFit bool
-	Footnote    string // under a LaTeX table, where no caption of the user replaces it
-	Columns     []Column
-	RowCount    int
-	GetRow      func(i int) []Cell
+
+	Columns  []Column
+	RowCount int
+	GetRow   func(i int) []Cell
 }
 
 // A Column has a key for CSV and JSON, and a title for the other formats.
@@ -23,8 +24,8 @@ type Column struct {
 	Group      string // a heading over adjacent columns
 	Kind       ColumnKind
 
-	// OmissionRank, if positive, lets LaTeX omit the column from a table that is wider
-	// than one column of a two-column page. The highest rank is omitted first.
+	// OmissionRank, if positive, lets text and LaTeX omit the column from a table
+	// that is too wide. The highest rank is omitted first.
 	OmissionRank int
 }
 
