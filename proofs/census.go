@@ -38,7 +38,7 @@ type CensusPlan struct {
 	Lattice graphio.Lattice
 	Stream  *GraphStream
 
-	// Rules defaults to completed, to polyominoid on the square lattice, and to simplicial for a stream.
+	// Rules defaults to completed, to polyominoid on the square lattice, and to chordal for a stream.
 	Rules graph.RuleSet
 	Rate  graph.Rate
 	Shard Shard
@@ -87,7 +87,7 @@ func (p CensusPlan) applyDefaults() (CensusPlan, error) {
 	switch {
 	case p.Rules != nil:
 	case p.Stream != nil:
-		p.Rules = chordal.Rules()
+		p.Rules = chordal.UniformRules()
 	case p.Lattice == graphio.Square:
 		p.Rules = polyominoid.Rules()
 	default:

@@ -20,6 +20,7 @@ import (
 	"tggsolve/proofs"
 	"tggsolve/solve"
 	"tggsolve/state"
+	"tggsolve/state/chordal"
 	"tggsolve/state/graph"
 	"tggsolve/state/graphio"
 	"tggsolve/state/tree"
@@ -84,7 +85,11 @@ func TestCensusCounts(t *testing.T) {
 			plan:     proofs.CensusPlan{Lattice: graphio.Square, Partial: true},
 			expected: "1:0 2:0 6:0 23:0 95:0",
 		},
-		"chordal": {plan: proofs.CensusPlan{Stream: &proofs.GraphStream{}}, expected: "0:0 1:0 2:0 5:1 15:8"},
+		"chordal": {plan: proofs.CensusPlan{Stream: &proofs.GraphStream{}}, expected: "0:0 1:0 2:0 5:0 15:0"},
+		"simplicial": {
+			plan:     proofs.CensusPlan{Stream: &proofs.GraphStream{}, Rules: chordal.Rules()},
+			expected: "0:0 1:0 2:0 5:1 15:8",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			const maxShortSize = 6
@@ -158,7 +163,7 @@ func TestShardsMergeToTheWholeCensus(t *testing.T) {
 	for name, plan := range map[string]proofs.CensusPlan{
 		"triangular": {MaxSize: 6, Rules: state.Printed()},
 		"square":     {MaxSize: 5, Lattice: graphio.Square, Partial: true, Rate: graph.ConstantRate},
-		"stream":     {Stream: &proofs.GraphStream{}},
+		"stream":     {Stream: &proofs.GraphStream{}, Rules: chordal.Rules()},
 	} {
 		for _, shardCount := range []int{1, 3, 70} {
 			t.Run(fmt.Sprint(name, " ", shardCount), func(t *testing.T) {

@@ -62,38 +62,38 @@ func computeDefinitionErrata() ([]Erratum, error) {
 	return []Erratum{
 		{
 			Location: "neighbours", Question: "How many neighbours does a point have?",
-			Error: "Both diagonals are admitted, so a point has %s neighbours.",
-Correction: "Admit only (1,-1) and (-1,1), which leaves %s.",
-Literal:   strconv.Itoa(countNeighborsOfOrigin(isLiterallyAdjacentToOrigin)),
-			Corrected: strconv.Itoa(countNeighborsOfOrigin(isAdjacentToOrigin)),
+			Error:      "Both diagonals are admitted, so a point has %s neighbours.",
+			Correction: "Admit only (1,-1) and (-1,1), which leaves %s.",
+			Literal:    strconv.Itoa(countNeighborsOfOrigin(isLiterallyAdjacentToOrigin)),
+			Corrected:  strconv.Itoa(countNeighborsOfOrigin(isAdjacentToOrigin)),
 		},
 		{
 			Location: "Def 2.1", Question: "Is (-3,0) inside the cell (0,0) (1,0) (0,1)?",
-			Error: "A point due west of the base of a cell is inside it.",
-Correction: "Count the edges that a ray crosses.",
-Literal:   formatYesNo(literalInterior.containsPoint(upCell, westPoint)),
-			Corrected: formatYesNo(correctedInterior.containsPoint(upCell, westPoint)),
+			Error:      "A point due west of the base of a cell is inside it.",
+			Correction: "Count the edges that a ray crosses.",
+			Literal:    formatYesNo(literalInterior.containsPoint(upCell, westPoint)),
+			Corrected:  formatYesNo(correctedInterior.containsPoint(upCell, westPoint)),
 		},
 		{
 			Location: "Prop 2.1", Question: "How often does the line through (0,1) intersect that cell?",
-			Error: "The line through the apex of a cell meets it %s time, which is odd.",
-Correction: "Count crossings, not vertices, which gives %s.",
-Literal:   strconv.Itoa(literalInterior.countIntersections(upCell, 1)),
-			Corrected: strconv.Itoa(correctedInterior.countIntersections(upCell, 1)),
+			Error:      "The line through the apex of a cell meets it in %s vertex, an odd number.",
+			Correction: "Count crossings, not vertices, which gives %s.",
+			Literal:    strconv.Itoa(literalInterior.countIntersections(upCell, 1)),
+			Corrected:  strconv.Itoa(correctedInterior.countIntersections(upCell, 1)),
 		},
 		{
-			Location:  "Def 2.2, Prop 3.1",
-			Question:  "Rules a to c can add the cell (0,1) (1,1) (0,2) to it. Is that a TGG?",
-			Error: "Two cells that share a corner are rejected, although rules a to c build them.",
-Correction: "Require an edge only if it is itself inside the cycle.",
-Literal:   formatYesNo(!literalInterior.requiresEdge(figureEight, absentEdge)),
-			Corrected: formatYesNo(!correctedInterior.requiresEdge(figureEight, absentEdge)),
+			Location:   "Def 2.2, Prop 3.1",
+			Question:   "Rules a to c can add the cell (0,1) (1,1) (0,2) to it. Is that a TGG?",
+			Error:      "Two cells that share a corner are rejected, although rules a to c build them.",
+			Correction: "Require an edge only if it is itself inside the cycle.",
+			Literal:    formatYesNo(!literalInterior.requiresEdge(figureEight, absentEdge)),
+			Corrected:  formatYesNo(!correctedInterior.requiresEdge(figureEight, absentEdge)),
 		},
 		{
 			Location: "model", Question: "What radius do the printed rules read?",
-			Error: "A vertex is said to read radius %s, but R2.1, R3.2 and R4 test a farther cell.",
-Correction: "Allow radius %s.",
-Literal: "1", Corrected: strconv.Itoa(state.Printed().Radius()),
+			Error:      "A vertex is said to read radius %s, but R2.1, R3.2 and R4 test a farther cell.",
+			Correction: "Allow radius %s.",
+			Literal:    "1", Corrected: strconv.Itoa(state.Printed().Radius()),
 		},
 	}, nil
 }
@@ -117,10 +117,10 @@ func computeLifetimeErratum(ctx context.Context) (Erratum, error) {
 	}
 	return Erratum{
 		Location: "lifetime", Question: "With what probability does a vertex of weight 1 outlive time 1?",
-		Error: "The exponent lacks its sign, so weight 1 outlives time 1 with probability %s.",
-Correction: "Negate it, which gives %s.",
-Literal:   strconv.FormatFloat(math.E, 'f', decimalCount, 64),
-		Corrected: result.Points[0].Survivors[1].String(),
+		Error:      "The exponent lacks its sign, so weight 1 outlives time 1 with probability %s.",
+		Correction: "Negate it, which gives %s.",
+		Literal:    strconv.FormatFloat(math.E, 'f', decimalCount, 64),
+		Corrected:  result.Points[0].Survivors[1].String(),
 	}, nil
 }
 
@@ -128,12 +128,12 @@ func computeTreeErrata() (errata []Erratum) {
 	for _, endpoint := range upCell[1:] {
 		path := state.InduceGridGraph([]state.Point{{}, endpoint})
 		errata = append(errata, Erratum{
-			Location:  "tree, Prop 5.1",
-			Question:  "How many edges does the tree of the path (0,0) " + endpoint.String() + " have?",
-			Error: "The tree of the path (0,0) " + endpoint.String() + " has %s edges.",
-Correction: "Use the standard tree, which has %s.",
-Literal:   strconv.Itoa(countTreeEdges(path, isLiterallyInTree)),
-			Corrected: strconv.Itoa(countTreeEdges(path, state.StandardTree.HasEdge)),
+			Location:   "tree, Prop 5.1",
+			Question:   "How many edges does the tree of the path (0,0) " + endpoint.String() + " have?",
+			Error:      "The tree of the path (0,0) " + endpoint.String() + " has %s edges.",
+			Correction: "Use the standard tree, which has %s.",
+			Literal:    strconv.Itoa(countTreeEdges(path, isLiterallyInTree)),
+			Corrected:  strconv.Itoa(countTreeEdges(path, state.StandardTree.HasEdge)),
 		})
 	}
 	return errata
@@ -156,31 +156,31 @@ func computeRuleErrata(ctx context.Context) (errata []Erratum, err error) {
 		rules  []state.Rule
 	}{
 		{
-			Location: "R'2",
-			Question: "What are the probabilities on (0,0) (0,1) (1,0), if R2.2 sends its weight east?",
-			Error: "R2.2 sends its weight east, so one cell has the probabilities %s.",
-Correction: "Send it north-east, which gives %s.",
-points:   upCell, rules: eastwardRules,
+			Location:   "R'2",
+			Question:   "What are the probabilities on (0,0) (0,1) (1,0), if R2.2 sends its weight east?",
+			Error:      "R2.2 sends its weight east, so one cell has the probabilities %s.",
+			Correction: "Send it north-east, which gives %s.",
+			points:     upCell, rules: eastwardRules,
 		},
 		{
 			Location: "Prop 5.2, Prop 5.4", Question: "What are the probabilities on (0,0) (1,-1) (1,0) (2,-2) (2,-1)?",
-			Error: "Unless a lost figure held R3.3, five vertices have the probabilities %s.",
-Correction: "Add R3.3, R4.2 and R5, which gives %s.",
-points: []state.Point{{}, {X: 1, Y: -1}, {X: 1}, {X: 2, Y: -2}, {X: 2, Y: -1}},
-			rules:  state.Printed().Rules(),
+			Error:      "Unless a lost figure held R3.3, five vertices have the probabilities %s.",
+			Correction: "Add R3.3, R4.2 and R5, which gives %s.",
+			points:     []state.Point{{}, {X: 1, Y: -1}, {X: 1}, {X: 2, Y: -2}, {X: 2, Y: -1}},
+			rules:      state.Printed().Rules(),
 		},
 		{
 			Location: "degree 5", Question: "And on (-1,0) (0,-1) (0,0) (0,1) (1,-2) (1,-1) (1,0), with all but R5?",
-			Error: "Even with R3.3 and R4.2, seven vertices have probabilities of %s.",
-Correction: "Add R5, which gives %s.",
-points: []state.Point{{}, {X: -1}, {Y: -1}, {X: 1, Y: -1}, {X: 1}, {Y: 1}, {X: 1, Y: -2}},
-			rules:  rulesWithoutR5,
+			Error:      "Even with R3.3 and R4.2, seven vertices have probabilities of %s.",
+			Correction: "Add R5, which gives %s.",
+			points:     []state.Point{{}, {X: -1}, {Y: -1}, {X: 1, Y: -1}, {X: 1}, {Y: 1}, {X: 1, Y: -2}},
+			rules:      rulesWithoutR5,
 		},
 		{
 			Location: "termination", Question: "And on the 13 vertices of examples/deadlock.txt?",
-			Error: "Without R3.3, no rule applies on a graph of 13 vertices: it has %s.",
+			Error:      "Without R3.3, no rule applies on a graph of 13 vertices: it has %s.",
 			Correction: "Add the same three rules, which gives %s.",
-			points: deadlockPoints, rules: state.Printed().Rules(),
+			points:     deadlockPoints, rules: state.Printed().Rules(),
 		},
 	} {
 		witness.Literal, err = formatProbabilities(ctx, witness.points, witness.rules)

@@ -37,6 +37,7 @@ type application struct {
 	command      *cobra.Command // the one that is running
 	spec         commandSpec    // of command
 	hasReadStdin bool
+	allowsHoles  bool // whether every selected rule set runs on any connected graph
 }
 
 // chainOptions returns the options for enumerating a chain.

@@ -64,7 +64,9 @@ func (a *application) listSources(args []string) ([]graphSource, error) {
 }
 
 func (a *application) newFileSource(path string) graphSource {
-	decode := func(name string, r io.Reader) (graphio.Input, error) { return graphio.Decode(name, r, a.readOptions) }
+	options := a.readOptions
+	options.AllowsHoles = a.allowsHoles
+	decode := func(name string, r io.Reader) (graphio.Input, error) { return graphio.Decode(name, r, options) }
 	return graphSource{
 		name: formatInputName(path),
 		load: func() (graphio.Input, error) { return a.readFile(path, graphio.MaxFileBytes, decode) },

@@ -95,11 +95,11 @@ func (r searchReport) buildSurvivorTable() report.Table {
 	}
 	return report.NewTable("The uniform rule sets.", []report.Column{
 		{Key: "name", Title: "name"},
-		{Key: "class", Title: "class", OmissionRank: 1},
+		{Key: "class", Title: "class", OmissionRank: 2},
 		{Key: "radius", Title: "radius", Kind: report.NumberColumn},
 		{Key: "rule_count", Title: "rules", Kind: report.NumberColumn},
 		{Key: "proved", Title: "proved"},
-		{Key: "tree", Title: "leaf removal on", OmissionRank: 2},
+		{Key: "tree", Title: "leaf removal on"},
 	}, rows)
 }
 

@@ -59,9 +59,10 @@ func buildListReport(j job, size ctmc.Size, visits []solve.StateVisit, precision
 	case !election.TransfersWeights():
 		legend = "A move is vertex:rate."
 	}
+	table.Notes = []string{string(j.newStateNote(election, legend))}
 	summary := j.summarize(report.NewSummaryField("Chain", "%s", describeSize(size)))
 	return report.Report{
-		Blocks:   []report.Block{summary, j.newStateNote(election, legend), table},
+		Blocks:   []report.Block{summary, table},
 		CSVTable: j.newCSVTable(table),
 		JSONObject: addSizeFields(j.newObject(), size).
 			WithField("points", j.newVertexTable("", nil, nil)).

@@ -119,14 +119,14 @@ func (r *transientCommand) solveAndPlot(ctx context.Context, j job) (report.Repo
 	if err != nil {
 		return report.Report{}, err
 	}
-	builder := transientReport{job: j, result: result, quantileLevels: r.quantileLevels}
+	builder := transientReport{job: j, result: result, quantileLevels: r.quantileLevels, format: r.reportOptions.Format}
 	if r.isFormulaOnly {
-		return builder.buildFormulaReport(r.reportOptions.Format), nil
+		return builder.buildFormulaReport(), nil
 	}
 	if r.plotPath != "" {
 		err = r.writePlot(ctx, j, options)
 	}
-	return builder.buildReport(r.reportOptions.Format), err
+	return builder.buildReport(), err
 }
 
 func (r *transientCommand) buildOptions(ctx context.Context, j job) (solve.TransientOptions, error) {

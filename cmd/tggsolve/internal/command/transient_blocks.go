@@ -15,13 +15,13 @@ const (
 	maxFormulaTerms = 120
 )
 
-func (b transientReport) buildBlocks(format report.Format) []report.Block {
+func (b transientReport) buildBlocks() []report.Block {
 	blocks := []report.Block{b.buildSummary()}
 	if termCount := b.result.Finished.Len(); b.result.Method == solve.Formulas && termCount > maxFormulaTerms {
 		note := fmt.Sprintf("The formula for P(T <= t) has %d terms: --formula prints it.", termCount)
 		blocks = append(blocks, report.Note(note))
 	} else if b.result.Method == solve.Formulas {
-		blocks = append(blocks, b.buildFormula(format))
+		blocks = append(blocks, b.buildFormula())
 	}
 	blocks = append(blocks, b.buildElectionBlocks()...)
 	blocks = append(blocks, b.buildSurvivorBlocks()...)
@@ -41,10 +41,10 @@ func (b transientReport) buildSummary() report.Summary {
 	return b.summarize(method, summarizeEngine(result.Engine, result.Size))
 }
 
-func (b transientReport) buildFormula(format report.Format) report.Formula {
+func (b transientReport) buildFormula() report.Formula {
 	latex := b.result.Finished.FormatLaTeX()
 	formula := report.Formula{Plain: "P(T <= t) = " + b.result.Finished.String(), LaTeX: `P(T \le t) = ` + latex}
-	if format == report.Text {
+	if b.format == report.Text {
 		formula.Plain += "\nIn LaTeX:   " + latex
 	}
 	return formula
@@ -110,7 +110,7 @@ func (b transientReport) buildStateBlocks() []report.Block {
 // buildPanels shows many items at many times in narrow tables. The items are the columns if that
 // takes no more tables. If listSeries is nil they are always the rows, and are never omitted.
 func (b transientReport) buildPanels(
-	subject string, listSeries func() []series, items report.Table, value itemGetter,
+	subject string, listSeries func() []series, items report.Table, itemValue itemGetter,
 ) []report.Block {
 	timeCount := len(b.result.Points)
 	isTooLarge := items.RowCount*timeCount > maxPanelValues && min(items.RowCount, timeCount) > maxPanelColumns
@@ -120,14 +120,31 @@ func (b transientReport) buildPanels(
 			subject, maxPanelColumns))}
 	}
 	blocks := []report.Block{report.Note(subject + ":")}
-	if listSeries != nil && (items.RowCount-1)/maxPanelColumns <= (timeCount-1)/maxPanelColumns {
-		for chunk := range slices.Chunk(listSeries(), maxPanelColumns) {
+	columnCount := b.countPanelColumns(items.RowCount, itemValue)
+	if listSeries != nil && (items.RowCount-1)/columnCount <= (timeCount-1)/columnCount {
+		for chunk := range slices.Chunk(listSeries(), columnCount) {
 			blocks = append(blocks, b.buildTableByTime(subject, chunk))
 		}
 		return blocks
 	}
-	for snapshots := range slices.Chunk(b.result.Points, maxPanelColumns) {
-		blocks = append(blocks, b.buildTableByItem(subject, items, snapshots, value))
+	for snapshots := range slices.Chunk(b.result.Points, columnCount) {
+		blocks = append(blocks, b.buildTableByItem(subject, items, snapshots, itemValue))
 	}
 	return blocks
+}
+
+// countPanelColumns returns the number of values that fit a line, beside the columns that identify its row.
+func (b transientReport) countPanelColumns(itemCount int, itemValue itemGetter) int {
+	const textLineLength, latexLineLength, gap = 84, 58, 2
+	maxLength := 0
+	for k := range b.result.Points {
+		for i := range itemCount {
+			maxLength = max(maxLength, len(itemValue(&b.result.Points[k], i).String()))
+		}
+	}
+	lineLength := textLineLength
+	if b.format == report.LaTeX {
+		lineLength = latexLineLength
+	}
+	return max(1, min(maxPanelColumns, lineLength/(maxLength+gap)))
 }

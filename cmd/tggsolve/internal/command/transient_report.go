@@ -12,21 +12,22 @@ type transientReport struct {
 	job
 	result         *solve.TransientResult
 	quantileLevels []*big.Rat
+	format         report.Format
 }
 
-func (b transientReport) buildReport(format report.Format) report.Report {
-	switch format {
+func (b transientReport) buildReport() report.Report {
+	switch b.format {
 	case report.JSON:
 		return report.Report{JSONObject: b.buildJSON()}
 	case report.CSV:
 		return report.Report{CSVTable: b.buildCSV()}
 	}
-	return report.Report{Blocks: b.buildBlocks(format)}
+	return report.Report{Blocks: b.buildBlocks()}
 }
 
 // buildFormulaReport returns the distribution function of the duration, without any table.
-func (b transientReport) buildFormulaReport(format report.Format) report.Report {
-	switch format {
+func (b transientReport) buildFormulaReport() report.Report {
+	switch b.format {
 	case report.JSON:
 		return report.Report{JSONObject: b.buildJSONHeader()}
 	case report.CSV:
@@ -34,7 +35,7 @@ func (b transientReport) buildFormulaReport(format report.Format) report.Report 
 		table := report.NewTable("", report.NewTextColumns("formula", "latex"), [][]report.Cell{row})
 		return report.Report{CSVTable: b.addSeedColumn(addModelColumns(table, b.model))}
 	}
-	return report.Report{Blocks: []report.Block{b.summarize(), b.buildFormula(format)}}
+	return report.Report{Blocks: []report.Block{b.summarize(), b.buildFormula()}}
 }
 
 func (b transientReport) buildQuantileTable() report.Table {

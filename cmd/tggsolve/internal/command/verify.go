@@ -57,18 +57,18 @@ func writeErrata(ctx context.Context, app *application) error {
 	if err != nil {
 		return err
 	}
-	var rows [][]report.Cell
-	for _, erratum := range errata {
-		rows = append(rows, []report.Cell{
-			report.NewTextCell(erratum.Location), report.NewProseCell(erratum.Literal),
-			report.NewProseCell(erratum.Corrected), report.NewProseCell(erratum.Question),
-		})
+	var summaryRows, dataRows [][]report.Cell
+	for _, e := range errata {
+		summaryRows = append(summaryRows, report.NewTextCells(e.Location, e.Error, e.Correction))
+		dataRows = append(dataRows,
+			report.NewTextCells(e.Location, e.Literal, e.Corrected, e.Question, e.Error, e.Correction))
 	}
-	columns := report.NewTextColumns("where", "literal", "repaired", "question")
-	columns[2].Title = "corrected"
-	table := report.NewTable("The paper's errors, read literally and corrected.", columns, rows)
+	summary := report.NewTable("The paper's errors, and their corrections.",
+		report.NewTextColumns("location", "error", "correction"), summaryRows)
+	data := report.NewTable("",
+		report.NewTextColumns("where", "literal", "repaired", "question", "error", "correction"), dataRows)
 	return app.writeReport(ctx, report.Report{
-		Blocks: []report.Block{table}, CSVTable: table, JSONObject: report.Object{}.WithField("errata", table),
+		Blocks: []report.Block{summary}, CSVTable: data, JSONObject: report.Object{}.WithField("errata", data),
 	}, exitSuccess)
 }
 

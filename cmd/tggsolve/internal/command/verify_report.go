@@ -11,7 +11,8 @@ import (
 )
 
 const errataNote = "The paper does not hold as printed, whatever one graph shows: " +
-	"its rules miss three kinds of leaf, and are not uniform on five vertices. " +
+	"its rules miss three kinds of leaf. They are not uniform on five vertices or, " +
+	"if a lost figure held the rule R3.3, on seven. " +
 	"'tggsolve verify --errata' has the witnesses."
 
 // A verifyReport accumulates the results on several graphs.
@@ -92,38 +93,43 @@ func (r *verifiedGraph) buildSummary() report.Summary {
 	return summary
 }
 
-// buildTables separates the paper's claims from our closed forms.
-func (r *verifiedGraph) buildTables() []report.Block {
-	var paperRows, closedFormRows [][]report.Cell
-	for i, claim := range r.claims[0] {
-		row := report.NewTextCells(string(claim.Claim))
-		for _, claims := range r.claims {
-			row = append(row, report.NewTextCell(claims[i].Status.String()))
-		}
-		statement := claim.Statement
-		if claim.Source == proofs.Corrected {
-			statement = "(corrected) " + statement
-		}
-		row = append(row, report.NewProseCell(statement))
-		if claim.Source == proofs.ClosedForm {
-			closedFormRows = append(closedFormRows, row)
-		} else {
-			paperRows = append(paperRows, row)
-		}
-	}
-	newColumns := func(statementTitle string) []report.Column {
-		titles := slices.Concat([]string{"claim"}, nameVariants(r.models), []string{statementTitle})
-		return report.NewTextColumns(titles...)
-	}
-	const closedFormTitle = "our closed form, not in the paper"
+// buildTables separates the paper's claims, our corrections of them, and our closed forms.
+func (r *verifiedGraph) buildTables() (tables []report.Block) {
 	paperTitle := "the paper's statement"
 	if _, isTGG := r.Graph.(*state.Graph); !isTGG {
 		paperTitle += ", adapted to this class of graph"
 	}
-	return []report.Block{
-		report.NewTable("The paper's claims on "+r.formatName()+".", newColumns(paperTitle), paperRows),
-		report.NewTable("Closed forms on "+r.formatName()+".", newColumns(closedFormTitle), closedFormRows),
+	for _, group := range []struct {
+		source         proofs.Source
+		subject, title string
+	}{
+		{proofs.Paper, "The paper's claims", paperTitle},
+		{proofs.Corrected, "Our corrections of the paper's claims", "our correction; the printed statement is false"},
+		{proofs.ClosedForm, "Closed forms", "our closed form, not in the paper"},
+	} {
+		var rows [][]report.Cell
+		for i, claim := range r.claims[0] {
+			if claim.Source == group.source {
+				rows = append(rows, r.buildClaimRow(i))
+			}
+		}
+		columns := report.NewTextColumns(
+			slices.Concat([]string{"claim"}, nameVariants(r.models), []string{group.title})...)
+		tables = append(tables, report.NewTable(group.subject+" on "+r.formatName()+".", columns, rows))
 	}
+	return tables
+}
+
+func (r *verifiedGraph) buildClaimRow(claimIndex int) []report.Cell {
+	claim := r.claims[0][claimIndex]
+	row := report.NewTextCells(string(claim.Claim))
+	for _, claims := range r.claims {
+		row = append(row, report.NewTextCell(claims[claimIndex].Status.String()))
+	}
+	if claim.Claim == proofs.ClaimClosure {
+		claim.Statement += " (not false, but lost)"
+	}
+	return append(row, report.NewProseCell(claim.Statement))
 }
 
 // explainVerdicts gives the construction, each failure with its witness, and the reasons for skipping.

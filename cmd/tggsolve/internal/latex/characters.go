@@ -34,7 +34,7 @@ var mathCommands = map[rune]string{
 	'Ν': `\mathrm{N}`, 'Ξ': `\Xi`, 'Ο': `\mathrm{O}`, 'Π': `\Pi`, 'Ρ': `\mathrm{P}`, 'Σ': `\Sigma`,
 	'Τ': `\mathrm{T}`, 'Υ': `\Upsilon`, 'Φ': `\Phi`, 'Χ': `\mathrm{X}`, 'Ψ': `\Psi`, 'Ω': `\Omega`,
 	'−': "-", '×': `\times`, '·': `\cdot`, '±': `\pm`, '≤': `\le`, '≥': `\ge`, '≠': `\ne`, '≈': `\approx`,
-	'→': `\to`, '←': `\gets`, '∞': `\infty`, '∈': `\in`, '°': `^\circ`,
+	'→': `\to`, '←': `\gets`, '∞': `\infty`, '∈': `\in`, '°': `^` + FormatScript(`\circ`),
 }
 
 // accentCommands holds, for each combining mark, its command in text mode and in mathematics mode.

@@ -49,8 +49,8 @@ func (t Table) fit(r ruler, maxWidth float64, canRound bool) fittedTable {
 		fitted = r.measureTable(t, canRound, maxCompactLength)
 	}
 	var omittedTitles []string
-	for fitted.sumWidths(0) > maxWidth {
-		first := slices.MaxFunc(fitted.Columns, func(a, b Column) int { return cmp.Compare(a.OmissionRank, b.OmissionRank) })
+	for fitted.sumWidths(maxWidth/2) > maxWidth { // only very long text wraps before a column is omitted
+		first := slices.MaxFunc(t.Columns, func(a, b Column) int { return cmp.Compare(a.OmissionRank, b.OmissionRank) })
 		if first.OmissionRank <= 0 {
 			break
 		}
