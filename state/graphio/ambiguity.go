@@ -20,7 +20,7 @@ func (b *builder) resolvePairs(first line) error {
 		return nil
 	}
 	b.hasBarePairs = true
-	// Either option would have no effect on a numbered graph.
+	// --coords offset and --lattice square apply only to points, so either one declares the pairs to be points.
 	couldBeEdges := b.Coords == state.Axial && b.Lattice == Triangular && isNumberedGraph(b.points)
 	if defaultHeaderPattern().MatchString(first.text) && b.hasOptionalFirstRow() {
 		edgesReading := ""
@@ -86,7 +86,7 @@ func (b *builder) convertPairsToEdges(first line) error {
 // checkAdjacencyMatrix rejects a symmetric matrix of 0 and 1 with a zero diagonal. With
 // four rows it could be edges, and with two it is the same graph as its points.
 func (b *builder) checkAdjacencyMatrix(first line, hasIndex bool) error {
-	// A longer matrix is rejected later, for the count of numbers in its rows.
+	// A matrix of more than maxMatrixBytes needs no check: the list reader rejects a row of so many numbers.
 	const minMatrixSize, maxMatrixBytes = 3, 1 << 18
 	if b.Format != Auto || b.isDeclared || len(first.rest) > maxMatrixBytes {
 		return nil

@@ -245,7 +245,7 @@ func (b *builder) sortNumberedVertices() {
 	for i, edge := range b.namedEdges {
 		b.namedEdges[i] = [2]int{newIndexes[edge[0]], newIndexes[edge[1]]}
 	}
-	if len(b.weights) > 0 { // only the weights look names up from here on
+	if len(b.weights) > 0 { // buildWeights is the only later user of indexByName
 		for index, name := range names {
 			b.indexByName[name] = index
 		}

@@ -53,6 +53,7 @@ func (b *builder) readDOT(source string, raw []byte) error {
 	if err := reader.readStatements(root.Stmts, &dotScope{}); err != nil {
 		return err
 	}
+	b.reserveNames(len(reader.ids))
 	vertices := make([]label, len(reader.ids))
 	for i, id := range reader.ids {
 		attributes := &reader.attributes[i]

@@ -11,148 +11,166 @@ import (
 	"strings"
 )
 
-type graphMLFile struct {
-	XMLName xml.Name `xml:"graphml"`
-	Keys    []struct {
-		ID      string `xml:"id,attr"`
-		For     string `xml:"for,attr"`
-		Name    string `xml:"attr.name,attr"`
-		Default string `xml:"default"`
-	} `xml:"key"`
-	Graphs []struct {
-		Nodes []graphMLNode `xml:"node"`
-		Edges []struct {
-			Source string `xml:"source,attr"`
-			Target string `xml:"target,attr"`
-		} `xml:"edge"`
-		Hyperedges []struct{} `xml:"hyperedge"`
-	} `xml:"graph"`
+// A graphMLReader walks the tokens of a file. xml.Unmarshal would match an extension such as
+// app:id as id, and ignore whatever follows the root element.
+type graphMLReader struct {
+	decoder    *xml.Decoder
+	hasRoot    bool
+	namespace  string // of the root
+	graphCount int
+
+	keys  []graphMLKey
+	ids   []string
+	data  []graphMLData
+	edges [][2]string
 }
 
-type graphMLNode struct {
-	ID   string `xml:"id,attr"`
-	Data []struct {
-		Key   string `xml:"key,attr"`
-		Value string `xml:",chardata"`
-	} `xml:"data"`
-	NestedGraphs []struct{} `xml:"graph"`
+// A graphMLKey declares an attribute. Its name is empty if it does not apply to nodes.
+type graphMLKey struct{ id, name, defaultValue string }
+
+type graphMLData struct {
+	nodeIndex  int
+	key, value string
 }
 
-// A graphMLFilter yields the tokens of GraphML without its extensions, because encoding/xml
-// would match app:id as id. It also bounds the depth.
-type graphMLFilter struct {
-	decoder   *xml.Decoder
-	namespace string // of the root
-	depth     int
-}
+// The pseudo-names of the parent of the root element, and of any element whose content is ignored.
+const xmlDocument, ignoredElement = "/", ""
 
-func (f *graphMLFilter) Token() (xml.Token, error) {
-	token, err := f.decoder.Token()
-	switch element := token.(type) {
-	case xml.StartElement:
-		if f.depth == 0 {
-			f.namespace = element.Name.Space
-		}
-		f.depth++
-		if f.depth > MaxNestingDepth {
-			return nil, f.locateError(errNesting)
-		}
-		isForeign := func(a xml.Attr) bool { return a.Name.Space != "" }
-		if element.Name.Space != f.namespace || slices.ContainsFunc(element.Attr, isForeign) {
-			return xml.StartElement{Name: f.maskName(element.Name), Attr: slices.DeleteFunc(element.Attr, isForeign)}, nil
-		}
-	case xml.EndElement:
-		f.depth--
-		if element.Name.Space != f.namespace {
-			return xml.EndElement{Name: f.maskName(element.Name)}, nil
-		}
-	}
-	return token, err
-}
-
-// maskName renames an element of another namespace, so that it matches no field.
-func (f *graphMLFilter) maskName(name xml.Name) xml.Name {
-	if name.Space != f.namespace && name.Space != "" {
-		name.Local = "extension"
-	}
-	return name
-}
-
-func (f *graphMLFilter) locateError(err error) error {
-	lineNumber, _ := f.decoder.InputPos()
-	return addLineNumber(lineNumber, err)
-}
-
-// checkEnd allows only comments, processing instructions and spaces after the root element.
-func (f *graphMLFilter) checkEnd() error {
-	for {
-		token, err := f.decoder.Token()
-		data, _ := token.(xml.CharData)
-		_, isElement := token.(xml.StartElement)
-		switch {
-		case errors.Is(err, io.EOF):
-			return nil
-		case err != nil || isElement || len(bytes.TrimSpace(data)) > 0:
-			return f.locateError(errors.New("invalid GraphML: content after the root element"))
-		}
-	}
-}
-
-// xmlEncodingPattern finds the encoding in an XML declaration.
 var xmlEncodingPattern = compileLazily(`^\s*<\?xml[^>]*\sencoding\s*=\s*["']([\w.:-]+)`)
 
 func (b *builder) readGraphML(source string, raw []byte) (err error) {
-	match := xmlEncodingPattern().FindStringSubmatch(source)
+	match := xmlEncodingPattern().FindStringSubmatch(source[:min(len(source), maxSignatureBytes)])
 	// The byte-order mark has already selected between UTF-8 and UTF-16.
 	if match != nil && !strings.HasPrefix(strings.ToLower(match[1]), "utf") {
 		if source, err = decodeSource(raw, match[1]); err != nil {
 			return err
 		}
 	}
-	filter := graphMLFilter{decoder: xml.NewDecoder(strings.NewReader(source))}
-	filter.decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
-	var file graphMLFile
-	err = xml.NewTokenDecoder(&filter).Decode(&file)
+	r := graphMLReader{decoder: xml.NewDecoder(strings.NewReader(source))}
+	r.decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	_, err = r.readContent(xmlDocument, 0)
 	if syntaxErr, ok := errors.AsType[*xml.SyntaxError](err); ok {
 		return newLineError(syntaxErr.Line, "invalid GraphML: %s", syntaxErr.Msg)
 	}
-	switch {
-	case errors.Is(err, io.EOF):
+	switch lineNumber, _ := r.decoder.InputPos(); {
+	case !errors.Is(err, io.EOF):
+		return addLineNumber(lineNumber, err)
+	case !r.hasRoot:
 		return errors.New("invalid GraphML: the file has no <graphml> element")
-	case errors.Is(err, errNesting):
-		return err
-	case err != nil:
-		return fmt.Errorf("invalid GraphML: %w", err)
-	case len(file.Graphs) != 1:
-		return fmt.Errorf("the GraphML file has %d graphs; expected 1", len(file.Graphs))
-	case len(file.Graphs[0].Hyperedges) > 0:
-		return errors.New("GraphML hyperedges are not supported")
+	case r.graphCount != 1:
+		return fmt.Errorf("the GraphML file has %d graphs; expected 1", r.graphCount)
 	}
-	return cmp.Or(filter.checkEnd(), b.addGraphML(&file))
+	return b.addGraphML(&r)
 }
 
-func (b *builder) addGraphML(file *graphMLFile) error {
-	nameByKey := map[string]string{}
-	var defaults nodeAttributes
-	for _, key := range file.Keys {
-		if key.For != "node" && key.For != "all" && key.For != "" {
-			continue
+var errAfterRoot = errors.New("invalid GraphML: content after the root element")
+
+// readContent reads up to the end of the element parent, and returns its text if that is a value.
+func (r *graphMLReader) readContent(parent string, depth int) (string, error) {
+	var value []byte
+	for {
+		token, err := r.decoder.Token()
+		switch token := token.(type) {
+		case xml.EndElement:
+			return string(value), nil
+		case xml.StartElement:
+			err = r.readElement(token, parent, depth+1)
+		case xml.CharData:
+			if parent == "data" || parent == "default" {
+				value = append(value, token...)
+			} else if parent == xmlDocument && r.hasRoot && len(bytes.TrimSpace(token)) > 0 {
+				err = errAfterRoot
+			}
 		}
-		nameByKey[key.ID] = cmp.Or(key.Name, key.ID)
-		// networkx declares one key for each type that an attribute's values have, and not all have a default.
-		if value := strings.TrimSpace(key.Default); value != "" {
-			defaults.set(nameByKey[key.ID], value)
+		if err != nil {
+			return "", err
 		}
 	}
-	attributes := slices.Repeat([]nodeAttributes{defaults}, len(file.Graphs[0].Nodes))
-	for i, node := range file.Graphs[0].Nodes {
-		if len(node.NestedGraphs) > 0 {
-			return fmt.Errorf("node %q holds a nested graph, which is not supported", node.ID)
+}
+
+func (r *graphMLReader) readElement(element xml.StartElement, parent string, depth int) error {
+	switch name := element.Name.Local; {
+	case depth > MaxNestingDepth:
+		return errNesting
+	case parent == xmlDocument && r.hasRoot:
+		return errAfterRoot
+	case parent == xmlDocument && name != "graphml":
+		return fmt.Errorf("invalid GraphML: the root element is %q; expected graphml", name)
+	case parent == xmlDocument:
+		r.hasRoot, r.namespace = true, element.Name.Space
+	}
+	name, err := r.addElement(element, parent)
+	if err != nil {
+		return err
+	}
+	value, err := r.readContent(name, depth)
+	switch name {
+	case "default":
+		r.keys[len(r.keys)-1].defaultValue = strings.TrimSpace(value)
+	case "data":
+		r.data = append(r.data, graphMLData{nodeIndex: len(r.ids) - 1, key: findAttribute(element, "key"), value: value})
+	}
+	return err
+}
+
+// addElement records the attributes of an element, and returns its name or ignoredElement.
+func (r *graphMLReader) addElement(element xml.StartElement, parent string) (name string, err error) {
+	if element.Name.Space != r.namespace && element.Name.Space != "" {
+		return ignoredElement, nil
+	}
+	switch name = element.Name.Local; parent + ">" + name {
+	case xmlDocument + ">graphml", "key>default", "node>data":
+	case "graphml>key":
+		key := graphMLKey{id: findAttribute(element, "id")}
+		if domain := findAttribute(element, "for"); domain == "node" || domain == "all" || domain == "" {
+			key.name = cmp.Or(findAttribute(element, "attr.name"), key.id)
 		}
-		for _, data := range node.Data {
-			attributes[i].set(nameByKey[data.Key], data.Value)
+		r.keys = append(r.keys, key)
+	case "graphml>graph":
+		r.graphCount++
+	case "graph>node":
+		r.ids = append(r.ids, findAttribute(element, "id"))
+	case "graph>edge":
+		r.edges = append(r.edges, [2]string{findAttribute(element, "source"), findAttribute(element, "target")})
+	case "graph>hyperedge":
+		err = errors.New("GraphML hyperedges are not supported")
+	case "node>graph":
+		err = fmt.Errorf("node %q holds a nested graph, which is not supported", r.ids[len(r.ids)-1])
+	case "edge>graph":
+		err = errors.New("an edge holds a nested graph, which is not supported")
+	default:
+		name = ignoredElement
+	}
+	return name, err
+}
+
+// findAttribute returns the value of an attribute without a namespace, or "".
+func findAttribute(element xml.StartElement, name string) string {
+	for _, attribute := range element.Attr {
+		if attribute.Name == (xml.Name{Local: name}) {
+			return attribute.Value
 		}
-		vertex, err := b.parseLabel(node.ID)
+	}
+	return ""
+}
+
+func (b *builder) addGraphML(r *graphMLReader) error {
+	nameByKey := map[string]string{}
+	var defaults nodeAttributes
+	for _, key := range r.keys {
+		nameByKey[key.id] = cmp.Or(nameByKey[key.id], key.name)
+		// networkx declares one key for each type that an attribute's values have, and not all have a default.
+		if key.defaultValue != "" {
+			defaults.set(key.name, key.defaultValue)
+		}
+	}
+	attributes := slices.Repeat([]nodeAttributes{defaults}, len(r.ids))
+	for _, data := range r.data {
+		attributes[data.nodeIndex].set(nameByKey[data.key], data.value)
+	}
+	b.reserveNames(len(r.ids))
+	for i, id := range r.ids {
+		vertex, err := b.parseLabel(id)
 		if err == nil {
 			err = b.addNode(vertex, attributes[i])
 		}
@@ -160,8 +178,8 @@ func (b *builder) addGraphML(file *graphMLFile) error {
 			return err
 		}
 	}
-	for _, edge := range file.Graphs[0].Edges {
-		if err := addNodeEdge(b, b.parseLabel, edge.Source, edge.Target); err != nil {
+	for _, edge := range r.edges {
+		if err := addNodeEdge(b, b.parseLabel, edge[0], edge[1]); err != nil {
 			return err
 		}
 	}

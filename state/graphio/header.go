@@ -147,7 +147,7 @@ func (h *header) fitsLines(lines []line, format Format) bool {
 	case strings.IndexByte(openers, rowText[0]) >= 0:
 		return false
 	case h.kind != edgeColumns && !slices.ContainsFunc(lines[start:], hasNumber):
-		return false // the names of an edge, such as "x y"
+		return false // with no numbers below it, "x y" is an edge between the vertices x and y
 	case h.kind == pointColumns && h.width == 2 && format == Edges:
 		return false
 	}
@@ -201,7 +201,7 @@ func newCSVReader(data string, delimiter rune) *csv.Reader {
 	reader := csv.NewReader(strings.NewReader(data))
 	reader.Comma = delimiter
 	reader.FieldsPerRecord = -1
-	reader.TrimLeadingSpace = delimiter != '\t' // which would merge empty cells
+	reader.TrimLeadingSpace = delimiter != '\t' // with tabs, trimming would merge empty cells
 	reader.ReuseRecord = true
 	return reader
 }

@@ -1,6 +1,7 @@
 package graphio
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json/jsontext"
 	"encoding/json/v2"
@@ -61,7 +62,8 @@ func (b *builder) readJSON(source string) error {
 const expectedJSON = `expected an array of points, edges or records, or a node-link object with "nodes" and "edges"`
 
 func (b *builder) readNodeLink(source string) error {
-	var file nodeLinkFile
+	// Growing the slice would take a fifth of the time.
+	file := nodeLinkFile{Nodes: make([]nodeLinkNode, 0, min(strings.Count(source, `"id":`), maxReservedRows))}
 	err := json.Unmarshal([]byte(source), &file, json.MatchCaseInsensitiveNames(true))
 	if errors.Is(err, jsontext.ErrDuplicateName) { // "ID" beside "id" is another attribute
 		file = nodeLinkFile{}
@@ -70,7 +72,7 @@ func (b *builder) readNodeLink(source string) error {
 	if err != nil {
 		return err
 	}
-	if file.Nodes == nil || (file.Edges == nil) == (file.Links == nil) {
+	if len(file.Nodes) == 0 || (file.Edges == nil) == (file.Links == nil) {
 		return errors.New("this JSON object is not a supported format; " + expectedJSON + "; " + supportedFormats)
 	}
 	for _, key := range slices.Sorted(maps.Keys(file.Graph)) {
@@ -86,6 +88,7 @@ func (b *builder) readNodeLink(source string) error {
 		parseID = b.parseLiteralName
 	}
 	hasIDs := slices.ContainsFunc(file.Nodes, func(node nodeLinkNode) bool { return node.ID != nil })
+	b.reserveNames(len(file.Nodes))
 	attributes := make([]nodeAttributes, len(file.Nodes))
 	for i, node := range file.Nodes {
 		if !hasIDs { // D3's links then refer to the nodes by index
@@ -103,7 +106,10 @@ func (b *builder) readNodeLink(source string) error {
 			return fmt.Errorf(`"id" or "weight" of node %d: %w`, i+1, err)
 		}
 	}
-	for i, edge := range slices.Concat(file.Edges, file.Links) {
+	if file.Edges == nil {
+		file.Edges = file.Links
+	}
+	for i, edge := range file.Edges {
 		if err := addNodeEdge(b, parseID, edge.Source, edge.Target); err != nil {
 			return fmt.Errorf(`"source" or "target" of edge %d: %w`, i+1, err)
 		}
@@ -139,13 +145,16 @@ func (b *builder) parseJSONLabel(value jsontext.Value) (label, error) {
 		}
 	}
 	return label{}, fmt.Errorf("the value is %s; expected a string, a number or a pair of integers",
-		cmp.Or(strings.Trim(text.QuotePrefix(string(value)), `"`), "missing"))
+		cmp.Or(strings.Trim(text.QuotePrefix(strings.ReplaceAll(string(value), `"`, "'")), `"`), "missing"))
 }
 
 // formatJSONCell returns a valid value as a table would hold it.
 func formatJSONCell(value jsontext.Value) string {
 	switch value.Kind() {
 	case '"':
+		if bytes.IndexByte(value, '\\') < 0 { // saves a copy
+			return string(value[1 : len(value)-1])
+		}
 		unquoted, _ := jsontext.AppendUnquote(nil, value)
 		return string(unquoted)
 	case '[':

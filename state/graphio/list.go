@@ -26,7 +26,7 @@ type listReader struct {
 	first     line
 	isSwapped bool // y precedes x
 
-	firstRow        row // without its slices
+	firstRow        row // only lineNumber, endsWithComma and isEnclosed
 	isLabelled      bool
 	spans           []rowSpan
 	edgeLineNumber  int // of the first row that must be an edge, or 0

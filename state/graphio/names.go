@@ -30,7 +30,8 @@ func (b *builder) readNames(lines []line) error {
 	if lastNames == nil {
 		return newRowError(lines[0], errNotEdge)
 	}
-	// Above numbered edges, two words are a title, which checkTitles verifies.
+	// If the edges are numbered, a line of two words above them is a title, not an edge.
+	// checkTitles later rejects a title that names a vertex.
 	isNumbered := isNumber(lastNames[0]) && isNumber(lastNames[1])
 	start := slices.IndexFunc(lines, func(l line) bool {
 		names := layout.parseNames(l.text)

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"tggsolve/state/graph"
 )
 
 // nodeAttributes are the attributes that JSON, GraphML and DOT can give a vertex. An absent one is empty.
@@ -19,6 +21,11 @@ func (a *nodeAttributes) set(key, value string) {
 	case "label":
 		a.label = value
 	}
+}
+
+// reserveNames sizes the index of names for nodeCount nodes, so that it never has to grow.
+func (b *builder) reserveNames(nodeCount int) {
+	b.indexByName = make(map[string]int, min(nodeCount, graph.MaxVertices))
 }
 
 // addNode declares a vertex. The nodes must precede the edges.

@@ -26,8 +26,8 @@ var (
 	// rowStartPattern matches a line that starts with two equal marks, apart or joined by strokes.
 	rowStartPattern = compileLazily(`^[\s.]*(o[-\s.]+o|O[-\s.]+O|x[-\s.]+x|X[-\s.]+X|\*[-\s.]+\*|` +
 		`@[-\s.]+@|#[-\s.]+#)($|[^\pL\d])`)
-	// annotatedRowPattern matches marks and then a note, as in "oo top" or "## <- top".
-	annotatedRowPattern = compileLazily(`^[\s.]*(?:([oO*xX@])[-.oO*xX@]*\s|(#)[#.]*\s+(?:<-|←))`)
+	// annotatedRowPattern matches marks and then a note, as in "oo top" or "## <- top", but no legend "o = vertex".
+	annotatedRowPattern = compileLazily(`^[\s.]*(?:([oO*xX@])[-.oO*xX@]*\s+[^\s=]|(#)[#.]*\s+(?:<-|←))`)
 
 	errNotPictureRow = errors.New(`a picture has the marks # o * x @, the strokes - / \ |, and . or a space for ` +
 		`none; start a title or a note with # and a word`)

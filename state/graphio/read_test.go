@@ -511,6 +511,7 @@ var errorsByContent = map[string]string{
 	"a -- b, b -- c\n":                  "line 1: damaged row",
 	"- 1 0\n0 0\n":                      `line 1: damaged row "- 1 0"`,
 	"x,y,weight\n0,0,\"1,000\"\n":       "a decimal or a thousands separator",
+	"x;y;weight\n0;0;1 200\n":           "a decimal or a thousands separator",
 	"x;y;weight\n0;0;25.000\n":          "a decimal or a thousands separator",
 	",0,1,2\n0,0,1,1\n1,1,0,0\n2,1,0,0": "an adjacency matrix is not a supported format",
 	"0 1\n1 {}\n1 0\n":                  "a multiline adjacency list is not a supported format",
@@ -525,6 +526,7 @@ var errorsByContent = map[string]string{
 	`<graphml><graph><node id="a"/><node id="a"/></graph></graphml>`:                `two nodes have the id "a"`,
 	`<graphml><graph><node id="a"/><edge source="a" target="A"/></graph></graphml>`: `"A", but no node has that id`,
 
+	"<graphml><graph><edge><graph/></edge></graph></graphml>":             "an edge holds a nested graph",
 	"<graphml><graph><hyperedge/></graph></graphml>":                      "hyperedges are not supported",
 	`<graphml><graph><node id="a"><graph/></node></graph></graphml>`:      `node "a" holds a nested graph`,
 	`{"nodes": [{"id": "a"}], "edges": [{"source": "a", "target": "b"}]}`: `"b", but no node has that id`,

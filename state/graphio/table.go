@@ -21,17 +21,19 @@ func visitRecords(first line, delimiter rune, filterLine func(line) (string, err
 ) error {
 	var data strings.Builder
 	data.Grow(len(first.rest) + 1)
-	isInQuotes := false
+	hasQuotes, isInQuotes := strings.Contains(first.rest, `"`), false
 	for current := range first.iterateLines() {
-		cells := strings.TrimRight(current.text, " ")
-		if !isInQuotes { // a line inside a quoted cell is neither blank nor a comment
+		var cells string
+		if isInQuotes { // a line inside a quoted cell is neither blank nor a comment
+			cells = strings.TrimRight(current.text, " ")
+		} else {
 			filtered, err := filterLine(current)
 			if err != nil {
 				return err
 			}
 			cells = normalizeSpaces(removeTrailingComment(filtered), delimiter)
 		}
-		isInQuotes = isInQuotes != hasOpenQuote(cells)
+		isInQuotes = hasQuotes && isInQuotes != hasOpenQuote(cells)
 		data.WriteString(cells)
 		data.WriteByte('\n')
 	}

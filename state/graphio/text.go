@@ -135,7 +135,7 @@ func (b *builder) readListBelow(preamble []line, firstRow line, heading header) 
 		return err
 	}
 	for _, current := range preamble {
-		// A longer title that mentions a vertex number is no row of an edge list.
+		// checkTitles needs only the titles that are short enough to be an edge with a weight.
 		const maxEdgeCells = 3
 		if hasContent(current.text) && len(splitTokens(current.text)) <= maxEdgeCells {
 			b.titles = append(b.titles, current)

@@ -83,12 +83,12 @@ func isNumber(cell string) bool {
 	return !errors.Is(err, errNotNumber)
 }
 
-// thousandsPattern matches a number that is an integer both with a decimal separator and with a thousands separator.
-var thousandsPattern = compileLazily(`^[1-9]\d{0,2}[.,]000$`)
+// thousandsPattern matches digits in groups of three. "1,000" and "1.000" are integers in both readings.
+var thousandsPattern = compileLazily(`^[1-9]\d{0,2}([.,' ]\d{3})+$`)
 
 func parseWeight(cell string) (uint32, error) {
 	cell = strings.TrimSpace(cell)
-	if strings.HasSuffix(cell, "000") && thousandsPattern().MatchString(cell) {
+	if _, isInteger := parseShortInteger(cell); !isInteger && thousandsPattern().MatchString(cell) {
 		return 0, fmt.Errorf("ambiguous: the initial weight %q could have a decimal or a thousands separator; "+
 			"write it without one", cell)
 	}
@@ -143,10 +143,10 @@ func (b *builder) parseLabel(cell string) (label, error) {
 // parseLabelCell is parseLabel, except that 1.0 and 1E+00 are the name 1, because
 // NumPy, pandas and spreadsheets convert integers to floats.
 func (b *builder) parseLabelCell(cell string) (label, error) {
-	if slices.Contains(spreadsheetErrors, cell) {
+	if strings.HasPrefix(cell, "#") && slices.Contains(spreadsheetErrors, cell) {
 		return label{}, fmt.Errorf("%q is a spreadsheet error, not a vertex name", cell)
 	}
-	if strings.ContainsAny(cell, ".+") {
+	if strings.Contains(cell, ".") || strings.Contains(cell, "+") { // faster than ContainsAny
 		if number, err := parseInteger(cell); err == nil {
 			return label{name: strconv.Itoa(number)}, nil
 		}

@@ -99,6 +99,44 @@ func TestWrittenFilesReadBack(t *testing.T) {
 	}
 }
 
+// The contents are what earlier releases wrote, one for each branch of their writers. They must never change.
+func TestStoredFilesStillOpen(t *testing.T) {
+	for content, expected := range map[string]string{
+		"o\n":                                   "(0,0) |",
+		" o\no o o\n":                           expectedPoints,
+		"# lattice: square\no o\no o\n":         expectedSquare,
+		"# coordinates: axial\n2 3\n2 4\n3 4\n": "(2,3) (2,4) (3,4) | 0-1 1-2",
+		"# coordinates: offset\n0 1\n1 2\n":     "(0,1) (1,2) | 0-1",
+		"# coordinates: axial\n(0,0) -- (0,1)\n(0,0) -- (1,0)\n(0,1) -- (0,2)\n": expectedEdges,
+		"# coordinates: axial\nx y weight\n0 0 5\n1 0 1\n":                       "(0,0)=5 (1,0)=1 | 0-1",
+		"source target\n0 1\n0 2\n":                                              "0 1 2 | 0-1 0-2",
+		`{"graph": {"coordinates": "axial"}, "nodes": [{"id": [0, 0], "weight": 2}, {"id": [0, 1], "weight": 1}, ` +
+			`{"id": [1, 0], "weight": 1}], "edges": [{"source": [0, 0], "target": [0, 1]}, ` +
+			`{"source": [0, 0], "target": [1, 0]}]}`: "(0,0)=2 (0,1)=1 (1,0)=1 | 0-1 0-2",
+		// Such names were not points, and the two spellings were two vertices.
+		`{"graph": {}, "nodes": [{"id": "(0, 0)"}, {"id": "\u00f1"}, {"id": "n\u0303"}], "edges": [` +
+			`{"source": "(0, 0)", "target": "\u00f1"}, {"source": "(0, 0)", "target": "n\u0303"}]}`: "(0, 0) \u00f1 n\u0303 | 0-1 0-2",
+	} {
+		t.Run(expected, func(t *testing.T) {
+			in, err := decodeString("f.txt", content, graphio.Options{})
+			require.NoError(t, err)
+			assert.Equal(t, expected, formatInput(in))
+		})
+	}
+}
+
+// The lines are the output of nauty's copyg -s, and cover its padding rule and its longer vertex count.
+func TestSparse6EqualsGraph6(t *testing.T) {
+	for sparse, expected := range map[string]string{
+		":An": "A_", ":CcJ": "Cw", ":CcKI": "C~", ":GaYnL": "GhCGG?", ":DgH_Q": "DQw",
+		":~??~_^": "~??~_" + strings.Repeat("?", 325),
+	} {
+		t.Run(sparse, func(t *testing.T) {
+			assert.Equal(t, expected, graphio.FormatGraph6(Must(graphio.ParseGraph6(sparse))))
+		})
+	}
+}
+
 func FuzzParseGraph6(f *testing.F) {
 	for _, encoded := range []string{"@", "Ci", ">>graph6<<DQw", ":Cdv", ":~?@?_OaGE", "~?@?", "~~??????"} {
 		f.Add(encoded)
