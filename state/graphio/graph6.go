@@ -68,8 +68,11 @@ func startsWithGraph6(source string) bool {
 		if encoded == "" {
 			continue
 		}
+		if isSparse6(encoded) {
+			return true
+		}
 		isLongPictureRow := len(encoded) > 1 && isPictureRow(encoded) // "@" is the graph of one vertex
-		if isLongPictureRow || !isSparse6(encoded) && !graph6.IsValid(graph6.Graph(encoded)) {
+		if isLongPictureRow || !graph6.IsValid(graph6.Graph(encoded)) {
 			return false
 		}
 		lineCount++

@@ -108,7 +108,8 @@ func (r *graphMLReader) readElement(element xml.StartElement, parent string, dep
 	case "default":
 		r.keys[len(r.keys)-1].defaultValue = strings.TrimSpace(value)
 	case "data":
-		r.data = append(r.data, graphMLData{nodeIndex: len(r.ids) - 1, key: findAttribute(element, "key"), value: value})
+		key := findAttribute(element, "key")
+		r.data = append(r.data, graphMLData{nodeIndex: len(r.ids) - 1, key: key, value: value})
 	}
 	return err
 }

@@ -46,7 +46,8 @@ const (
 
 // String returns the format's value of the flag --input-format.
 func (f Format) String() string {
-	return enum.Format(f, "auto", "points", "edges", "picture", "adjlist", "json", "graphml", "dot", "graph6", "sparse6")
+	return enum.Format(f, "auto", "points", "edges", "picture", "adjlist", "json",
+		"graphml", "dot", "graph6", "sparse6")
 }
 
 // ListFormats returns every format, starting with [Auto].

@@ -18,7 +18,8 @@ const (
 )
 
 var (
-	pictureSymbols = strings.NewReplacer("•", "o", "●", "o", "○", "o", "×", "x", "·", ".", `"`, "")
+	pictureSymbols = strings.NewReplacer("•", "o", "●", "o", "○", "o", "×", "x", "·", ".", `"`, "",
+		"─", "-", "—", "-", "–", "-", "╱", "/", "╲", `\`, "│", "|")
 	cellDelimiters = strings.NewReplacer(";", ",", "\t", ",")
 	// commentStartPattern matches a comment marker that cannot start a row, or # before a word.
 	commentStartPattern = compileLazily(`^\s*(%|//|#+\s+[^\PLoOxX]\pL\pL)`)
@@ -26,8 +27,10 @@ var (
 	// rowStartPattern matches a line that starts with two equal marks, apart or joined by strokes.
 	rowStartPattern = compileLazily(`^[\s.]*(o[-\s.]+o|O[-\s.]+O|x[-\s.]+x|X[-\s.]+X|\*[-\s.]+\*|` +
 		`@[-\s.]+@|#[-\s.]+#)($|[^\pL\d])`)
-	// annotatedRowPattern matches marks and then a note, as in "oo top" or "## <- top", but no legend "o = vertex".
-	annotatedRowPattern = compileLazily(`^[\s.]*(?:([oO*xX@])[-.oO*xX@]*\s+[^\s=]|(#)[#.]*\s+(?:<-|←))`)
+	// annotatedRowPattern matches a line that starts with marks, such as "oo top", "o===o" or "## <- top",
+	// but not a word or a legend such as "o = vertex".
+	annotatedRowPattern = compileLazily(
+		`^[\s.(\[]*(?:([oO*xX@])[oO*xX@]*(?:[^\pL\d\s*]|\s+[^\s=])|(#)[#.]*\s*(?:<-|←))`)
 
 	errNotPictureRow = errors.New(`a picture has the marks # o * x @, the strokes - / \ |, and . or a space for ` +
 		`none; start a title or a note with # and a word`)
@@ -107,23 +110,29 @@ func isPicture(first line) bool {
 	return endsWithRow
 }
 
-// readPictureOrNames reads a picture, unless its rows, such as "x o" or "x -- o", are edges between names.
+// couldBeNamedEdges reports whether the lines of an apparent picture are worth reading as edges: its first
+// row is like "x -- o", or all its rows could be comments, such as "####", and it has several other lines.
+func couldBeNamedEdges(lines []line) bool {
+	content := slices.DeleteFunc(slices.Clone(lines), func(l line) bool { return !l.hasContent() })
+	i := slices.IndexFunc(content, func(l line) bool { return isPictureRow(l.text) })
+	if i < 0 {
+		return len(content) > 1
+	}
+	row := content[i].text
+	names := strings.FieldsFunc(row, func(r rune) bool { return strings.ContainsRune(" \t,;-", r) })
+	return len(names) == 2 && names[0] != names[1] && !strings.ContainsAny(row, `./\`) &&
+		strings.ContainsAny(row, letterMarks)
+}
+
+// readPictureOrNames reads a picture, unless the file is also, or only, valid as edges between names.
 func (b *builder) readPictureOrNames(first line, lines []line) error {
-	isEdgeRow := func(l line) bool {
-		names := strings.FieldsFunc(l.text, func(r rune) bool { return strings.ContainsRune(" \t,;-", r) })
-		return len(names) == 2 && names[0] != names[1] && !strings.Contains(l.text, ".")
-	}
-	i := slices.IndexFunc(lines, func(l line) bool { return l.hasContent() && isPictureRow(l.text) })
-	if i < 0 || !isEdgeRow(lines[i]) {
-		return b.readPicture(first)
-	}
 	names := *b
-	if names.readNames(lines) != nil || !names.isValid() {
+	if !couldBeNamedEdges(lines) || names.readNames(lines) != nil || !names.isValid() {
 		return b.readPicture(first)
 	}
 	picture := *b
 	if picture.readPicture(first) == nil && picture.isValid() {
-		return newLineError(lines[i].number, "ambiguous: the rows could be a picture (--input-format picture), "+
+		return errors.New("ambiguous: the rows could be a picture (--input-format picture), " +
 			"or edges between names (--input-format edges)")
 	}
 	*b = names

@@ -114,6 +114,8 @@ var pointFiles = []string{
 	"  o\n / \\\no---o--o\n",
 	"o\n| \\\no---o---o\n",
 	"#\n|\\\n#-#-#\n",
+	"  #\n / \\\n#---#---#\n",
+	"  ●\n ╱ ╲\n●───●───●\n",
 	"# -----\n  @\n . \\\no . o - o # the base\n",
 	"## Figure 2\n#..\n###\n",
 	"x marks nothing here\n=====\n o\no o o\n",
@@ -460,6 +462,10 @@ var errorsByContent = map[string]string{
 	"(0,0) -- (5,5)":        "--lattice none",
 	"|5|5|\n|-|-|\n|5|6|":   "line 1: \"|5|5|\" is above a Markdown rule",
 	"x x (first)\n x\n":     "line 1: damaged row",
+	"o===o\n  o\n":          "line 1: damaged row",
+	"oo<-first\noo\n":       "line 1: damaged row",
+	"a b\nb c\n####\n":      "a picture (--input-format picture), or edges between names",
+	":An\n;n\n":             "converts incremental sparse6",
 	"o---o first\n":         "line 1: damaged row",
 	" o  apex\no o\n":       "line 1: damaged row",
 	"xx first\nxx\n":        "line 1: damaged row",
@@ -626,7 +632,8 @@ func TestGraphsWithHoles(t *testing.T) {
 		"missing edge":  {"o---o\n \\   \\\n  o---o\n", graphio.Triangular, 4, "is missing inside a cycle"},
 		"square":        {"# lattice: square\nooo\no.o\nooo\n", graphio.Square, 8, "a hole at (1,1)"},
 		"offset weights": {
-			"#coords: offset\nx,y,weight\n1,0,1\n2,0,2\n0,1,3\n2,1,4\n1,2,5\n2,2,6\n", graphio.Triangular, 6, "a hole at (1,1)",
+			"#coords: offset\nx,y,weight\n1,0,1\n2,0,2\n0,1,3\n2,1,4\n1,2,5\n2,2,6\n",
+			graphio.Triangular, 6, "a hole at (1,1)",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

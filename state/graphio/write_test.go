@@ -115,7 +115,8 @@ func TestStoredFilesStillOpen(t *testing.T) {
 			`{"source": [0, 0], "target": [1, 0]}]}`: "(0,0)=2 (0,1)=1 (1,0)=1 | 0-1 0-2",
 		// Such names were not points, and the two spellings were two vertices.
 		`{"graph": {}, "nodes": [{"id": "(0, 0)"}, {"id": "\u00f1"}, {"id": "n\u0303"}], "edges": [` +
-			`{"source": "(0, 0)", "target": "\u00f1"}, {"source": "(0, 0)", "target": "n\u0303"}]}`: "(0, 0) \u00f1 n\u0303 | 0-1 0-2",
+			`{"source": "(0, 0)", "target": "\u00f1"}, {"source": "(0, 0)", "target": ` +
+			`"n\u0303"}]}`: "(0, 0) \u00f1 n\u0303 | 0-1 0-2",
 	} {
 		t.Run(expected, func(t *testing.T) {
 			in, err := decodeString("f.txt", content, graphio.Options{})
