@@ -113,13 +113,13 @@ func TestLimits(t *testing.T) {
 		options ctmc.Options
 	}{
 		"is 15, which exceeds the limit of 14": {model: completed, options: ctmc.Options{MaxStates: 14}},
-		"is at least 11":                       {model: printed, options: ctmc.Options{MaxStates: 10}},
+		"is 11, which exceeds the limit of 10": {model: printed, options: ctmc.Options{MaxStates: 10}},
 		"is about ":                            {model: ctmc.Model{Graph: Must(state.Rhombus(99, 99))}},
-		"is at least about ": {
+		"is at least 4,": {
 			model: ctmc.Model{Graph: Must(state.Rhombus(4, 999)), Rules: state.Printed()},
 		},
-		"the limit of 16 MiB": {
-			model: ctmc.Model{Graph: Must(state.Rhombus(8, 8))}, options: ctmc.Options{MemoryLimit: 16 << 20},
+		"the limit of 1.0 MiB": {
+			model: ctmc.Model{Graph: Must(state.Rhombus(8, 8))}, options: ctmc.Options{MemoryLimit: 1 << 20},
 		},
 		"the limit of 4.0 MiB": {model: generalModel, options: ctmc.Options{MemoryLimit: 4 << 20}},
 	} {
@@ -139,7 +139,10 @@ func TestLimits(t *testing.T) {
 func TestCancellationStopsEnumeration(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	options := ctmc.Options{Progress: func(_, _ int64) { cancel() }}
-	_, err := ctmc.CountStates(ctx, ctmc.Model{Graph: Must(state.Hexagon(6)), Rules: state.Printed()}, options)
+	m := ctmc.Model{Graph: Must(state.Hexagon(6)), Rules: state.Printed()}
+	_, err := ctmc.NewGenerator(ctx, m, options, false)
+	assert.ErrorIs(t, err, context.Canceled)
+	_, err = ctmc.CountStates(ctx, m, options)
 	assert.ErrorIs(t, err, context.Canceled)
 }
 

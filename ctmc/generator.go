@@ -38,8 +38,8 @@ func NewGenerator(ctx context.Context, m Model, options Options, storeStates boo
 	}
 	options.MaxStates = min(options.MaxStates, math.MaxUint32)
 	g := &Generator{arcOffsets: []int{0}}
-	if size, ok := PredictSize(election); ok {
-		if err := g.reserveStorage(size, options); err != nil {
+	if election.Class != graph.General && !options.Literal {
+		if err := g.reserveStorage(ctx, m, options); err != nil {
 			return nil, err
 		}
 	}
@@ -70,7 +70,11 @@ func NewGenerator(ctx context.Context, m Model, options Options, storeStates boo
 	return g, nil
 }
 
-func (g *Generator) reserveStorage(size Size, options Options) error {
+func (g *Generator) reserveStorage(ctx context.Context, m Model, options Options) error {
+	size, err := CountStates(ctx, m, options)
+	if err != nil {
+		return err
+	}
 	if err := enumerator.CheckStateCount(size.States, graph.ExactAmount, options.MaxStates); err != nil {
 		return err
 	}

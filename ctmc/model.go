@@ -47,7 +47,9 @@ func PredictSize(e *graph.Election) (size Size, ok bool) {
 	return size, true
 }
 
-// CountStates returns the size of the chain, by [PredictSize] or else by enumeration.
+// CountStates returns the size of the chain. It enumerates only under [graph.General] rules. Under
+// [graph.PartialLeafRemoval] it takes a small fraction of that time, and it obeys the limit
+// on states only where the count would not be quick.
 func CountStates(ctx context.Context, m Model, options Options) (Size, error) {
 	election, err := m.Compile()
 	if err != nil {
@@ -56,9 +58,8 @@ func CountStates(ctx context.Context, m Model, options Options) (Size, error) {
 	if size, ok := PredictSize(election); ok {
 		return size, nil
 	}
-	ignoreLayer := enumerator.LayerFunc(func(enumerator.Layer) error { return nil })
 	e := enumerator.New(enumerator.Options(options))
 	e.AcceptsFractions = true
-	size, err := e.Run(ctx, election, ignoreLayer)
+	size, err := e.CountStates(ctx, election)
 	return Size(size), err
 }

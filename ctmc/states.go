@@ -71,11 +71,10 @@ func IterateStates(ctx context.Context, m Model, options Options) iter.Seq2[Node
 
 func yieldStates(ctx context.Context, election *graph.Election, options Options, yield func(Node, error) bool) error {
 	e := enumerator.New(enumerator.Options(options))
-	e.RetainsBlocks = true
 	e.AcceptsFractions = true
 	node := Node{Election: election, evaluator: election.NewEvaluator()}
 	previousLayerStart := 0
-	_, err := e.Run(ctx, election, enumerator.LayerFunc(func(layer enumerator.Layer) error {
+	_, err := e.Run(ctx, election, func(layer *enumerator.Layer) error {
 		layerStart := node.Index
 		node.SurvivorCount = layer.SurvivorCount
 		for block, i := range layer.IterateStates() {
@@ -96,8 +95,7 @@ func yieldStates(ctx context.Context, election *graph.Election, options Options,
 			node.Index++
 		}
 		previousLayerStart = layerStart
-		layer.LabelByIndex()
 		return nil
-	}))
+	})
 	return err
 }

@@ -67,23 +67,12 @@ type invariantChecker struct {
 	search      graph.Search
 }
 
-// An invariantVisitor is an [enumerator.Visitor] with one checker for each worker.
-type invariantVisitor []*invariantChecker
-
-func (invariantVisitor) VisitLayer(enumerator.Layer) error { return nil }
-
-func (v invariantVisitor) VisitBlock(worker int, block *enumerator.Block) {
-	for i := range block.Len() {
-		v[worker].checkState(block.State(i), block.IterateMoves(i))
-	}
-}
-
 // summarizeReachableStates enumerates literally, without relying on the
 // local lemma, so that its result is independent evidence for that lemma.
 func (c *checker) summarizeReachableStates(ctx context.Context) (*reachabilitySummary, error) {
 	options := c.getEnumerationOptions(1)
 	// Counting costs a small fraction of checking, so it rejects a chain that exceeds the limit sooner.
-	if c.election.Class != graph.LeafRemoval {
+	if c.election.Class == graph.General {
 		if _, err := ctmc.CountStates(ctx, c.model, options); err != nil {
 			return nil, err
 		}
@@ -91,17 +80,26 @@ func (c *checker) summarizeReachableStates(ctx context.Context) (*reachabilitySu
 	options.Literal = true
 	stateEnumerator := enumerator.New(enumerator.Options(options))
 	stateEnumerator.AcceptsFractions = true
-	visitor := make(invariantVisitor, stateEnumerator.WorkerCount())
-	for worker := range visitor {
-		visitor[worker] = &invariantChecker{checker: c}
+	checkers := make([]*invariantChecker, stateEnumerator.WorkerCount())
+	for worker := range checkers {
+		checkers[worker] = &invariantChecker{checker: c}
 	}
-	size, err := stateEnumerator.Run(ctx, c.election, visitor)
+	size, err := stateEnumerator.Run(ctx, c.election, func(layer *enumerator.Layer) error {
+		const operationsPerVertex = 20
+		operations := operationsPerVertex * float64(layer.StateCount) * float64(c.election.Graph.Len())
+		return layer.VisitBlocks(ctx, operations, func(worker int, block *enumerator.Block) error {
+			for i := range block.Len() {
+				checkers[worker].checkState(block.State(i), block.IterateMoves(i))
+			}
+			return nil
+		})
+	})
 	if err != nil {
 		return nil, err
 	}
 	summary := &reachabilitySummary{size: ctmc.Size(size)}
 	carrierEdges := map[[2]int]bool{}
-	for _, worker := range visitor {
+	for _, worker := range checkers {
 		for kind, found := range worker.counterexamples {
 			summary.counterexamples[kind].keepSmaller(found)
 		}

@@ -81,11 +81,11 @@ func (p *problem) listExactPlans(options Options) (plans []plan[*Result]) {
 		states := p.newStatePlan[*Result](arithmetic, options.MaxWork)
 		states.run = func(ctx context.Context, _ float64) (*Result, error) {
 			solveInWords := func(e *graph.Election) (absorption *solution.Absorption, err error) {
-				if triesFloats && (e.TimeScale == 1 || options.SkipMoments) { // scaling changes the digits of a moment
-					absorption, err = stateengine.SolveApproximately(ctx, e, p.options, options.DecimalDigits)
+				if triesFloats {
+					absorption, err = stateengine.SolveApproximately(ctx, e, p.options, options.SkipMoments, options.DecimalDigits)
 				}
 				if absorption == nil && err == nil {
-					return stateengine.SolveExactly(ctx, e, p.options, nil)
+					return stateengine.SolveExactly(ctx, e, p.options, options.SkipMoments, nil)
 				}
 				return absorption, err
 			}

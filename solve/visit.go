@@ -58,7 +58,7 @@ func VisitStates(
 	}
 	var absorption *solution.Absorption
 	if election.HasWordRates() && election.TimeScale == 1 {
-		absorption, err = stateengine.SolveExactly(ctx, election, options, visitState)
+		absorption, err = stateengine.SolveExactly(ctx, election, options, false, visitState)
 	} else { // a new time scale would visit the first states again
 		absorption, err = stateengine.SolveInFractions(ctx, election, options, false, visitState)
 	}

@@ -2,81 +2,93 @@ package enumerator
 
 import (
 	"iter"
-	"math/bits"
-	"slices"
 
+	"tggsolve/internal/ranked"
 	"tggsolve/state/graph"
 )
 
-// A Label is a number that the visitor assigns to a state. The arcs of the next
-// layer identify their sources by it.
-type Label uint32
-
 // An Arc is a transition, as stored at the state that it enters.
-type Arc struct {
-	Source Label
-	Rate   uint32
-}
+type Arc = ranked.Arc
 
-// A Block is a part of one layer, with the arcs into each of its states.
-// It is valid only until [Visitor.VisitBlock] returns.
+// A Block is a range of the states of a layer, with the arcs into each. It is not safe for concurrent use.
 type Block struct {
 	Index         int // among the blocks of its layer
+	Start         int // the index in the layer of its first state
 	SurvivorCount int
 
-	codec    *codec
-	records  []uint64
-	entries  []entry
-	arcs     []Arc // a row of rowWidth entries for each state
-	rowWidth int
+	decoder   *decoder
+	exitRates []uint32
 
-	moves     []storedMove     // if labels are stored
-	fractions []graph.Fraction // that the rates index, if the enumerator holds fractions
+	rows        *ranked.Block // nil if the states are hashed
+	arcLists    ranked.ArcLists
+	hasArcLists bool
+	survivors   graph.Set // scratch
+
+	codec      *codec
+	records    []uint64
+	arcs       []Arc
+	arcOffsets []uint32
+	moves      []storedMove
+	fractions  []graph.Fraction // that the rates index, if the decoder has fractions
 }
 
 // Len returns the number of states.
-func (b *Block) Len() int { return len(b.entries) }
+func (b *Block) Len() int { return len(b.exitRates) }
 
 // Incoming returns the arcs into state i. Only the initial state has none.
-func (b *Block) Incoming(i int) []Arc { return b.arcs[i*b.rowWidth : b.entries[i].nextArc] }
+func (b *Block) Incoming(i int) []Arc {
+	if b.rows == nil {
+		return b.arcs[b.arcOffsets[i]:b.arcOffsets[i+1]]
+	}
+	if !b.hasArcLists {
+		b.rows.ListArcs(&b.arcLists)
+		b.hasArcLists = true
+	}
+	return b.arcLists.Incoming(i)
+}
+
+// AddInflows adds Σ rate·value(source) over the arcs into each state of b, much faster than a loop over
+// [Block.Incoming]. A value has width components. sums has one for each state of b, and previous for
+// each state of the previous layer.
+func AddInflows[T ranked.Number](b *Block, sums, previous []T, width int) {
+	if b.rows != nil {
+		ranked.AddInflows(b.rows, sums, previous, width)
+		return
+	}
+	for i := range b.Len() {
+		for _, arc := range b.Incoming(i) {
+			ranked.AddMultiple(sums[i*width:][:width], previous[int(arc.Source)*width:], T(arc.Rate))
+		}
+	}
+}
 
 // ExitRate returns λ, the sum of the rates out of state i. It is 0 in an absorbing state.
 // Like the rate of an arc, it is multiplied by the election's TimeScale.
-func (b *Block) ExitRate(i int) uint32 { return getExitRate(b.getRecord(i)) }
+func (b *Block) ExitRate(i int) uint32 { return b.exitRates[i] }
+
+// ExitRates returns [Block.ExitRate] for each state. The caller must not modify them.
+func (b *Block) ExitRates() []uint32 { return b.exitRates }
 
 // DecodeRate returns the true value of the rate of an arc, or of an exit rate.
 func (b *Block) DecodeRate(rate uint32) graph.Fraction {
-	if b.codec.hasFractions {
-		return b.fractions[rate]
-	}
-	value := graph.NewInteger(int64(rate))
-	if b.codec.TimeScale == 1 {
-		return value
-	}
-	return value.Quo(graph.NewInteger(int64(b.codec.TimeScale)))
+	return b.decoder.decodeRate(b.fractions, rate)
 }
 
-// Label returns the label of state i.
-func (b *Block) Label(i int) Label { return Label(b.getRecord(i)[tagOffset]) }
-
-// SetLabel sets the label of state i.
-func (b *Block) SetLabel(i int, label Label) { setLabel(b.getRecord(i), label) }
-
 // State returns the labels of state i.
-func (b *Block) State(i int) graph.State { return b.codec.decodeState(b.getRecord(i)) }
+func (b *Block) State(i int) graph.State { return b.decoder.decodeState(b.loadWords(i)) }
 
 // FindFirstSurvivor returns the least survivor of state i. In the last layer that is the leader.
 func (b *Block) FindFirstSurvivor(i int) int {
-	survivors := b.codec.getSurvivors(b.getRecord(i))
-	word := slices.IndexFunc(survivors, func(word uint64) bool { return word != 0 })
-	return 64*word + bits.TrailingZeros64(survivors[word])
+	for v := range graph.Set(b.loadWords(i)).All() {
+		return v
+	}
+	return graph.None
 }
 
-// IterateMoves yields the vertex and the choice of each move of state i. It requires
-// [Options.Literal], and is only for [Visitor.VisitBlock].
+// IterateMoves yields the vertex and the choice of each move of state i. It requires [Options.Literal].
 func (b *Block) IterateMoves(i int) iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
-		for _, move := range b.codec.selectMoves(b.moves, b.getRecord(i)) {
+		for _, move := range b.codec.selectMoves(b.moves, b.records[i*b.codec.stride:]) {
 			if !yield(int(move.vertex), int(move.choice)) {
 				return
 			}
@@ -84,33 +96,75 @@ func (b *Block) IterateMoves(i int) iter.Seq2[int, int] {
 	}
 }
 
-func (b *Block) getRecord(i int) record { return b.records[i*b.codec.stride:] }
-
-func (b *Block) clone() *Block {
-	return &Block{
-		Index: b.Index, SurvivorCount: b.SurvivorCount,
-		codec: b.codec, records: slices.Clone(b.records), entries: slices.Clone(b.entries),
-		arcs: slices.Clone(b.arcs[:b.Len()*b.rowWidth]), rowWidth: b.rowWidth,
-		fractions: slices.Clone(b.fractions),
+// loadWords returns the survivors of state i, followed by any stored labels.
+func (b *Block) loadWords(i int) []uint64 {
+	if b.rows == nil {
+		return b.records[i*b.codec.stride:][survivorsOffset:b.codec.movesOffset]
 	}
+	b.survivors = b.rows.StoreSurvivors(b.survivors, i)
+	return b.survivors
 }
 
-// A StateList stores states in packed form. It is valid until its enumerator runs again.
+// A decoder interprets the packed states and rates of one run.
+type decoder struct {
+	*graph.Election
+	layout       *graph.Evaluator // unpacks stored labels; nil if the survivors determine the weights
+	hasFractions bool             // a rate is an index of a fraction
+}
+
+func (d *decoder) decodeRate(fractions []graph.Fraction, rate uint32) graph.Fraction {
+	if d.hasFractions {
+		return fractions[rate]
+	}
+	value := graph.NewInteger(int64(rate))
+	if d.TimeScale == 1 {
+		return value
+	}
+	return value.Quo(graph.NewInteger(int64(d.TimeScale)))
+}
+
+// decodeState returns the labels in words. If they are not stored, each survivor
+// has received the removed branches that were attached to it.
+func (d *decoder) decodeState(words []uint64) graph.State {
+	if d.layout != nil {
+		return d.layout.UnpackWords(words)
+	}
+	weights, survivors := make(graph.State, d.Graph.Len()), graph.Set(words)
+	for v, parent := range d.Tree.Parent {
+		isAlive := survivors.Has(v)
+		if isAlive {
+			weights[v] += d.InitialWeight(v)
+		}
+		if parent == graph.None || isAlive == survivors.Has(int(parent)) {
+			continue
+		}
+		if isAlive {
+			weights[v] += d.BranchWeight(int(parent), v)
+		} else {
+			weights[parent] += d.BranchWeight(v, int(parent))
+		}
+	}
+	return weights
+}
+
+// A StateList stores states in packed form.
 type StateList struct {
-	codec   *codec
-	records []uint64 // without their transition bits
+	decoder decoder
+	count   int
+	words   []uint64
 }
 
 // AppendState appends state i of b.
 func (l *StateList) AppendState(b *Block, i int) {
-	l.codec = b.codec
-	l.records = append(l.records, b.getRecord(i)[:b.codec.transitionsOffset]...)
+	l.decoder = *b.decoder
+	l.words = append(l.words, b.loadWords(i)...)
+	l.count++
 }
 
 // State returns the labels of the state at index, or nil if there is none.
 func (l *StateList) State(index int) graph.State {
-	if l.codec == nil || index < 0 || index >= len(l.records)/l.codec.transitionsOffset {
+	if index < 0 || index >= l.count {
 		return nil
 	}
-	return l.codec.decodeState(l.records[index*l.codec.transitionsOffset:])
+	return l.decoder.decodeState(l.words[index*(len(l.words)/l.count):])
 }

@@ -11,12 +11,14 @@ import (
 // The ordinal of a state is 1 + its index. Ordinal 0 is a sentinel without room for an arc,
 // so an empty slot needs no test of its own.
 type blockTable struct {
-	block Block
+	records      []uint64
+	recordLength int
+	rowWidth     int
 
 	slots    []uint32 // ordinals, by open addressing on the high bits of the key
 	keyShift uint
 	entries  []entry // by ordinal
-	arcs     []Arc   // a row of block.rowWidth for each state
+	arcs     []Arc   // a row of rowWidth for each state
 }
 
 // An entry is the key of a state, and the unused part of its row of arcs.
@@ -34,8 +36,8 @@ const (
 
 // resetTable empties t for a block of about stateCount states.
 func (t *blockTable) resetTable(stateCount int) {
-	t.block.records = t.block.records[:0]
-	t.block.rowWidth = max(t.block.rowWidth, minRowWidth)
+	t.records = t.records[:0]
+	t.rowWidth = max(t.rowWidth, minRowWidth)
 	t.entries = append(t.entries[:0], entry{})
 	t.resizeSlots(stateCount)
 }
@@ -63,10 +65,10 @@ func (t *blockTable) reserveStates(count int) {
 	if ordinalCount > cap(t.entries) {
 		t.entries = slices.Grow(t.entries, 2*ordinalCount)
 	}
-	if wordCount := ordinalCount * t.block.codec.stride; wordCount > cap(t.block.records) {
-		t.block.records = slices.Grow(t.block.records, 2*wordCount)
+	if wordCount := ordinalCount * t.recordLength; wordCount > cap(t.records) {
+		t.records = slices.Grow(t.records, 2*wordCount)
 	}
-	if arcCount := ordinalCount * t.block.rowWidth; arcCount > len(t.arcs) {
+	if arcCount := ordinalCount * t.rowWidth; arcCount > len(t.arcs) {
 		t.arcs = append(t.arcs, make([]Arc, arcCount)...)
 	}
 }
@@ -83,18 +85,18 @@ func (t *blockTable) findSlot(key uint64, identity []uint64) *uint32 {
 }
 
 func (t *blockTable) hasIdentity(ordinal uint32, identity []uint64) bool {
-	return slices.Equal(identity, t.block.getRecord(int(ordinal - 1))[survivorsOffset:][:len(identity)])
+	return slices.Equal(identity, t.getRecord(ordinal)[survivorsOffset:][:len(identity)])
 }
 
 // appendState puts a state without arcs in an empty slot, and returns its record for the caller to fill.
 func (t *blockTable) appendState(slot *uint32, key uint64) record {
-	ordinal, start := len(t.entries), len(t.block.records)
+	ordinal, start := len(t.entries), len(t.records)
 	*slot = uint32(ordinal)
 	t.entries = t.entries[:ordinal+1]
-	firstArc := (ordinal - 1) * t.block.rowWidth
-	t.entries[ordinal] = entry{key: key, nextArc: uint32(firstArc), endArc: uint32(firstArc + t.block.rowWidth)}
-	t.block.records = t.block.records[:start+t.block.codec.stride]
-	return t.block.records[start:]
+	firstArc := (ordinal - 1) * t.rowWidth
+	t.entries[ordinal] = entry{key: key, nextArc: uint32(firstArc), endArc: uint32(firstArc + t.rowWidth)}
+	t.records = t.records[:start+t.recordLength]
+	return t.records[start:]
 }
 
 func (t *blockTable) appendArc(ordinal uint32, arc Arc) {
@@ -108,7 +110,7 @@ func (t *blockTable) appendArc(ordinal uint32, arc Arc) {
 
 // widenRows raises the number of arcs that each state can hold.
 func (t *blockTable) widenRows() {
-	oldWidth := t.block.rowWidth
+	oldWidth := t.rowWidth
 	width := oldWidth + 1 + oldWidth/8
 	arcs := make([]Arc, len(t.arcs)/oldWidth*width)
 	for i := range len(t.entries) - 1 {
@@ -118,11 +120,9 @@ func (t *blockTable) widenRows() {
 		e.endArc = uint32((i + 1) * width)
 	}
 	t.arcs = arcs
-	t.block.rowWidth = width
+	t.rowWidth = width
 }
 
-// publishBlock completes t.block for a visitor.
-func (t *blockTable) publishBlock() {
-	t.block.entries = t.entries[1:]
-	t.block.arcs = t.arcs
+func (t *blockTable) getRecord(ordinal uint32) record {
+	return t.records[int(ordinal-1)*t.recordLength:]
 }

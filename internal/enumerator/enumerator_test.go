@@ -16,18 +16,17 @@ import (
 )
 
 func TestStatesWithEqualKeysStayDistinct(t *testing.T) {
-	ignoreLayer := enumerator.LayerFunc(func(enumerator.Layer) error { return nil })
 	assert.NoError(t, quick.Check(func(seed int64) bool {
 		m := NewRandomModelOfAnyClass(seed, 10)
 		e := enumerator.New(enumerator.Options{Literal: true})
 		e.UseConstantHash()
-		size := Must(e.Run(t.Context(), Must(m.Compile()), ignoreLayer))
+		size := Must(e.Run(t.Context(), Must(m.Compile()), nil))
 		return size.States.Int64() == int64(SolveReference(m).States)
 	}, NewQuickConfig(100)))
 }
 
-// A literal enumeration stores the weights, so it uses neither rank keys nor cached deltas.
-func TestCachedDeltasMatchLiteralEnumeration(t *testing.T) {
+// A literal enumeration stores the weights, and hashes every state.
+func TestRankedRowsMatchLiteralEnumeration(t *testing.T) {
 	for name, m := range map[string]ctmc.Model{
 		"leaf removal":         {Graph: Must(state.Triangle(7))},
 		"partial leaf removal": {Graph: Must(state.Triangle(9)), Rules: state.Printed()},
@@ -55,20 +54,4 @@ func TestStateLowerBoundIsNotAboveCount(t *testing.T) {
 		lowerBound, _ := enumerator.ComputeStateLowerBound(Must(m.Compile()))
 		return lowerBound.Cmp(Must(ctmc.CountStates(t.Context(), m, ctmc.Options{})).States) <= 0
 	}, NewQuickConfig(500)))
-}
-
-func TestSamplingRejectsOnlyAboveLimit(t *testing.T) {
-	countStates := func(m ctmc.Model) float64 {
-		return float64(Must(ctmc.CountStates(t.Context(), m, ctmc.Options{})).States.Int64())
-	}
-	t.Run("at the limit", func(t *testing.T) {
-		assert.NoError(t, quick.Check(func(seed int64) bool {
-			m := NewRandomModel(seed, 24)
-			return !enumerator.ProvesMoreStatesThan(Must(m.Compile()), countStates(m))
-		}, NewQuickConfig(300)))
-	})
-	t.Run("100 times the limit", func(t *testing.T) {
-		m := ctmc.Model{Graph: Must(state.Hexagon(6)), Rules: state.Printed()}
-		assert.True(t, enumerator.ProvesMoreStatesThan(Must(m.Compile()), countStates(m)/100))
-	})
 }

@@ -1,24 +1,18 @@
 package enumerator
 
 import (
-	"fmt"
-	"math"
+	"cmp"
+	"context"
 	"math/big"
 	"slices"
 
-	"tggsolve/internal/memory"
+	"tggsolve/internal/ranked"
+	"tggsolve/internal/work"
 	"tggsolve/state/graph"
 )
 
-const (
-	// minVerticesForPrecheck is the vertex count below which enumerating is cheaper than counting first.
-	minVerticesForPrecheck = 16
-	// maxVerticesForLayerCount bounds the quadratic count of the states in each layer.
-	maxVerticesForLayerCount = 20_000
-	// samplingThresholdWords is the total size of the records after which a chain
-	// of unknown size is sampled. Sampling would slow down a shorter enumeration.
-	samplingThresholdWords = 1 << 24
-)
+// minVerticesForPrecheck is the vertex count below which enumerating is cheaper than counting first.
+const minVerticesForPrecheck = 16
 
 // ComputeStateLowerBound returns a lower bound on the number of states, in about
 // linear time, and whether it is the exact count.
@@ -68,76 +62,53 @@ func CheckStateCount(count *big.Int, accuracy graph.Accuracy, maxStates int64) e
 	}
 }
 
-// checkStateLimit rejects a chain that is known to have too many states. It
-// returns their number if that is known, and otherwise 0.
-func (e *Enumerator) checkStateLimit(election *graph.Election) (int64, error) {
-	if election.Graph.Len() < minVerticesForPrecheck && e.options.MaxStates >= 1<<minVerticesForPrecheck {
-		return 0, nil
+// CountStates returns the size of the chain. Under full or partial leaf removal it
+// visits no state, and a count that is quick to complete may exceed MaxStates.
+func (e *Enumerator) CountStates(ctx context.Context, election *graph.Election) (Size, error) {
+	if election.Class == graph.General || e.options.Literal {
+		return e.Run(ctx, election, nil)
 	}
-	count, accuracy := ComputeStateLowerBound(election)
-	if err := CheckStateCount(count, accuracy, e.options.MaxStates); err != nil || accuracy != graph.ExactAmount {
-		return 0, err
+	e.rows.Reset(ctx, election)
+	count, err := e.rows.CountStates(e.options.MaxStates)
+	if err == nil && !count.IsExact {
+		err = CheckStateCount(big.NewInt(count.States), graph.LowerBound, e.options.MaxStates)
 	}
-	return count.Int64(), nil
-}
-
-func (e *Enumerator) checkStateLimitBySampling() error {
-	limit := float64(e.options.MaxStates)
-	if !newSampler(&e.codec).provesMoreStatesThan(limit) {
-		return nil
-	}
-	quantity := fmt.Sprintf("the state count (sampled, with an error probability below %.0e)", 1/rejectionOdds)
-	return &graph.LimitError{Resource: graph.States, Quantity: quantity, Limit: limit}
-}
-
-// checkWidestLayers rejects a chain of known size whose widest layers exceed the memory limit.
-func (e *Enumerator) checkWidestLayers(stateCount int64) error {
-	if e.checkRecordMemory(float64(stateCount)) == nil {
-		return nil
-	}
-	recordCount := 2 * float64(stateCount) / float64(e.codec.vertexCount+1)
-	if e.codec.vertexCount <= maxVerticesForLayerCount {
-		layerSizes := e.codec.Tree.CountSubtreesBySize()
-		widest := slices.Index(layerSizes, slices.Max(layerSizes))
-		recordCount = float64(layerSizes[widest]) + float64(layerSizes[widest-1])
-	}
-	return e.checkRecordMemory(recordCount)
-}
-
-// checkNextLayer rejects the layer that outgoingCount transitions lead to, if it
-// must exceed a limit. Where the survivors determine the state, each removed
-// vertex accounts for at most one arc into it.
-func (e *Enumerator) checkNextLayer(stateCount int64, current Layer, outgoingCount int64) error {
-	maxInDegree := int64(e.codec.vertexCount - current.SurvivorCount + 1)
-	minNextCount := (outgoingCount + maxInDegree - 1) / maxInDegree
-	if e.codec.storesLabels {
-		minNextCount = min(outgoingCount, 1)
-	}
-	if stateCount+minNextCount > e.options.MaxStates {
-		return CheckStateCount(big.NewInt(stateCount+minNextCount), graph.LowerBound, e.options.MaxStates)
-	}
-	layerSize := float64(current.StateCount)
-	err := graph.CheckLimit(graph.Size, "the size of a layer", graph.ExactAmount, layerSize, math.MaxInt32)
 	if err != nil {
+		return Size{}, err
+	}
+	return Size{States: big.NewInt(count.States), Transitions: big.NewInt(count.Transitions)}, nil
+}
+
+// checkLimits rejects a chain that is known to exceed a limit. It sets e.count, and resets e.rows.
+func (e *Enumerator) checkLimits(ctx context.Context, election *graph.Election, isRanked bool) (err error) {
+	e.count = ranked.Count{}
+	isSmall := election.Graph.Len() < minVerticesForPrecheck && e.options.MaxStates >= 1<<minVerticesForPrecheck
+	if !isSmall && election.Class != graph.PartialLeafRemoval {
+		count, accuracy := ComputeStateLowerBound(election)
+		if err := CheckStateCount(count, accuracy, e.options.MaxStates); err != nil {
+			return err
+		}
+	}
+	if election.Class == graph.General {
+		return nil
+	}
+	e.rows.Reset(ctx, election)
+	if isSmall {
+		return nil
+	}
+	if e.count, err = e.rows.CountStates(e.options.MaxStates); err != nil {
 		return err
 	}
-	return e.checkRecordMemory(float64(minNextCount) + layerSize)
-}
-
-// checkArenas stops a layer that exceeds the memory limit while it is built.
-func (e *Enumerator) checkArenas(b *builder) error {
-	const wordsPerTwoMoves = 3
-	moveWords := (b.moveArenas[0].Capacity() + b.moveArenas[1].Capacity()) / 2 * wordsPerTwoMoves
-	growth := b.arenas[0].Capacity() + b.arenas[1].Capacity() + moveWords - b.reportedWords
-	if growth == 0 {
-		return nil
+	accuracy, bytesPerState := graph.LowerBound, e.BytesPerState
+	if e.count.IsExact {
+		accuracy = graph.ExactAmount
 	}
-	b.reportedWords += growth
-	return e.checkRecordMemory(float64(e.arenaWords.Add(int64(growth))) / float64(e.codec.stride))
-}
-
-func (e *Enumerator) checkRecordMemory(recordCount float64) error {
-	requiredBytes := 8 * recordCount * float64(e.codec.stride)
-	const quantity = "the memory for two layers of states"
-	return memory.CheckLimit(quantity, graph.LowerBound, requiredBytes, e.options.MemoryLimit)
+	if !isRanked {
+		bytesPerState += 8 * float64(survivorsOffset+len(election.NewEvaluator().Words()))
+	}
+	return cmp.Or(
+		CheckStateCount(big.NewInt(e.count.States), accuracy, e.options.MaxStates),
+		checkLayerSize(float64(e.count.MaxLayerSize)),
+		checkLayerMemory(bytesPerState*float64(e.count.MaxPairSize), e.options.MemoryLimit),
+		work.Charge(ctx, e.OperationsPerTransition*float64(e.count.Transitions)))
 }

@@ -21,10 +21,10 @@ type partition struct {
 	key        uint64 // the sum of the hashes of the removed splitters
 	stateCount int
 	records    []uint64
-	enabled    []uint64 // the transitions that some state of the partition enables
-	columns    []uint64 // for each of those: a bit for each state, set if it enables the transition
+	active     []uint64 // the vertices that have a move in some state of the partition
+	columns    []uint64 // for each of those: a bit for each state, set if the vertex has a move
 
-	moves     []storedMove // if labels are stored
+	moves     []storedMove
 	fractions []graph.Fraction
 }
 
@@ -42,40 +42,39 @@ const (
 	splitterSampleSize = 256
 )
 
-// newPartition indexes the records by transition, in the storage of a. It also counts their transitions.
-func newPartition(c *codec, key uint64, records []uint64, a *arena.Arena[uint64]) (p partition, transitionCount int) {
+// newPartition indexes the records by active vertex, in the storage of a.
+func newPartition(c *codec, key uint64, records []uint64, a *arena.Arena[uint64]) partition {
 	stride := c.stride
-	p = partition{key: key, stateCount: len(records) / stride, records: records}
-	p.enabled = a.Allocate(stride - c.transitionsOffset)
+	p := partition{key: key, stateCount: len(records) / stride, records: records}
+	p.active = a.Allocate(stride - c.activeOffset)
 	columnCount := 0
-	for word := range p.enabled {
-		var enabled uint64
-		for offset := c.transitionsOffset + word; uint(offset) < uint(len(records)); offset += stride {
-			enabled |= records[offset]
+	for word := range p.active {
+		var active uint64
+		for offset := c.activeOffset + word; uint(offset) < uint(len(records)); offset += stride {
+			active |= records[offset]
 		}
-		p.enabled[word] = enabled
-		columnCount += bits.OnesCount64(enabled)
+		p.active[word] = active
+		columnCount += bits.OnesCount64(active)
 	}
 	groupCount := countGroups(p.stateCount)
 	p.columns = a.Allocate(columnCount * groupCount)
 	columns := p.columns
 	var transposed [64]uint64
-	for word, enabled := range p.enabled {
-		for group := 0; group < groupCount && enabled != 0; group++ {
+	for word, active := range p.active {
+		for group := 0; group < groupCount && active != 0; group++ {
 			groupEnd := min(len(records), (group+1)*groupSize*stride)
-			transposeBits(&transposed, records[group*groupSize*stride+c.transitionsOffset+word:groupEnd], stride)
+			transposeBits(&transposed, records[group*groupSize*stride+c.activeOffset+word:groupEnd], stride)
 			index := group
-			for remaining := enabled; remaining != 0; remaining &= remaining - 1 {
+			for remaining := active; remaining != 0; remaining &= remaining - 1 {
 				column := &transposed[bits.TrailingZeros64(remaining)]
 				columns[index] = *column
-				transitionCount += bits.OnesCount64(*column)
 				*column = 0
 				index += groupCount
 			}
 		}
-		columns = columns[bits.OnesCount64(enabled)*groupCount:]
+		columns = columns[bits.OnesCount64(active)*groupCount:]
 	}
-	return p, transitionCount
+	return p
 }
 
 // transposeBits sets bit i of columns[j] wherever bit j of rows[i*stride] is set.
@@ -89,11 +88,11 @@ func transposeBits(columns *[64]uint64, rows []uint64, stride int) {
 	}
 }
 
-// An inflow is some transitions, applied to every state of a partition that enables them.
+// An inflow is the moves of some vertices, from every state of a partition.
 type inflow struct {
 	source      *partition
-	word        int    // of source.enabled
-	mask        uint64 // the transitions in that word
+	word        int    // of source.active
+	mask        uint64 // the vertices in that word
 	firstColumn int    // of that word
 }
 
@@ -104,64 +103,61 @@ type target struct {
 }
 
 // planTargets lists the targets that the current layer leads to.
-func (e *Enumerator) planTargets() {
-	c := &e.codec
-	e.targets = e.targets[:0]
-	clear(e.targetIndexes)
-	for index := range e.partitions {
-		p := &e.partitions[index]
+func (h *hasher) planTargets() {
+	h.targets = h.targets[:0]
+	clear(h.targetIndexes)
+	for index := range h.partitions {
+		p := &h.partitions[index]
 		in := inflow{source: p}
-		for i, enabled := range p.enabled {
+		for i, active := range p.active {
 			in.word = i
-			in.mask = enabled &^ e.splitterMask[i]
+			in.mask = active &^ h.splitters[i]
 			if in.mask != 0 {
-				e.addInflow(p.key, in)
+				h.addInflow(p.key, in)
 			}
-			for remaining := enabled & e.splitterMask[i]; remaining != 0; {
-				v := c.transitions[64*i+bits.TrailingZeros64(remaining)].vertex
-				in.mask = remaining & c.vertices[v].mask
-				e.addInflow(p.key+hashVertex(v), in)
-				remaining &^= in.mask
+			for remaining := active & h.splitters[i]; remaining != 0; remaining &= remaining - 1 {
+				in.mask = remaining & -remaining
+				h.addInflow(p.key+hashVertex(int32(64*i+bits.TrailingZeros64(remaining))), in)
 			}
-			in.firstColumn += bits.OnesCount64(enabled)
+			in.firstColumn += bits.OnesCount64(active)
 		}
 	}
 }
 
-func (e *Enumerator) addInflow(key uint64, in inflow) {
-	index, exists := 0, len(e.targets) > 0 // without splitters there is one target, and no map
-	if e.hasSplitters {
-		index, exists = e.targetIndexes[key]
+func (h *hasher) addInflow(key uint64, in inflow) {
+	index, exists := 0, len(h.targets) > 0 // without splitters there is one target, and no map
+	if h.hasSplitters {
+		index, exists = h.targetIndexes[key]
 	}
 	if !exists {
-		index = len(e.targets)
-		if e.hasSplitters {
-			e.targetIndexes[key] = index
+		index = len(h.targets)
+		if h.hasSplitters {
+			h.targetIndexes[key] = index
 		}
-		e.targets = slices.Grow(e.targets, 1)[:index+1]
-		e.targets[index] = target{key: key, inflows: e.targets[index].inflows[:0]}
+		h.targets = slices.Grow(h.targets, 1)[:index+1]
+		h.targets[index] = target{key: key, inflows: h.targets[index].inflows[:0]}
 	}
-	e.targets[index].inflows = append(e.targets[index].inflows, in)
+	h.targets[index].inflows = append(h.targets[index].inflows, in)
 }
 
 // balancePartitions adds splitters until the partition of an average state is
 // small enough to be built in the cache, and to occupy every worker.
-func (e *Enumerator) balancePartitions(ctx context.Context, stateCount int) error {
+func (h *hasher) balancePartitions(ctx context.Context, stateCount int) error {
 	targetSize := min(max(stateCount/partitionsPerLayer, minPartitionStates), maxPartitionStates)
 	for stateCount > targetSize {
 		meanSize := 0.0
-		for _, p := range e.partitions {
+		for _, p := range h.partitions {
 			size := float64(p.stateCount)
 			meanSize += size * size / float64(stateCount)
 		}
 		if meanSize <= float64(targetSize) {
 			break
 		}
-		v, isUseful := e.chooseSplitter(stateCount)
+		v, isUseful := h.chooseSplitter(stateCount)
 		if !isUseful {
 			break
 		}
-		if err := e.splitPartitions(ctx, v); err != nil {
+		if err := h.splitPartitions(ctx, v); err != nil {
 			return err
 		}
 	}
@@ -170,11 +166,11 @@ func (e *Enumerator) balancePartitions(ctx context.Context, stateCount int) erro
 
 // chooseSplitter samples pairs of states that share a partition, and returns the
 // vertex that distinguishes the most pairs.
-func (e *Enumerator) chooseSplitter(stateCount int) (v int32, isUseful bool) {
-	c := &e.codec
+func (h *hasher) chooseSplitter(stateCount int) (v int32, isUseful bool) {
+	c := &h.codec
 	differenceCounts := make([]int, c.vertexCount)
 	pairIndex, cumulativeSize := 0, 0
-	for _, p := range e.partitions {
+	for _, p := range h.partitions {
 		size := p.stateCount
 		cumulativeSize += size
 		for ; pairIndex*stateCount < cumulativeSize*splitterSampleSize; pairIndex++ {
@@ -193,16 +189,14 @@ func (e *Enumerator) chooseSplitter(stateCount int) (v int32, isUseful bool) {
 }
 
 // splitPartitions splits every partition, in place, by whether v survives.
-func (e *Enumerator) splitPartitions(ctx context.Context, v int32) error {
-	c, oldCount := &e.codec, len(e.partitions)
-	e.hasSplitters = true
-	for word := c.vertices[v].firstWord; word < c.vertices[v].endWord; word++ {
-		e.splitterMask[int(word)-c.transitionsOffset] |= c.vertices[v].mask
-	}
-	e.partitions = append(e.partitions, make([]partition, oldCount)...)
-	err := parallel.RunTasks(ctx, len(e.builders), oldCount, func(worker, i int) error {
-		surviving, removed := &e.partitions[i], &e.partitions[oldCount+i]
-		records, scratch := surviving.records, e.builders[worker].scratch
+func (h *hasher) splitPartitions(ctx context.Context, v int32) error {
+	c, oldCount := &h.codec, len(h.partitions)
+	h.hasSplitters = true
+	h.splitters[v>>6] |= 1 << (v & 63)
+	h.partitions = append(h.partitions, make([]partition, oldCount)...)
+	err := parallel.RunTasks(ctx, len(h.builders), oldCount, func(worker, i int) error {
+		surviving, removed := &h.partitions[i], &h.partitions[oldCount+i]
+		records, scratch := surviving.records, h.builders[worker].scratch
 		boundary := 0
 		for r := range slices.Chunk(records, c.stride) {
 			if c.getSurvivors(r).Has(int(v)) {
@@ -211,14 +205,14 @@ func (e *Enumerator) splitPartitions(ctx context.Context, v int32) error {
 				boundary += copy(records[boundary:], scratch)
 			}
 		}
-		a := e.builders[worker].currentArena
+		a := h.builders[worker].currentArena
 		moves, fractions := surviving.moves, surviving.fractions
-		*removed, _ = newPartition(c, surviving.key+hashVertex(v), records[boundary:], a)
-		*surviving, _ = newPartition(c, surviving.key, records[:boundary], a)
+		*removed = newPartition(c, surviving.key+hashVertex(v), records[boundary:], a)
+		*surviving = newPartition(c, surviving.key, records[:boundary], a)
 		removed.moves, removed.fractions = moves, fractions
 		surviving.moves, surviving.fractions = moves, fractions
 		return nil
 	})
-	e.partitions = slices.DeleteFunc(e.partitions, func(p partition) bool { return len(p.records) == 0 })
+	h.partitions = slices.DeleteFunc(h.partitions, func(p partition) bool { return len(p.records) == 0 })
 	return err
 }

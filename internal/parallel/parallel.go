@@ -60,3 +60,9 @@ func RunRanges(ctx context.Context, workerCount, count, rangeLength int, run fun
 		return run(worker, task*rangeLength, min(count, (task+1)*rangeLength))
 	})
 }
+
+// LimitWorkerCount returns how many of workerCount are worth starting for operations of about a nanosecond.
+func LimitWorkerCount(workerCount int, operations float64) int {
+	const minOperationsPerWorker = 150_000
+	return int(min(float64(workerCount), 1+operations/minOperationsPerWorker))
+}

@@ -22,15 +22,16 @@ const maxCachedSignatures = 1 << 17
 // class means the same in every layer and every chain.
 type Batch struct {
 	sweep
-	table   signatureTable
-	sources []source // by signature
-	pool    *intern.Pool[*big.Rat]
-	zero    big.Rat
+	table                signatureTable
+	results              []source // by signature
+	sources, nextSources []source // by state
+	pool                 *intern.Pool[*big.Rat]
+	zero                 big.Rat
 }
 
 // NewBatch returns a batch with an empty cache.
 func NewBatch() *Batch {
-	b := &Batch{sweep: newSweep(nil, ctmc.Options{Workers: 1}), pool: intern.NewPool[*big.Rat](ratHasher{})}
+	b := &Batch{sweep: newSweep(context.Background(), nil, ctmc.Options{Workers: 1}), pool: intern.NewPool[*big.Rat](ratHasher{})}
 	b.table.maxArcRate = math.MaxUint32
 	b.table.reset(0)
 	return b
@@ -38,14 +39,14 @@ func NewBatch() *Batch {
 
 // AppendProbabilities appends each vertex's probability of election to dst. The values are shared.
 func (b *Batch) AppendProbabilities(ctx context.Context, election *graph.Election, dst []*big.Rat) ([]*big.Rat, error) {
-	if len(b.sources) > maxCachedSignatures {
+	if len(b.results) > maxCachedSignatures {
 		b.table.reset(0)
 		b.pool.Reset()
-		b.sources = b.sources[:0]
+		b.results = b.results[:0]
 	}
 	_, err := enumerator.RunWithTimeScale(election, func(e *graph.Election) (ctmc.Size, error) {
-		b.election = e
-		return b.run(ctx, b)
+		b.ctx, b.election = ctx, e
+		return b.run(b.visitLayer)
 	})
 	if errors.Is(err, enumerator.ErrRatesExceedWords) {
 		result, err := SolveInFractions(ctx, election, ctmc.Options{Workers: 1}, true, nil)
@@ -57,32 +58,31 @@ func (b *Batch) AppendProbabilities(ctx context.Context, election *graph.Electio
 	if err != nil {
 		return nil, err
 	}
-	for v := range b.leaderLabels {
+	for _, index := range b.leaderIndexes {
 		probability := &b.zero
-		if label, isReachable := b.findLeaderLabel(v); isReachable {
-			probability = b.pool.Values[b.sources[label].class]
+		if index != graph.None {
+			probability = b.pool.Values[b.sources[index].class]
 		}
 		dst = append(dst, probability)
 	}
 	return dst, nil
 }
 
-// VisitBlock labels the states by signature, and evaluates each new one.
-func (b *Batch) VisitBlock(_ int, block *enumerator.Block) {
-	for i := range block.Len() {
+// visitLayer finds the signature of each state, and evaluates each new one.
+func (b *Batch) visitLayer(layer *enumerator.Layer) error {
+	b.nextSources = b.nextSources[:0]
+	for block, i := range layer.IterateStates() {
 		index := b.table.intern(block.ExitRate(i), block.Incoming(i), b.sources)
-		if index == len(b.sources) {
-			c := class(b.pool.Intern(b.evaluateSignature(&b.table.signatures[index])))
-			b.sources = append(b.sources, source{class: c, hash: hashClass(c)})
+		if index == len(b.results) {
+			c := b.pool.Intern(b.evaluateSignature(&b.table.signatures[index]))
+			b.results = append(b.results, source{class: c, hash: hashClass(c)})
 			b.table.reserveClasses(len(b.pool.Values))
 		}
-		block.SetLabel(i, enumerator.Label(index))
+		b.nextSources = append(b.nextSources, b.results[index])
 	}
-	b.recordLeaders(block)
+	b.sources, b.nextSources = b.nextSources, b.sources
+	return nil
 }
-
-// VisitLayer does nothing.
-func (*Batch) VisitLayer(enumerator.Layer) error { return nil }
 
 func (b *Batch) evaluateSignature(sig *signature) *big.Rat {
 	numerator, denominator := big.NewInt(0), big.NewInt(1)

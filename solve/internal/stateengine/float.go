@@ -7,7 +7,6 @@ import (
 
 	"tggsolve/ctmc"
 	"tggsolve/internal/enumerator"
-	"tggsolve/internal/numeral"
 	"tggsolve/solve/internal/solution"
 	"tggsolve/state/graph"
 )
@@ -15,197 +14,148 @@ import (
 // MaxApproximateDigits is the longest decimal that [SolveApproximately] can usually certify.
 const MaxApproximateDigits = 10
 
-// A floatSweep computes τ₀ and τ₁ in float64, with a rigorous error bound.
-//
-// Every operand is non-negative, so a value that has passed through at most N roundings
-// is within a factor (1 ± u)^N of the exact one, where u = 2^−53. A layer adds one
-// rounding for a product, fewer than d for a sum over an in-degree of d, one for a
-// division, and two more for τ₁. The totals add those of a sum over one block.
-//
-// Underflow adds an absolute error below 2^−1074 to an operation. The equations are
-// linear, and an error in τ₀ changes no result by more than λ·n² times itself. With fewer
-// than 2^70 operations, λ < 2^32 and n < 2^32, underflowBound exceeds the sum of them all.
+// A floatSweep computes τ₀, and τ₁ for the moments, in float64.
 type floatSweep struct {
 	sweep
-	previous, current *slab[float64] // τ₀ and τ₁ of each state
-	workers           []floatWorker
-	roundingCount     int64
-
-	noLeader, mean, halfSecondMoment big.Rat
-	hasDeadlock                      bool
+	integralCount     int
+	previous, current []float64 // by state and integral
+	workers           []floatTotals
+	roundingCount     int64 // bounds the roundings that any value has passed through
 }
 
-const (
-	underflowBound = 1e-270
-	// summationLength is the number of terms after which a total moves to exact arithmetic.
-	summationLength = 512
-)
-
-type floatWorker struct {
-	maxInDegree  int
-	hasAbsorbing bool
-
-	absorbedTau0, absorbedTau1, transientTau1 big.Float // exact sums of partial sums
-	_                                         [64]byte  // prevents false sharing between workers
+// floatTotals holds one worker's exact sums of rounded partial sums.
+type floatTotals struct {
+	hasDeadlock                      bool
+	noLeader, mean, halfSecondMoment big.Float
+	_                                [64]byte // prevents false sharing between workers
 }
 
 // SolveApproximately is [SolveExactly] for a caller that rounds each value to digitCount
 // digits. It returns nil unless the error bound certifies all of those digits, and
 // proves that the election is not uniform.
 func SolveApproximately(
-	ctx context.Context, election *graph.Election, options ctmc.Options, digitCount int,
+	ctx context.Context, election *graph.Election, options ctmc.Options, skipsMoments bool, digitCount int,
 ) (*solution.Absorption, error) {
-	s := &floatSweep{sweep: newSweep(election, options), previous: new(slab[float64]), current: new(slab[float64])}
-	s.workers = make([]floatWorker, s.enumerator.WorkerCount())
-	s.startLayer()
-	size, err := s.run(ctx, s)
-	if err != nil {
+	result, bounds, err := newFloatSweep(ctx, election, options, skipsMoments).solve()
+	if err != nil || !bounds.determineDigits(digitCount) {
 		return nil, err
-	}
-	result := &solution.Absorption{
-		Size: size, IsApproximate: true, NoLeader: &s.noLeader, Mean: &s.mean,
-		Variance: solution.ComputeVariance(&s.mean, new(big.Rat).Add(&s.halfSecondMoment, &s.halfSecondMoment)),
-	}
-	var lowerBounds, upperBounds []*big.Rat
-	enclosures := []enclosure{
-		s.encloseValue(&s.noLeader, s.hasDeadlock),
-		s.encloseValue(&s.mean, true),
-		s.encloseVariance(),
-	}
-	for v := range s.leaderLabels {
-		probability := new(big.Rat)
-		label, isReachable := s.findLeaderLabel(v)
-		if isReachable {
-			probability.SetFloat64(s.previous.getValue(label)[0])
-		}
-		e := s.encloseValue(probability, isReachable)
-		result.Probabilities = append(result.Probabilities, probability)
-		enclosures = append(enclosures, e)
-		lowerBounds = append(lowerBounds, e.lo)
-		upperBounds = append(upperBounds, e.hi)
-	}
-	// A positive lower bound on the deviation proves that the election is not uniform.
-	enclosures = append(enclosures, encloseDeviation(lowerBounds, upperBounds))
-	if slices.ContainsFunc(enclosures, func(e enclosure) bool { return !e.determinesDigits(digitCount) }) {
-		return nil, nil
 	}
 	return result, nil
 }
 
-func (s *floatSweep) startLayer() {
+func newFloatSweep(ctx context.Context, election *graph.Election, options ctmc.Options, skipsMoments bool) *floatSweep {
 	const exactSumBits = 2200 // the exponent range of float64, and room for carries
-	s.current.reset(2, len(s.workers))
+	s := &floatSweep{sweep: newSweep(ctx, election, options), integralCount: countIntegrals(skipsMoments)}
+	s.enumerator.BytesPerState = float64(8 * s.integralCount)
+	s.enumerator.OperationsPerTransition = float64(s.integralCount)
+	s.workers = make([]floatTotals, s.enumerator.WorkerCount())
 	for i := range s.workers {
 		w := &s.workers[i]
-		w.maxInDegree = 0
-		w.hasAbsorbing = false
-		for _, sum := range [...]*big.Float{&w.absorbedTau0, &w.absorbedTau1, &w.transientTau1} {
-			sum.SetPrec(exactSumBits).SetInt64(0)
+		for _, sum := range [...]*big.Float{&w.noLeader, &w.mean, &w.halfSecondMoment} {
+			sum.SetPrec(exactSumBits)
 		}
 	}
+	return s
 }
 
-// VisitBlock evaluates each state, and labels it with the index of its value.
-func (s *floatSweep) VisitBlock(worker int, b *enumerator.Block) {
-	for start := 0; start < b.Len(); start += summationLength {
-		s.evaluateStates(worker, b, start, min(start+summationLength, b.Len()))
+func (s *floatSweep) solve() (*solution.Absorption, *enclosures, error) {
+	size, err := s.run(s.visitLayer)
+	if err != nil {
+		return nil, nil, err
 	}
-	s.recordLeaders(b)
+	totals := &s.workers[0]
+	for i := range s.workers[1:] {
+		w := &s.workers[i+1]
+		totals.hasDeadlock = totals.hasDeadlock || w.hasDeadlock
+		totals.noLeader.Add(&totals.noLeader, &w.noLeader)
+		totals.mean.Add(&totals.mean, &w.mean)
+		totals.halfSecondMoment.Add(&totals.halfSecondMoment, &w.halfSecondMoment)
+	}
+	bound := errorBound{roundingCount: s.roundingCount + summationLength}
+	result := &solution.Absorption{Size: size, IsApproximate: true}
+	result.NoLeader, _ = totals.noLeader.Rat(nil)
+	bounds := &enclosures{noLeader: bound.encloseValue(result.NoLeader, totals.hasDeadlock)}
+	for _, index := range s.leaderIndexes {
+		probability := new(big.Rat)
+		if index != graph.None {
+			probability.SetFloat64(s.previous[index*s.integralCount])
+		}
+		result.Probabilities = append(result.Probabilities, probability)
+		bounds.probabilities = append(bounds.probabilities, bound.encloseValue(probability, index != graph.None))
+	}
+	if s.integralCount > 1 {
+		halfSecondMoment, _ := totals.halfSecondMoment.Rat(nil)
+		result.Mean, _ = totals.mean.Rat(nil)
+		result.Variance = solution.ComputeVariance(result.Mean, new(big.Rat).Add(halfSecondMoment, halfSecondMoment))
+		mean := bound.encloseValue(result.Mean, true)
+		variance := encloseVariance(mean, bound.encloseValue(halfSecondMoment, true))
+		// The caller converts the moments to real time, so those are the digits to certify.
+		scale := int64(s.election.TimeScale)
+		bounds.moments = []enclosure{mean.scale(scale), variance.scale(scale).scale(scale)}
+	}
+	return result, bounds, nil
 }
 
-func (s *floatSweep) evaluateStates(worker int, b *enumerator.Block, start, end int) {
-	w, previous := &s.workers[worker], s.previous.chunks
-	var absorbedTau0, absorbedTau1, transientTau1 float64
-	for i := start; i < end; i++ {
-		var tau0, tau1 float64
-		arcs := b.Incoming(i)
-		if len(arcs) == 0 {
-			tau0 = 1
-		}
-		for _, arc := range arcs {
-			source := (*[2]float64)(previous[arc.Source>>chunkBits][2*(arc.Source%chunkLength):])
-			tau0 += float64(arc.Rate) * source[0]
-			tau1 += float64(arc.Rate) * source[1]
-		}
-		w.maxInDegree = max(w.maxInDegree, len(arcs))
-		if exitRate := float64(b.ExitRate(i)); exitRate != 0 {
-			tau0 /= exitRate
-			tau1 = (tau1 + tau0) / exitRate
-			transientTau1 += tau1
-		} else {
-			w.hasAbsorbing = true
-			absorbedTau0 += tau0
-			absorbedTau1 += tau1
-		}
-		value, label := s.current.allocateValue(worker)
-		value[0], value[1] = tau0, tau1
-		b.SetLabel(i, label)
+func (s *floatSweep) visitLayer(layer *enumerator.Layer) error {
+	width := s.integralCount
+	if err := resizeValues(&s.sweep, &s.current, layer.StateCount, width, 8*len(s.previous)); err != nil {
+		return err
 	}
-	w.absorbedTau0.Add(&w.absorbedTau0, big.NewFloat(absorbedTau0))
-	w.absorbedTau1.Add(&w.absorbedTau1, big.NewFloat(absorbedTau1))
-	w.transientTau1.Add(&w.transientTau1, big.NewFloat(transientTau1))
-}
-
-// VisitLayer adds the layer to the totals and to the error bound.
-func (s *floatSweep) VisitLayer(layer enumerator.Layer) error {
-	const roundingsBeyondInDegree = 3
-	addTo := func(total *big.Rat, sum *big.Float) {
-		value, _ := sum.Rat(nil)
-		total.Add(total, value)
-	}
-	maxInDegree := 0
-	for i := range s.workers {
-		w := &s.workers[i]
-		maxInDegree = max(maxInDegree, w.maxInDegree)
-		addTo(&s.mean, &w.absorbedTau1)
-		addTo(&s.halfSecondMoment, &w.transientTau1)
-		if layer.SurvivorCount > 1 && w.hasAbsorbing {
-			s.hasDeadlock = true
-			addTo(&s.noLeader, &w.absorbedTau0)
+	err := layer.VisitBlocks(s.ctx, float64(width)*float64(layer.ArcCount), func(worker int, b *enumerator.Block) error {
+		values := s.current[b.Start*width:][:b.Len()*width]
+		clear(values)
+		if s.previous == nil {
+			values[0] = 1
 		}
-	}
-	s.roundingCount += int64(maxInDegree + roundingsBeyondInDegree)
+		enumerator.AddInflows(b, values, s.previous, width)
+		for exitRates := range slices.Chunk(b.ExitRates(), summationLength) {
+			s.workers[worker].divideInflows(values[:len(exitRates)*width], exitRates, layer.SurvivorCount > 1)
+			values = values[len(exitRates)*width:]
+		}
+		return nil
+	})
+	s.roundingCount += int64(layer.MaxInDegree + roundingsBeyondInDegree)
 	s.previous, s.current = s.current, s.previous
-	s.startLayer()
-	return nil
+	return err
 }
 
-// An enclosure contains an exact value.
-type enclosure struct{ lo, hi *big.Rat }
-
-// encloseValue returns bounds on the exact value of a computed one. A value to which no
-// reachable state contributes is exactly 0.
-func (s *floatSweep) encloseValue(computed *big.Rat, isReachable bool) enclosure {
-	if !isReachable {
-		return enclosure{lo: computed, hi: computed}
+// divideInflows turns the inflows of some states into their integrals, and adds them to the totals.
+func (t *floatTotals) divideInflows(values []float64, exitRates []uint32, hasSeveralSurvivors bool) {
+	var absorbedTau0, absorbedTau1, transientTau1 float64
+	hasAbsorbing := false
+	if len(values) == len(exitRates) {
+		for i, exitRate := range exitRates {
+			if exitRate != 0 {
+				values[i] /= float64(exitRate)
+			} else {
+				hasAbsorbing = true
+				absorbedTau0 += values[i]
+			}
+		}
+	} else {
+		for i, exitRate := range exitRates {
+			value := (*[2]float64)(values[2*i:])
+			if exitRate != 0 {
+				value[0] /= float64(exitRate)
+				value[1] = (value[1] + value[0]) / float64(exitRate)
+				transientTau1 += value[1]
+			} else {
+				hasAbsorbing = true
+				absorbedTau0 += value[0]
+				absorbedTau1 += value[1]
+			}
+		}
 	}
-	// |exact/computed − 1| ≤ N·u/(1 − 2·N·u), which covers both directions.
-	roundingCount := s.roundingCount + summationLength
-	radius := big.NewRat(roundingCount, 1<<53-2*roundingCount)
-	radius.Mul(radius, computed)
-	radius.Add(radius, new(big.Rat).SetFloat64(underflowBound))
-	return enclosure{lo: new(big.Rat).Sub(computed, radius), hi: new(big.Rat).Add(computed, radius)}
-}
-
-func (s *floatSweep) encloseVariance() enclosure {
-	mean, half := s.encloseValue(&s.mean, true), s.encloseValue(&s.halfSecondMoment, true)
-	return enclosure{
-		lo: solution.ComputeVariance(mean.hi, half.lo.Add(half.lo, half.lo)),
-		hi: solution.ComputeVariance(mean.lo, half.hi.Add(half.hi, half.hi)),
+	if hasAbsorbing && hasSeveralSurvivors {
+		t.hasDeadlock = true
+		addExactly(&t.noLeader, absorbedTau0)
 	}
+	addExactly(&t.mean, absorbedTau1)
+	addExactly(&t.halfSecondMoment, transientTau1)
 }
 
-// encloseDeviation bounds the largest distance of a probability from 1/n.
-func encloseDeviation(lowerBounds, upperBounds []*big.Rat) enclosure {
-	leastLower, greatestLower := solution.FindRange(lowerBounds)
-	leastUpper, greatestUpper := solution.FindRange(upperBounds)
-	return enclosure{
-		lo: solution.ComputeDeviation(leastUpper, greatestLower, len(lowerBounds)),
-		hi: solution.ComputeDeviation(leastLower, greatestUpper, len(lowerBounds)),
+func addExactly(sum *big.Float, term float64) {
+	if term != 0 {
+		sum.Add(sum, big.NewFloat(term))
 	}
-}
-
-// determinesDigits reports whether every value in e has the same rounding.
-func (e enclosure) determinesDigits(digitCount int) bool {
-	return e.lo.Sign() >= 0 && numeral.RoundRat(e.lo, digitCount) == numeral.RoundRat(e.hi, digitCount)
 }

@@ -18,7 +18,6 @@ import (
 // A formulaSweep computes each P_S(t) as an exponential polynomial.
 type formulaSweep struct {
 	sweep
-	ctx        context.Context
 	calculator *poly.Calculator
 	classifier *classifier
 	visit      func(graph.State, poly.Poly) error
@@ -30,9 +29,8 @@ type formulaSweep struct {
 func newFormulaSweep(
 	ctx context.Context, election *graph.Election, options ctmc.Options, visit func(graph.State, poly.Poly) error,
 ) *formulaSweep {
-	s := &formulaSweep{sweep: newSweep(election, options), ctx: ctx, visit: visit}
+	s := &formulaSweep{sweep: newSweep(ctx, election, options), visit: visit}
 	s.calculator = poly.NewCalculator(ctx, options.MemoryLimit)
-	s.enumerator.RetainsBlocks = visit != nil
 	s.classifier = newClassifier(&s.sweep)
 	return s
 }
@@ -43,13 +41,12 @@ func VisitFormulas(
 ) error {
 	_, err := enumerator.RunWithTimeScale(election, func(e *graph.Election) (ctmc.Size, error) {
 		if !e.HasWordRates() { // a run that needs another time scale must not call visit
-			counter := newSweep(e, options)
-			if _, err := counter.run(ctx, enumerator.LayerFunc(func(enumerator.Layer) error { return nil })); err != nil {
+			if _, err := enumerator.New(enumerator.Options(options)).Run(ctx, e, nil); err != nil {
 				return ctmc.Size{}, err
 			}
 		}
 		s := newFormulaSweep(ctx, e, options, visit)
-		return s.run(ctx, s)
+		return s.run(s.visitLayer)
 	})
 	return err
 }
@@ -74,7 +71,7 @@ func findScaledFormulas(ctx context.Context, election *graph.Election, request s
 		}
 	}
 	s := newFormulaSweep(ctx, election, request.Options, listState)
-	size, err := s.run(ctx, s)
+	size, err := s.run(s.visitLayer)
 	if err != nil {
 		return nil, err
 	}
@@ -100,10 +97,10 @@ func findScaledFormulas(ctx context.Context, election *graph.Election, request s
 
 func (s *formulaSweep) listLeaderFormulas() (list solution.PolyList) {
 	pool := intern.NewPool[poly.Poly](poly.Hasher{})
-	for v := range s.leaderLabels {
+	for _, index := range s.leaderIndexes {
 		var formula poly.Poly
-		if label, isReachable := s.findLeaderLabel(v); isReachable {
-			formula = s.formulas[s.classifier.getClass(label)]
+		if index != graph.None {
+			formula = s.formulas[s.classifier.getClass(index)]
 		}
 		list.Indexes = append(list.Indexes, pool.Intern(formula))
 	}
@@ -111,19 +108,16 @@ func (s *formulaSweep) listLeaderFormulas() (list solution.PolyList) {
 	return list
 }
 
-// VisitBlock labels the states by signature.
-func (s *formulaSweep) VisitBlock(worker int, b *enumerator.Block) {
-	s.classifier.labelBlock(worker, b)
-	s.recordLeaders(b)
-}
-
-// VisitLayer solves the equation of each signature.
-func (s *formulaSweep) VisitLayer(layer enumerator.Layer) error {
+// visitLayer solves the equation of each signature.
+func (s *formulaSweep) visitLayer(layer *enumerator.Layer) error {
 	const signaturesPerTask = 16
-	signatures := s.classifier.mergeSignatures()
+	signatures, err := s.classifier.listSignatures(layer)
+	if err != nil {
+		return err
+	}
 	summands := make([]poly.ScaledPoly, len(signatures))
 	workerCount := s.enumerator.WorkerCount()
-	err := parallel.RunRanges(s.ctx, workerCount, len(signatures), signaturesPerTask, func(_, lo, hi int) error {
+	err = parallel.RunRanges(s.ctx, workerCount, len(signatures), signaturesPerTask, func(_, lo, hi int) error {
 		for i := lo; i < hi; i++ {
 			summands[i] = poly.ScaledPoly{Coefficient: signatures[i].stateCount, Poly: s.solveEquation(&signatures[i])}
 		}
@@ -144,8 +138,11 @@ func (s *formulaSweep) VisitLayer(layer enumerator.Layer) error {
 	s.classifier.assignClasses(func(index uint32) class { return classes[index] })
 	layerSum := poly.ScaledPoly{Coefficient: int64(layer.SurvivorCount), Poly: s.calculator.Sum(summands...)}
 	s.layerSums = append(s.layerSums, layerSum)
+	if s.visit == nil {
+		return nil
+	}
 	for b, i := range layer.IterateStates() {
-		if err := s.visit(b.State(i), s.formulas[s.classifier.getClass(b.Label(i))]); err != nil {
+		if err := s.visit(b.State(i), s.formulas[s.classifier.getClass(b.Start+i)]); err != nil {
 			return err
 		}
 	}

@@ -39,10 +39,9 @@ func SolveAtAnyRates(
 type fractionSweep struct {
 	ctx          context.Context
 	skipsMoments bool
-	visit        func(b *enumerator.Block, i int, visitProbability *big.Rat) error
+	visit        StateVisitor
 
 	previous []integrals // by index in the layer
-	workers  []fractionWorker
 	result   solution.Absorption
 
 	noLeader, mean, halfSecondMoment numeral.FractionSum
@@ -55,25 +54,16 @@ type integrals struct {
 	leader      int
 }
 
-type fractionWorker struct {
-	blocks map[int][]integrals // of the current layer, by index
-	err    error
-}
-
 // SolveInFractions is [SolveExactly] for rates of any size.
 func SolveInFractions(
 	ctx context.Context, election *graph.Election, options ctmc.Options, skipsMoments bool,
-	visit func(b *enumerator.Block, i int, visitProbability *big.Rat) error,
+	visit StateVisitor,
 ) (*solution.Absorption, error) {
 	e := enumerator.New(enumerator.Options(options))
 	e.AcceptsFractions = true
-	e.RetainsBlocks = visit != nil
-	s := &fractionSweep{ctx: ctx, skipsMoments: skipsMoments, visit: visit, workers: make([]fractionWorker, e.WorkerCount())}
-	for i := range s.workers {
-		s.workers[i].blocks = map[int][]integrals{}
-	}
+	s := &fractionSweep{ctx: ctx, skipsMoments: skipsMoments, visit: visit}
 	s.result.Probabilities = slices.Repeat([]*big.Rat{new(big.Rat)}, election.Graph.Len())
-	size, err := e.Run(ctx, election, s)
+	size, err := e.Run(ctx, election, s.visitLayer)
 	if err != nil {
 		return nil, err
 	}
@@ -86,18 +76,19 @@ func SolveInFractions(
 	return &s.result, nil
 }
 
-// VisitBlock evaluates each state.
-func (s *fractionSweep) VisitBlock(worker int, b *enumerator.Block) {
-	w := &s.workers[worker]
-	values := make([]integrals, b.Len())
-	for i := 0; i < len(values) && w.err == nil; i++ {
+// The costs of the fraction sweep, in operations. The second is that of a GCD.
+const operationsPerFractionArc, operationsPerSquaredWord = 1000, 20
+
+func (s *fractionSweep) evaluateBlock(b *enumerator.Block, values []integrals) error {
+	for i := range b.Len() {
 		values[i] = s.evaluateState(b, i)
-		const operationsPerArc, operationsPerSquaredWord = 1000, 20 // of a GCD
 		wordCount := len(values[i].tau0.Denom().Bits()) + len(values[i].tau1.Denom().Bits())
-		operations := len(b.Incoming(i)) * (operationsPerArc + operationsPerSquaredWord*wordCount*wordCount)
-		w.err = work.Charge(s.ctx, float64(operations))
+		operations := len(b.Incoming(i)) * (operationsPerFractionArc + operationsPerSquaredWord*wordCount*wordCount)
+		if err := work.Charge(s.ctx, float64(operations)); err != nil {
+			return err
+		}
 	}
-	w.blocks[b.Index] = values
+	return nil
 }
 
 func (s *fractionSweep) evaluateState(b *enumerator.Block, i int) integrals {
@@ -127,32 +118,26 @@ func (s *fractionSweep) evaluateState(b *enumerator.Block, i int) integrals {
 	return value
 }
 
-// VisitLayer adds the layer to the totals.
-func (s *fractionSweep) VisitLayer(layer enumerator.Layer) error {
-	s.previous = make([]integrals, 0, layer.StateCount)
-	for index := 0; len(s.previous) < layer.StateCount; index++ {
-		for _, w := range s.workers {
-			if w.err != nil {
-				return w.err
-			}
-			s.previous = append(s.previous, w.blocks[index]...)
-			delete(w.blocks, index)
-		}
-	}
-	layer.LabelByIndex()
-	if err := s.addToTotals(); err != nil {
+func (s *fractionSweep) visitLayer(layer *enumerator.Layer) error {
+	values := make([]integrals, layer.StateCount)
+	err := layer.VisitBlocks(s.ctx, operationsPerFractionArc*float64(layer.ArcCount), func(_ int, b *enumerator.Block) error {
+		return s.evaluateBlock(b, values[b.Start:])
+	})
+	if err != nil {
 		return err
 	}
-	index := 0
+	s.previous = values
+	if err := s.addToTotals(); err != nil || s.visit == nil {
+		return err
+	}
 	for b, i := range layer.IterateStates() {
-		probability := s.previous[index].tau0
+		probability := values[b.Start+i].tau0
 		if b.ExitRate(i) != 0 {
 			probability = new(big.Rat).Mul(probability, b.DecodeRate(b.ExitRate(i)).Rat())
 		}
 		if err := s.visit(b, i, probability); err != nil {
 			return err
 		}
-		index++
 	}
 	return nil
 }

@@ -5,136 +5,148 @@ import (
 	"math/bits"
 )
 
-// The functions of this file work on non-negative integers of fixed width, stored as
-// little-endian limbs. The caller guarantees that results fit. They avoid the
-// normalisation, allocation and dispatch that dominate big.Int at tens of limbs.
-
-type limb = big.Word
-
-// The algorithms assume 64-bit limbs, so this fails to compile on a 32-bit platform.
+// The algorithms assume that a big.Word has 64 bits, so this fails to compile on a 32-bit platform.
 const _ uint = bits.UintSize - 64
 
-// addProduct sets z += a·x. len(z) ≥ len(x).
-func addProduct(z, x []limb, a uint) {
-	var carry uint
-	head := z[:len(x)]
-	for i := range x {
-		high, low := accumulateProduct(0, uint(head[i]), x[i], a)
-		head[i], carry = finishLimb(high, low, carry)
+// A limbFormat stores a non-negative integer as limbCount little-endian limbs of limbBits each.
+// The other bits of a word are headroom: a sum of multiples needs no carries while its
+// coefficients add up to less than 2^(63 − limbBits). The caller guarantees that results fit.
+type limbFormat struct {
+	limbBits  uint
+	limbCount int
+}
+
+func (f limbFormat) mask() uint64 { return 1<<(f.limbBits&63) - 1 }
+
+// load sets z to x, which has no pending carries, and returns z.
+func (f limbFormat) load(z *big.Int, x []uint64) *big.Int {
+	words := append(z.Bits()[:0], make([]big.Word, 2+uint(len(x))*f.limbBits/64)...)
+	for i, limb := range x {
+		position := uint(i) * f.limbBits
+		words[position/64] |= big.Word(limb << (position % 64))
+		words[position/64+1] |= big.Word(limb >> 1 >> (63 - position%64))
 	}
-	addCarry(z[len(x):], carry)
+	return z.SetBits(words)
 }
 
-// addTwoProducts sets z += a·x + b·y in one pass. len(z) ≥ len(x) = len(y), and a + b < 2^64.
-func addTwoProducts(z, x, y []limb, a, b uint) {
-	var carry uint
-	head := z[:len(x)]
-	y = y[:len(x)]
-	for i := range x {
-		high, low := accumulateProduct(0, uint(head[i]), x[i], a)
-		high, low = accumulateProduct(high, low, y[i], b)
-		head[i], carry = finishLimb(high, low, carry)
-	}
-	addCarry(z[len(x):], carry)
-}
-
-// addFourProducts sets z += Σ a[k]·x[k] in one pass. The x[k] have one length, at most
-// len(z), and Σ a[k] < 2^64.
-func addFourProducts(z []limb, x *[4][]limb, a *[4]uint) {
-	x0 := x[0]
-	x1, x2, x3, head := x[1][:len(x0)], x[2][:len(x0)], x[3][:len(x0)], z[:len(x0)]
-	var carry uint
-	for i := range x0 {
-		high, low := accumulateProduct(0, uint(head[i]), x0[i], a[0])
-		high, low = accumulateProduct(high, low, x1[i], a[1])
-		high, low = accumulateProduct(high, low, x2[i], a[2])
-		high, low = accumulateProduct(high, low, x3[i], a[3])
-		head[i], carry = finishLimb(high, low, carry)
-	}
-	addCarry(z[len(x0):], carry)
-}
-
-// accumulateProduct returns the two-word number (high, low) plus a·x.
-func accumulateProduct(high, low uint, x limb, a uint) (sumHigh, sumLow uint) {
-	productHigh, productLow := bits.Mul64(uint64(x), uint64(a))
-	productLow, overflow := bits.Add64(uint64(low), productLow, 0)
-	productHigh, _ = bits.Add64(productHigh, uint64(high), overflow)
-	return uint(productHigh), uint(productLow)
-}
-
-// finishLimb adds the previous carry to (high, low). It comes last, which keeps the
-// products of consecutive limbs independent.
-func finishLimb(high, low, carry uint) (result limb, nextCarry uint) {
-	sum, overflow := bits.Add64(uint64(low), uint64(carry), 0)
-	next, _ := bits.Add64(uint64(high), 0, overflow)
-	return limb(sum), uint(next)
-}
-
-func addCarry(z []limb, carry uint) {
-	for i := 0; carry != 0; i++ {
-		var sum uint
-		sum, carry = bits.Add(uint(z[i]), carry, 0)
-		z[i] = limb(sum)
-	}
-}
-
-// scaleLimbs sets z *= a.
-func scaleLimbs(z []limb, a uint) {
-	var carry uint
+// store sets z to x.
+func (f limbFormat) store(z []uint64, x *big.Int) {
+	words := x.Bits()
 	for i := range z {
-		high, low := bits.Mul(uint(z[i]), a)
-		z[i], carry = finishLimb(high, low, carry)
+		position := uint(i) * f.limbBits
+		var limb big.Word
+		if index := int(position / 64); index+1 < len(words) {
+			limb = words[index]>>(position%64) | words[index+1]<<1<<(63-position%64)
+		} else if index < len(words) {
+			limb = words[index] >> (position % 64)
+		}
+		z[i] = uint64(limb) & f.mask()
 	}
 }
 
-// A divisor is the word odd·2^shift, prepared for exact division.
+// propagateCarries reduces each limb of z to limbBits.
+func (f limbFormat) propagateCarries(z []uint64) {
+	var carry uint64
+	for i, limb := range z {
+		limb += carry
+		z[i], carry = limb&f.mask(), limb>>(f.limbBits&63)
+	}
+}
+
+// multiply sets z = a·x, where x has no pending carries. The lengths may differ.
+func (f limbFormat) multiply(z, x []uint64, a uint64) {
+	limbBits := f.limbBits & 63
+	var carry uint64
+	for i := range z {
+		high, low := uint64(0), carry
+		if i < len(x) {
+			var overflow uint64
+			high, low = bits.Mul64(x[i], a)
+			low, overflow = bits.Add64(low, carry, 0)
+			high, _ = bits.Add64(high, 0, overflow)
+		}
+		z[i], carry = low&f.mask(), high<<(-limbBits&63)|low>>limbBits
+	}
+}
+
+// findMaxBitLength returns the length of the greatest of the consecutive integers in x.
+func (f limbFormat) findMaxBitLength(x []uint64) int {
+	for position := f.limbCount - 1; position >= 0; position-- {
+		var union uint64
+		for i := position; i < len(x); i += f.limbCount {
+			union |= x[i]
+		}
+		if union != 0 {
+			return position*int(f.limbBits) + bits.Len64(union)
+		}
+	}
+	return 0
+}
+
+// addAll adds to total the integers that start at every stride words of x.
+func (f limbFormat) addAll(total *big.Int, x []uint64, stride int) {
+	sum := make([]uint64, f.limbCount+64/int(f.limbBits)+1)
+	var high, low uint64
+	for position := range sum {
+		for i := position; position < f.limbCount && i < len(x); i += stride {
+			var overflow uint64
+			low, overflow = bits.Add64(low, x[i], 0)
+			high += overflow
+		}
+		sum[position] = low & f.mask()
+		high, low = high>>f.limbBits, high<<(64-f.limbBits)|low>>f.limbBits
+	}
+	total.Add(total, f.load(new(big.Int), sum))
+}
+
+// A divisor is odd·2^shift, prepared for exact division.
 type divisor struct {
-	odd, inverse uint // odd·inverse ≡ 1 (mod 2^64)
+	odd, inverse uint64 // odd·inverse ≡ 1 (mod 2^64)
 	shift        uint
 }
 
-func newDivisor(d uint) divisor {
-	shift := uint(bits.TrailingZeros(d))
-	odd := d >> shift
+// newDivisor returns the greatest divisor of d that [limbFormat.divide] accepts.
+func (f limbFormat) newDivisor(d uint32) divisor {
+	shift := uint(bits.TrailingZeros32(d))
+	odd := uint64(d >> shift)
 	inverse := 3*odd ^ 2 // correct to 5 bits, and each Newton step doubles that
 	for range 4 {
 		inverse *= 2 - odd*inverse
 	}
-	return divisor{odd: odd, inverse: inverse, shift: shift}
+	return divisor{odd: odd, inverse: inverse, shift: min(shift, f.limbBits)}
 }
 
-// divideExactly sets z = x/d by Hensel division, which needs no trial quotients, and
-// returns 1. If d does not divide x, z is undefined, and the result is the least
-// factor f for which d divides f·x. len(x) > len(z), and x must be less than 2^(64·len(z)).
-func (d divisor) divideExactly(z, x []limb) (missingFactor uint) {
-	x = x[:len(z)+1]
-	shift := d.shift & 63
-	var borrow uint
-	for i := range z {
-		shifted := uint(x[i])>>shift | uint(x[i+1])<<1<<(63-shift)
-		difference, underflow := bits.Sub(shifted, borrow, 0)
-		quotient := difference * d.inverse
-		z[i] = limb(quotient)
-		high, _ := bits.Mul(quotient, d.odd)
-		borrow = high + underflow
+func (d *divisor) value() uint64 { return d.odd << d.shift }
+
+// divide sets z = x/d by Hensel division, which needs no trial quotients, and propagates the carries
+// of x on the way. d must be less than 2^(63 − limbBits). If the result is false, d does not divide x,
+// z is undefined, and remainder is for [limbFormat.findCommonDivisor].
+func (f limbFormat) divide(z, x []uint64, d *divisor) (remainder int64, isExact bool) {
+	limbBits, mask := f.limbBits&63, f.mask()
+	z = z[:len(x)]
+	quotient := x[0] * d.inverse & mask
+	remainder = int64(x[0]-quotient*d.odd) >> limbBits
+	for i := 1; i < len(x); i++ {
+		low := quotient >> (d.shift & 63)
+		limb := x[i] + uint64(remainder)
+		quotient = limb * d.inverse & mask
+		remainder = int64(limb-quotient*d.odd) >> limbBits
+		z[i-1] = low | quotient<<((limbBits-d.shift)&63)&mask
 	}
-	if trailingZeros := uint(bits.TrailingZeros(uint(x[0]))); trailingZeros < shift {
-		// The shift discarded set bits, so the odd part is tested on x itself.
-		return divisor{odd: d.odd, inverse: d.inverse}.divideExactly(z, x) << (shift - trailingZeros)
-	}
-	if borrow == 0 {
-		return 1
-	}
-	// The borrow is congruent to x times a unit, modulo d.odd.
-	return d.odd / computeGCD(d.odd, borrow)
+	z[len(x)-1] = quotient >> (d.shift & 63)
+	return remainder, uint64(remainder)|x[0]&(1<<(d.shift&63)-1) == 0
 }
 
-func computeGCD(a, b uint) uint {
+// findCommonDivisor returns gcd(x, d), given the remainder of their division.
+// That is congruent to x times a power of 2, modulo d.odd.
+func (f limbFormat) findCommonDivisor(x []uint64, d *divisor, remainder int64) divisor {
+	odd := computeGCD(d.odd, uint64(max(remainder, -remainder)))
+	return f.newDivisor(uint32(odd << min(d.shift, uint(bits.TrailingZeros64(x[0])))))
+}
+
+func computeGCD(a, b uint64) uint64 {
 	for b != 0 {
 		a, b = b, a%b
 	}
 	return a
 }
-
-// viewAsInt returns x as a big.Int that shares its storage.
-func viewAsInt(x []limb) *big.Int { return new(big.Int).SetBits(x[:len(x):len(x)]) }

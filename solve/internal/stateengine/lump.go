@@ -49,34 +49,30 @@ type lumpingSweep struct {
 
 // LumpChain enumerates the chain and stores its lumped generator.
 func LumpChain(ctx context.Context, election *graph.Election, request solution.Request) (*LumpedChain, error) {
-	s := &lumpingSweep{sweep: newSweep(election, request.Options), request: request}
-	s.enumerator.RetainsBlocks = request.ListsStates
+	s := &lumpingSweep{sweep: newSweep(ctx, election, request.Options), request: request}
 	s.classifier = newClassifier(&s.sweep)
-	size, err := s.run(ctx, s)
+	size, err := s.run(s.visitLayer)
 	if err != nil {
 		return nil, err
 	}
 	chain := s.chain
 	chain.Size = size
-	for v := range s.leaderLabels {
+	for _, index := range s.leaderIndexes {
 		leaderClass := graph.None
-		if label, isReachable := s.findLeaderLabel(v); isReachable {
-			leaderClass = int(s.classifier.getClass(label))
+		if index != graph.None {
+			leaderClass = int(s.classifier.getClass(index))
 		}
 		chain.LeaderClasses = append(chain.LeaderClasses, leaderClass)
 	}
 	return &chain, nil
 }
 
-// VisitBlock labels the states by signature.
-func (s *lumpingSweep) VisitBlock(worker int, b *enumerator.Block) {
-	s.classifier.labelBlock(worker, b)
-	s.recordLeaders(b)
-}
-
-// VisitLayer stores each signature as a class.
-func (s *lumpingSweep) VisitLayer(layer enumerator.Layer) error {
-	signatures := s.classifier.mergeSignatures()
+// visitLayer stores each signature as a class.
+func (s *lumpingSweep) visitLayer(layer *enumerator.Layer) error {
+	signatures, err := s.classifier.listSignatures(layer)
+	if err != nil {
+		return err
+	}
 	arcCount := 0
 	for i := range signatures {
 		arcCount += len(signatures[i].inflows)
@@ -95,15 +91,17 @@ func (s *lumpingSweep) VisitLayer(layer enumerator.Layer) error {
 		lumped.arcOffsets[i+1] = uint32(len(lumped.arcs))
 	}
 	s.classifier.assignClasses(func(index uint32) class { return class(index) })
-	for b, i := range layer.IterateStates() {
-		s.chain.ListedStates = append(s.chain.ListedStates, b.State(i))
-		lumped.ListedClasses = append(lumped.ListedClasses, uint32(s.classifier.getClass(b.Label(i))))
+	if s.request.ListsStates {
+		for b, i := range layer.IterateStates() {
+			s.chain.ListedStates = append(s.chain.ListedStates, b.State(i))
+			lumped.ListedClasses = append(lumped.ListedClasses, s.classifier.getClass(b.Start+i))
+		}
 	}
 	s.chain.Layers = append(s.chain.Layers, lumped)
 	return nil
 }
 
-func (s *lumpingSweep) checkLimits(layer enumerator.Layer, classCount, arcCount int) error {
+func (s *lumpingSweep) checkLimits(layer *enumerator.Layer, classCount, arcCount int) error {
 	const bytesPerClass, bytesPerArc = 20, 8 // a class has three words here, and a float in the solver
 	if s.request.ListsStates {
 		listedCount := float64(len(s.chain.ListedStates) + layer.StateCount)

@@ -9,7 +9,7 @@ import (
 )
 
 // A class is the index of one exact value, shared by all the states that have it.
-type class = enumerator.Label
+type class = uint32
 
 // A signature is all that a state's value depends on: its exit rate, and the sum of
 // the rates into it from each class. Millions of states often have few signatures,
@@ -18,12 +18,12 @@ type signature struct {
 	exitRate   uint32
 	inflows    []enumerator.Arc // from classes; empty for the initial state
 	stateCount int64
-	position   uint64 // of its first state in the layer: the block index, then the state's
+	position   int // the index of its first state in the layer
 
 	rateSum, hash uint64
 }
 
-// A source is what is known of a label of the previous layer.
+// A source is what is known of a state of the previous layer.
 type source struct {
 	class class
 	hash  uint32 // of the class

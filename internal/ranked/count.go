@@ -1,0 +1,69 @@
+package ranked
+
+import (
+	"errors"
+	"math"
+
+	"tggsolve/state/graph"
+)
+
+// A count that exceeds its limit is still completed if that takes about a second: if its
+// lower bound is at most maxBoundPastLimit, and it needs at most maxStepsPastLimit steps.
+const maxBoundPastLimit, maxStepsPastLimit = 2e8, 1 << 21
+
+var errOverCountLimit = errors.New("the state count exceeds its limit")
+
+// A Count is the size of a chain, or a lower bound on its states.
+type Count struct {
+	Size
+	IsExact bool
+	// The state counts of the widest layer, and of the widest two consecutive ones. They are 0 if unknown.
+	MaxLayerSize, MaxPairSize int64
+}
+
+func newExactCount(size Size, layerSizes []uint64) Count {
+	count := Count{Size: size, IsExact: true}
+	for i := 1; i < len(layerSizes); i++ {
+		count.MaxLayerSize = max(count.MaxLayerSize, int64(layerSizes[i]))
+		count.MaxPairSize = max(count.MaxPairSize, int64(layerSizes[i-1]+layerSizes[i]))
+	}
+	return count
+}
+
+// CountStates counts the chain from its rows and columns, in a small fraction of the time
+// of a sweep. It may stop at a lower bound above maxStates. It must precede [Enumerator.NextLayer].
+func (e *Enumerator) CountStates(maxStates int64) (Count, error) {
+	if tree := e.rule.Tree; e.rule.Class == graph.LeafRemoval {
+		states, transitions := tree.CountSubtrees()
+		if !transitions.IsInt64() || states.Int64() > maxStates {
+			return Count{States: min(maxStates, math.MaxInt64-1) + 1}, nil
+		}
+		// There are at least n²/2 states, so this quadratic count takes less time than they do.
+		return newExactCount(Size{States: states.Int64(), Transitions: transitions.Int64()}, tree.CountSubtreesBySize()), nil
+	}
+	threshold := max(float64(maxStates), maxBoundPastLimit)
+	if bound := e.rule.computeLowerBound(threshold); bound > threshold {
+		return Count{States: int64(min(bound, math.MaxInt64/2))}, nil
+	}
+	e.countLimit = maxStates
+	defer func() { e.countLimit = 0 }()
+	layerSizes := make([]uint64, len(e.rule.Tree.Order)+1)
+	for depth := 0; depth == 0 || len(e.level(depth).rows) > 0; depth++ {
+		if err := e.expandLevel(depth); errors.Is(err, errOverCountLimit) {
+			return Count{States: e.countKnownStates()}, nil
+		} else if err != nil {
+			return Count{}, err
+		}
+		for _, r := range e.level(depth).rows {
+			for columnDepth, columns := range e.columns.sortColumns(r.class.set) {
+				layerSizes[depth+columnDepth] += uint64(len(columns))
+			}
+		}
+	}
+	return newExactCount(e.size, layerSizes), nil
+}
+
+// countKnownStates returns a lower bound on the states. Every column belongs to one.
+func (e *Enumerator) countKnownStates() int64 {
+	return max(e.size.States, int64(e.columns.table.count))
+}

@@ -1,0 +1,155 @@
+package ranked
+
+import (
+	"cmp"
+	"context"
+	"math/bits"
+	"slices"
+
+	"tggsolve/internal/memory"
+	"tggsolve/internal/work"
+	"tggsolve/state/graph"
+)
+
+const (
+	// targetBlockLength is the number of states at which a block ends, after a whole segment.
+	targetBlockLength = 512
+	// stepsPerCheck is the interval at which the context and the limits are checked.
+	stepsPerCheck = 1024
+)
+
+// A Size counts the states of a chain, including the absorbing ones, and its transitions.
+type Size struct{ States, Transitions int64 }
+
+// An Enumerator yields the layers of one election after another, and reuses its
+// storage. It is not safe for concurrent use, but the blocks of a layer are.
+type Enumerator struct {
+	MemoryLimit int64 // in bytes; 0 selects the default
+
+	rule    leafRule
+	cut     cut
+	columns *columnIndex
+	levels  []level // a ring buffer, whose length is a power of two
+	size    Size    // of the expanded rows
+
+	ctx        context.Context
+	err        error
+	stepCount  int
+	countLimit int64 // on the states, during a count; otherwise 0
+
+	depth    int // of the current layer
+	blocks   []Block
+	segments []segment
+}
+
+// A Summary describes a layer: the states that have the same number of survivors.
+type Summary struct {
+	StateCount  int
+	ArcCount    int64 // into the layer; an upper bound, as are the fields below
+	MaxInDegree int
+	MaxRateSum  uint64 // of the rates into one state, or out of one
+}
+
+// A segment is the states of one row in the current layer.
+type segment struct {
+	row          *row
+	rowDepth     int32
+	rowIndex     int32
+	start, count uint32
+}
+
+// Reset prepares e for an election of full or partial leaf removal. ctx applies until the next call.
+func (e *Enumerator) Reset(ctx context.Context, election *graph.Election) {
+	e.rule.compile(election)
+	e.applyCut(ctx, chooseColumnPart(election))
+}
+
+func (e *Enumerator) applyCut(ctx context.Context, columnVertices []int32) {
+	// Without column vertices, the index does not depend on the election, so a census reuses it.
+	isReusable := e.err == nil && e.cut.columnVertexCount+len(columnVertices) == 0 &&
+		len(e.cut.columnPart) == (len(e.rule.Tree.Order)+63)/64
+	e.ctx, e.err, e.stepCount, e.depth = ctx, nil, 0, -1
+	e.cut.assign(&e.rule, columnVertices)
+	if !isReusable {
+		e.columns = newColumnIndex(&e.rule, &e.cut, e.recordStep)
+	}
+	// A layer reads one level for each depth of a column, and the level before those, and writes the next.
+	levelCount := 1 << bits.Len(uint(len(columnVertices)+2))
+	e.levels = slices.Grow(e.levels[:0], levelCount)[:levelCount]
+}
+
+// expandLevel expands every row of the given depth. It starts the chain at depth 0.
+func (e *Enumerator) expandLevel(depth int) error {
+	if depth == 0 {
+		e.addInitialRow()
+	}
+	rowCount := len(e.level(depth).rows)
+	e.level(depth+1).reset(&e.rule, rowCount)
+	for i := 0; i < rowCount && e.recordStep(); i++ {
+		e.expandRow(depth, i)
+	}
+	return e.err
+}
+
+// recordStep counts the expansion of a row or a column. It returns false once e.err is set.
+func (e *Enumerator) recordStep() bool {
+	if e.stepCount++; e.stepCount%stepsPerCheck == 0 && e.err == nil {
+		e.err = e.checkLimits()
+	}
+	return e.err == nil
+}
+
+func (e *Enumerator) checkLimits() error {
+	const operationsPerStep, operationsPerWord = 100, 1
+	if e.countLimit > 0 && e.stepCount > maxStepsPastLimit && e.countKnownStates() > e.countLimit {
+		return errOverCountLimit
+	}
+	byteCount := e.columns.countBytes()
+	for i := range e.levels {
+		byteCount += e.levels[i].countBytes()
+	}
+	return cmp.Or(
+		work.Charge(e.ctx, float64(stepsPerCheck*(operationsPerStep+operationsPerWord*e.columns.table.stride))),
+		memory.CheckLimit("the memory for the index of the states", graph.LowerBound, float64(byteCount), e.MemoryLimit))
+}
+
+// Size returns the size of the chain, after its last layer.
+func (e *Enumerator) Size() Size { return e.size }
+
+// NextLayer returns the next layer, which is empty after the last, and invalidates the previous
+// one. The order of its blocks, states and arcs depends only on the election.
+func (e *Enumerator) NextLayer() (layer Summary, _ []Block, _ error) {
+	e.depth++
+	if err := e.expandLevel(e.depth); err != nil {
+		return layer, nil, err
+	}
+	e.linkRows(e.depth)
+	e.blocks, e.segments = e.blocks[:0], e.segments[:0]
+	for rowDepth := max(0, e.depth-e.cut.columnVertexCount); rowDepth <= e.depth; rowDepth++ {
+		rows := e.level(rowDepth).rows
+		for i := range rows {
+			r := &rows[i]
+			count := len(r.class.set.byDepth[e.depth-rowDepth])
+			r.starts[e.depth&1] = uint32(layer.StateCount)
+			if count == 0 {
+				continue
+			}
+			e.segments = append(growGeometrically(e.segments, 1), segment{
+				row: r, rowDepth: int32(rowDepth), rowIndex: int32(i), start: uint32(layer.StateCount), count: uint32(count),
+			})
+			layer.StateCount += count
+			layer.ArcCount += int64(len(r.class.link.byDepth[e.depth-rowDepth]) + count*int(r.inflowCount))
+			layer.MaxInDegree = max(layer.MaxInDegree, int(r.maxInDegree))
+			layer.MaxRateSum = max(layer.MaxRateSum, r.maxRateSum)
+		}
+	}
+	first := 0
+	for i, s := range e.segments {
+		start := e.segments[first].start
+		if count := s.start + s.count - start; count >= targetBlockLength || i == len(e.segments)-1 {
+			e.blocks = append(e.blocks, Block{Start: int(start), Len: int(count), e: e, segments: e.segments[first : i+1]})
+			first = i + 1
+		}
+	}
+	return layer, e.blocks, nil
+}

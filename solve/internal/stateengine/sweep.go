@@ -1,0 +1,73 @@
+package stateengine
+
+import (
+	"context"
+	"encoding/binary"
+	"slices"
+
+	"tggsolve/ctmc"
+	"tggsolve/internal/enumerator"
+	"tggsolve/internal/memory"
+	"tggsolve/state/graph"
+)
+
+// A sweep is what every solver of this package has: an enumerator, and the states of the last layer.
+type sweep struct {
+	ctx           context.Context
+	election      *graph.Election
+	enumerator    *enumerator.Enumerator
+	memoryLimit   int64
+	leaderIndexes []int // by vertex: the index of the state that elects it, or [graph.None]
+}
+
+func newSweep(ctx context.Context, election *graph.Election, options ctmc.Options) sweep {
+	return sweep{
+		ctx: ctx, election: election, enumerator: enumerator.New(enumerator.Options(options)),
+		memoryLimit: options.MemoryLimit,
+	}
+}
+
+func (s *sweep) run(visitLayer func(*enumerator.Layer) error) (ctmc.Size, error) {
+	s.leaderIndexes = s.leaderIndexes[:0]
+	for range s.election.Graph.Len() {
+		s.leaderIndexes = append(s.leaderIndexes, graph.None)
+	}
+	size, err := s.enumerator.Run(s.ctx, s.election, func(layer *enumerator.Layer) error {
+		if layer.SurvivorCount == 1 {
+			for b, i := range layer.IterateStates() {
+				s.leaderIndexes[b.FindFirstSurvivor(i)] = b.Start + i
+			}
+		}
+		return visitLayer(layer)
+	})
+	return ctmc.Size(size), err
+}
+
+// countIntegrals returns how many of τ₀ and τ₁ a sweep computes.
+func countIntegrals(skipsMoments bool) int {
+	if skipsMoments {
+		return 1
+	}
+	return 2
+}
+
+// resizeValues gives *values width elements of undefined content for each state, unless those and otherBytes
+// would exceed the memory limit. It reserves room for the widest layer, to allocate seldom.
+func resizeValues[T uint32 | uint64 | float64](s *sweep, values *[]T, stateCount, width, otherBytes int) error {
+	const quantity, maxReserveFactor = "the memory for the values of two layers", 4
+	length := stateCount * width
+	if length > cap(*values) {
+		elementSize := binary.Size(T(0))
+		if err := memory.CheckLimit(quantity, graph.LowerBound, float64(elementSize*length+otherBytes), s.memoryLimit); err != nil {
+			return err
+		}
+		capacity := min(max(stateCount+stateCount/4, s.enumerator.MaxLayerSize()), maxReserveFactor*stateCount) * width
+		if memory.CheckLimit(quantity, graph.LowerBound, float64(2*elementSize*capacity), s.memoryLimit) != nil {
+			capacity = length
+		}
+		*values = nil // so that the collector can free it first
+		*values = slices.Grow(*values, capacity)
+	}
+	*values = (*values)[:length]
+	return nil
+}
