@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -33,10 +32,6 @@ type ruleEntry struct {
 	To         string   `toml:"to"`
 }
 
-// fencedBlockPattern matches a file that is one Markdown code block. Its groups are the
-// empty lines before the opening fence, and the content, so that line numbers are preserved.
-var fencedBlockPattern = regexp.MustCompile("(?s)^(\\s*)(?:```|~~~)[^\n]*(\n.*\n)[ \t]*(?:`{3,}|~{3,})\\s*$")
-
 // ReadRules reads a TOML rule file, with or without a Markdown fence around it. An error is a
 // [*graph.SyntaxError] in fileName. The set is named after the file if it has no name, or if
 // it has the name of a built-in set to which it is not equivalent.
@@ -48,9 +43,7 @@ func ReadRules(fileName string, r io.Reader) (*RuleSet, error) {
 	if err != nil {
 		return nil, &graph.SyntaxError{File: fileName, Err: err}
 	}
-	source = strings.ReplaceAll(source, "\u00a0", " ") // text copied from a web page has no-break spaces
-	source = fencedBlockPattern.ReplaceAllString(source, "$1$2")
-	s, line, err := parseRules([]byte(source))
+	s, line, err := parseRules([]byte(text.RemoveCopyArtifacts(source)))
 	if err != nil {
 		return nil, &graph.SyntaxError{File: fileName, Line: line, Err: err}
 	}
@@ -75,7 +68,7 @@ func (s *RuleSet) hasMisleadingName() bool {
 
 // DecodeRules is the inverse of [RuleSet.WriteTo]. Unlike [ReadRules], it never changes the name.
 func DecodeRules(source string) (*RuleSet, error) {
-	s, line, err := parseRules([]byte(source))
+	s, line, err := parseRules([]byte(text.RemoveCopyArtifacts(source)))
 	if err != nil {
 		return nil, &graph.SyntaxError{File: "the stored rule set", Line: line, Err: err}
 	}

@@ -1,11 +1,13 @@
 package testkit
 
 import (
+	"cmp"
 	"embed"
 	"encoding/json"
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 
 	"tggsolve/ctmc"
 	"tggsolve/state"
@@ -31,17 +33,51 @@ type Case struct {
 
 // LoadCases reads "exact", "transient" or "tree", from the directory named by
 // TGGSOLVE_VECTORS if that is set.
-func LoadCases(kind string) []Case {
+func LoadCases(kind string) []Case { return loadCases[Case](kind) }
+
+func loadCases[T any](kind string) []T {
 	files := Must(fs.Sub(testdata, "testdata"))
 	if dir := os.Getenv("TGGSOLVE_VECTORS"); dir != "" {
 		files = os.DirFS(dir)
 	}
-	var file struct{ Cases []Case }
+	var file struct{ Cases []T }
 	Must(&file, json.Unmarshal(Must(fs.ReadFile(files, kind+".json")), &file))
 	if len(file.Cases) == 0 { // a loop over them would assert nothing
 		panic("no cases in " + kind + ".json")
 	}
 	return file.Cases
+}
+
+// A RuleCase has the reference values of a rule that need not transfer weights. Its graph
+// has numbered vertices, unless it has points.
+type RuleCase struct {
+	Name, Rules, Rate, Variant string
+	Vertices                   int
+	Edges, Points              [][2]int
+
+	Probabilities  []string
+	NoLeader       string `json:"no_leader"`
+	Mean, Variance string
+}
+
+// LoadRuleCases is LoadCases for "chordal" or "scripts".
+func LoadRuleCases(kind string) []RuleCase { return loadCases[RuleCase](kind) }
+
+func (c RuleCase) String() string {
+	return fmt.Sprint(c.Name, " ", c.Rules, " ", c.Rate, " ", c.Variant)
+}
+
+// BuildGraph returns the case's graph.
+func (c RuleCase) BuildGraph() graph.Graph {
+	if c.Points == nil {
+		return Must(graph.NewAdjacency(c.Vertices, c.Edges))
+	}
+	return Case{Points: c.Points, Rules: c.Rules}.BuildModel().Graph
+}
+
+// ListExpected returns the probabilities, the probability of no leader, the mean and the variance.
+func (c RuleCase) ListExpected() []string {
+	return slices.Concat(c.Probabilities, []string{cmp.Or(c.NoLeader, "0"), c.Mean, c.Variance})
 }
 
 func (c Case) String() string { return fmt.Sprint(c.Name, " ", c.Rules, " ", c.Rate, " ", c.T) }

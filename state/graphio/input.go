@@ -73,15 +73,24 @@ func (in Input) Order() []int {
 	return order
 }
 
-// LabelError rewrites a [*graph.ClassError] about in.Graph with the user's names
-// or coordinates. It returns any other error unchanged.
+// LabelError rewrites a [*graph.ClassError] or a [*graph.RuleError] about in.Graph with the
+// user's names or coordinates. It returns any other error unchanged.
 func (in Input) LabelError(err error) error {
-	classErr, ok := errors.AsType[*graph.ClassError](err)
-	if !ok {
+	var original, labelled string
+	if classErr, ok := errors.AsType[*graph.ClassError](err); ok {
+		original, labelled = classErr.Error(), classErr.FormatWithLabels(in.Label)
+	} else if ruleErr, ok := errors.AsType[*graph.RuleError](err); ok {
+		order := in.Order()
+		original, labelled = ruleErr.Error(), ruleErr.FormatInOrder(order, func(v int) string {
+			if number := strconv.Itoa(slices.Index(order, v)); number != in.Label(v) {
+				return number + " = " + in.Label(v)
+			}
+			return in.Label(v)
+		})
+	} else {
 		return err
 	}
-	message := strings.Replace(err.Error(), classErr.Error(), classErr.FormatWithLabels(in.Label), 1)
-	return &labelledError{message: message, cause: err}
+	return &labelledError{message: strings.Replace(err.Error(), original, labelled, 1), cause: err}
 }
 
 type labelledError struct {

@@ -13,7 +13,9 @@ import (
 	"tggsolve/ctmc"
 	"tggsolve/internal/text"
 	"tggsolve/solve"
+	"tggsolve/state"
 	"tggsolve/state/graph"
+	"tggsolve/state/graphio"
 )
 
 // An exitStatus is the exit status of the process. As an error, it means that
@@ -64,8 +66,19 @@ func (a *application) printError(err error) exitStatus {
 	printLine("tggsolve: " + err.Error())
 	if hinted, ok := errors.AsType[*hintError](err); ok {
 		printLine(hinted.hint)
+	} else if isOutsideBuiltInClass(err) {
+		printLine("A rule script (--rules FILE.star) runs on any connected graph; examples/scripts has some.")
 	}
 	return classifyError(err)
+}
+
+// isOutsideBuiltInClass reports whether err rejects a connected graph for its class.
+func isOutsideBuiltInClass(err error) bool {
+	if classErr, ok := errors.AsType[*graph.ClassError](err); ok {
+		return classErr.Class != "connected"
+	}
+	shapeErr, ok := errors.AsType[*graphio.ShapeError](err)
+	return ok && shapeErr.Graph.Defect.Kind != state.Disconnected
 }
 
 // printWarning prints a message that does not affect the exit code.

@@ -21,6 +21,7 @@ func newJob(input graphio.Input, variant ctmc.Model) (job, error) {
 	j.model.Graph = input.Graph
 	j.model.Weights = input.Weights
 	if variant.Rules != nil {
+		j.model.Rules = bindRules(variant.Rules, input)
 		return j, nil
 	}
 	var err error
@@ -37,8 +38,12 @@ func (j job) locateError(err error) error {
 	return &graph.SyntaxError{File: j.Name, Err: j.LabelError(err)}
 }
 
-// locateClassError is locateError for a [*graph.ClassError], and returns any other error unchanged.
+// locateClassError is locateError for a [*graph.ClassError] or a [*graph.RuleError], which name
+// vertices. It returns any other error unchanged.
 func (j job) locateClassError(err error) error {
+	if _, isRuleError := errors.AsType[*graph.RuleError](err); isRuleError {
+		return j.locateError(err)
+	}
 	if _, isClassError := errors.AsType[*graph.ClassError](err); isClassError {
 		return j.locateError(err)
 	}

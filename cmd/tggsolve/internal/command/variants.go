@@ -3,9 +3,12 @@ package command
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/pflag"
 
@@ -13,6 +16,7 @@ import (
 	"tggsolve/state"
 	"tggsolve/state/graph"
 	"tggsolve/state/graphio"
+	"tggsolve/state/script"
 )
 
 func (a *application) newRulesFlags() *pflag.FlagSet {
@@ -23,25 +27,43 @@ func (a *application) newRulesFlags() *pflag.FlagSet {
 }
 
 func formatRuleChoices() string {
-	return strings.Join(graphio.ListRuleNames(), ", ") + ", or a TOML file"
+	return strings.Join(graphio.ListRuleNames(), ", ") + ", a TOML file, or a .star script"
 }
 
 func (a *application) newRateFlags() *pflag.FlagSet {
 	flags := joinFlagGroups()
-	flags.StringSliceVar(&a.rateNames, "rate", nil, "the rate `law`: weight (the default) or constant")
+	flags.StringArrayVar(&a.rateNames, "rate", nil,
+		"the rate `law`: weight (the default), constant, or an expression in weight and degree")
 	return flags
 }
 
-func newRateFlag(value *graph.Rate) enumFlag[graph.Rate] {
-	return newEnumFlag(value, graph.WeightRate, graph.ConstantRate)
+func (a *application) parseRates() (rates []graph.Rate, err error) {
+	if len(a.rateNames) == 0 {
+		return []graph.Rate{graph.WeightRate}, nil
+	}
+	for _, list := range a.rateNames {
+		for _, name := range script.SplitRates(list) {
+			rate, err := script.ParseRate(name)
+			if err != nil {
+				return nil, newUsageError(a.command, fmt.Errorf(`invalid argument %q for "--rate" flag: %w`, name, err))
+			}
+			rates = append(rates, rate)
+		}
+	}
+	return rates, nil
 }
 
-// loadRuleSet returns a built-in rule set, or reads a rule file.
+// loadRuleSet returns a built-in rule set, or reads a rule file or a script.
 func (a *application) loadRuleSet(name string) (graph.RuleSet, error) {
 	if rules, ok := graphio.FindRules(name); ok {
 		return rules, nil
 	}
-	rules, err := a.readFile(name, state.MaxRuleFileBytes, state.ReadRules)
+	rules, err := a.readFile(name, state.MaxRuleFileBytes, func(name string, r io.Reader) (graph.RuleSet, error) {
+		if strings.EqualFold(filepath.Ext(name), ".star") {
+			return script.Read(name, r, a.newScriptPrinter())
+		}
+		return state.ReadRules(name, r)
+	})
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, addHint(err, "A rule set is "+formatRuleChoices()+".")
 	}
@@ -49,6 +71,33 @@ func (a *application) loadRuleSet(name string) (graph.RuleSet, error) {
 		return nil, err
 	}
 	return rules, nil
+}
+
+// newScriptPrinter returns a function that writes a script's lines to standard error.
+func (a *application) newScriptPrinter() func(line string) {
+	var mutex sync.Mutex
+	printNote := sync.OnceFunc(func() {
+		a.printWarning("calls of a script are cached and run in parallel, so print shows only some of them, in any order")
+	})
+	return func(line string) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		printNote()
+		printLine(line)
+	}
+}
+
+func isScript(rules graph.RuleSet) bool {
+	_, ok := rules.(*script.RuleSet)
+	return ok
+}
+
+// bindRules gives a script the order and the coordinates in which results list the vertices of input.
+func bindRules(rules graph.RuleSet, input graphio.Input) graph.RuleSet {
+	if s, ok := rules.(*script.RuleSet); ok && input.HasPoints() {
+		return s.WithVertices(input.Order(), input.Point)
+	}
+	return rules
 }
 
 // loadVariants returns a variant, which is a model without a graph, for each combination of
@@ -59,11 +108,13 @@ func (a *application) loadVariants(defaultRuleNames ...string) ([]ctmc.Model, er
 	if err != nil {
 		return nil, err
 	}
-	rates := make([]graph.Rate, max(1, len(a.rateNames)))
-	for i, name := range a.rateNames {
-		if err := newRateFlag(&rates[i]).Set(name); err != nil {
-			return nil, newUsageError(a.command, fmt.Errorf(`invalid argument %q for "--rate" flag: %w`, name, err))
-		}
+	a.allowsHoles = !slices.ContainsFunc(ruleSets, func(rules graph.RuleSet) bool { return !isScript(rules) })
+	if len(a.rateNames) > 0 && slices.ContainsFunc(ruleSets, isScript) {
+		return nil, newUsageError(a.command, errors.New("--rate does not apply to a script, whose moves have their own rates"))
+	}
+	rates, err := a.parseRates()
+	if err != nil {
+		return nil, err
 	}
 	var variants []ctmc.Model
 	for _, rules := range ruleSets {

@@ -1,0 +1,236 @@
+package script
+
+import (
+	"errors"
+	"fmt"
+	"math/big"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"tggsolve/state/graph"
+)
+
+// A fraction is a Starlark number that is not an integer. An integral result is always a [starlark.Int].
+type fraction struct{ graph.Fraction }
+
+var (
+	_ starlark.TotallyOrdered = fraction{}
+	_ starlark.HasUnary       = fraction{}
+
+	errFloat = errors.New("a float is not exact; write a fraction, such as 1 / 2")
+)
+
+func (fraction) Type() string            { return "fraction" }
+func (fraction) Freeze()                 {}
+func (fraction) Truth() starlark.Bool    { return true }
+func (f fraction) Hash() (uint32, error) { return starlark.String(f.String()).Hash() }
+
+func (f fraction) Cmp(other starlark.Value, _ int) (int, error) {
+	return f.Fraction.Cmp(other.(fraction).Fraction), nil
+}
+
+func (f fraction) Unary(op syntax.Token) (starlark.Value, error) {
+	switch op {
+	case syntax.MINUS:
+		return fraction{graph.Fraction{}.Sub(f.Fraction)}, nil
+	case syntax.PLUS:
+		return f, nil
+	}
+	return nil, nil
+}
+
+// convertToFraction returns false if value is not a number.
+func convertToFraction(value starlark.Value) (graph.Fraction, bool) {
+	switch value := value.(type) {
+	case fraction:
+		return value.Fraction, true
+	case starlark.Int:
+		if small, ok := value.Int64(); ok {
+			return graph.NewInteger(small), true
+		}
+		return graph.NewFraction(new(big.Rat).SetInt(value.BigInt())), true
+	}
+	return graph.Fraction{}, false
+}
+
+func convertToValue(f graph.Fraction) starlark.Value {
+	if numerator, denominator, fits := f.Words(); fits {
+		if denominator == 1 {
+			return starlark.MakeInt64(numerator)
+		}
+	} else if rat := f.Rat(); rat.IsInt() {
+		return starlark.MakeBigInt(rat.Num())
+	}
+	return fraction{f}
+}
+
+// countWords returns the length of a number, or of the longer part of a fraction. It is 1 for any other value.
+func countWords(value starlark.Value) int {
+	f, _ := convertToFraction(value)
+	if _, _, fits := f.Words(); fits {
+		return 1
+	}
+	rat := f.Rat()
+	return (max(rat.Num().BitLen(), rat.Denom().BitLen()) + 63) / 64
+}
+
+// applyArithmetic applies op to two numbers. It returns nil for an operator that is left to Starlark.
+func applyArithmetic(op syntax.Token, x, y graph.Fraction) (starlark.Value, error) {
+	switch op {
+	case syntax.PLUS:
+		return convertToValue(x.Add(y)), nil
+	case syntax.MINUS:
+		return convertToValue(x.Sub(y)), nil
+	case syntax.STAR:
+		return convertToValue(x.Mul(y)), nil
+	case syntax.SLASH, syntax.SLASHSLASH, syntax.PERCENT:
+	default:
+		return nil, nil
+	}
+	if y.Sign() == 0 {
+		return nil, errors.New("division by zero")
+	}
+	quotient := x.Quo(y)
+	if op == syntax.SLASH {
+		return convertToValue(quotient), nil
+	}
+	floor := roundDown(quotient)
+	if op == syntax.SLASHSLASH {
+		return convertToValue(floor), nil
+	}
+	return convertToValue(x.Sub(floor.Mul(y))), nil
+}
+
+func roundDown(f graph.Fraction) graph.Fraction {
+	rat := f.Rat()
+	return graph.NewFraction(new(big.Rat).SetInt(new(big.Int).Div(rat.Num(), rat.Denom())))
+}
+
+// applyOperator is a binary operator in exact arithmetic, with its cost charged to thread.
+func applyOperator(thread *starlark.Thread, op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
+	if err := chargeSteps(thread, estimateOperatorSteps(op, x, y)); err != nil {
+		return nil, err
+	}
+	switch op {
+	case syntax.EQL, syntax.NEQ:
+		holds, err := starlark.Compare(op, x, y)
+		return starlark.Bool(holds), err
+	case syntax.LT, syntax.LE, syntax.GT, syntax.GE:
+		if x.Type() == "set" { // which asks for inclusion
+			holds, err := starlark.Compare(op, x, y)
+			return starlark.Bool(holds), err
+		}
+		sign, err := compareValues(x, y)
+		holds := sign < 0 && (op == syntax.LT || op == syntax.LE) || sign > 0 && (op == syntax.GT || op == syntax.GE) ||
+			sign == 0 && (op == syntax.LE || op == syntax.GE)
+		return starlark.Bool(holds), err
+	}
+	var result starlark.Value
+	var err error
+	if a, isNumber := convertToFraction(x); isNumber {
+		if b, isNumber := convertToFraction(y); isNumber {
+			result, err = applyArithmetic(op, a, b)
+		}
+	}
+	if result == nil && err == nil {
+		result, err = starlark.Binary(op, x, y)
+	}
+	if err == nil && 64*countWords(result) > MaxNumberBits {
+		return nil, errNumberLimit
+	}
+	return result, err
+}
+
+func estimateOperatorSteps(op syntax.Token, x, y starlark.Value) int {
+	const squaredWordsPerStep = 16 // of a GCD
+	a, isLeftNumber := convertToFraction(x)
+	b, isRightNumber := convertToFraction(y)
+	text, isLeftString := x.(starlark.String)
+	switch {
+	case isLeftNumber && isRightNumber:
+		wordCount := min(max(countWords(x), countWords(y)), MaxSteps)
+		return wordCount + wordCount*wordCount/squaredWordsPerStep
+	case op == syntax.STAR && isLeftNumber:
+		return measureSize(y) * int(max(0, min(a.Float64(), MaxSteps)))
+	case op == syntax.STAR && isRightNumber:
+		return measureSize(x) * int(max(0, min(b.Float64(), MaxSteps)))
+	case op == syntax.PERCENT && isLeftString:
+		return (1 + len(text)) * measureSize(y)
+	case op == syntax.IN || op == syntax.NOT_IN:
+		switch y.(type) {
+		case *starlark.Dict, *starlark.Set:
+			return measureSize(x)
+		}
+	}
+	return measureSize(x) + measureSize(y)
+}
+
+// compareValues returns the sign of x − y. Integers and fractions mix, also within tuples and lists.
+func compareValues(x, y starlark.Value) (int, error) {
+	if a, isNumber := convertToFraction(x); isNumber {
+		if b, isNumber := convertToFraction(y); isNumber {
+			return a.Cmp(b), nil
+		}
+	}
+	if x.Type() == y.Type() && (x.Type() == "tuple" || x.Type() == "list") {
+		first, second := x.(starlark.Indexable), y.(starlark.Indexable)
+		for i := range min(first.Len(), second.Len()) {
+			if isEqual, err := starlark.Equal(first.Index(i), second.Index(i)); err != nil {
+				return 0, err
+			} else if !isEqual {
+				return compareValues(first.Index(i), second.Index(i))
+			}
+		}
+		return first.Len() - second.Len(), nil
+	}
+	if x.Type() == "set" {
+		return 0, errors.New("sets have no order; use issubset or issuperset")
+	}
+	for sign, op := range [...]syntax.Token{syntax.LT, syntax.EQL} {
+		if holds, err := starlark.Compare(op, x, y); err != nil || holds {
+			return sign - 1, err
+		}
+	}
+	return 1, nil
+}
+
+// An operand is the right side of an augmented assignment. Starlark knows no operator on
+// it, and so calls Binary, while it still evaluates the left side only once.
+type operand struct {
+	starlark.NoneType
+	thread *starlark.Thread
+	value  starlark.Value
+}
+
+func (o operand) Binary(op syntax.Token, x starlark.Value, _ starlark.Side) (starlark.Value, error) {
+	methodName := ""
+	_, isIterable := o.value.(starlark.Iterable)
+	switch {
+	case x.Type() == "list" && op == syntax.PLUS && isIterable:
+		methodName = "extend"
+	case x.Type() == "dict" && op == syntax.PIPE && o.value.Type() == "dict":
+		methodName = "update"
+	default:
+		return applyOperator(o.thread, op, x, o.value)
+	}
+	method, err := lookUpAttribute(x, methodName)
+	if err == nil {
+		_, err = starlark.Call(o.thread, method, starlark.Tuple{o.value}, nil)
+	}
+	return x, err
+}
+
+// lookUpAttribute returns an attribute of x. A method charges for its work.
+func lookUpAttribute(x starlark.Value, name string) (attribute starlark.Value, err error) {
+	if owner, ok := x.(starlark.HasAttrs); ok {
+		attribute, err = owner.Attr(name)
+	}
+	if method, ok := attribute.(*starlark.Builtin); ok {
+		return guardBuiltin(method), nil
+	}
+	if attribute == nil && err == nil {
+		err = fmt.Errorf("%s has no .%s field or method", x.Type(), name)
+	}
+	return attribute, err
+}

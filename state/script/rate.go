@@ -1,0 +1,129 @@
+package script
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"tggsolve/state/graph"
+)
+
+const (
+	maxExpressionBytes = 1 << 12
+	maxCachedRates     = 1 << 16
+	expressionFileName = "rate"
+)
+
+// SplitRates splits a list of rate laws at the commas that are outside brackets.
+func SplitRates(list string) (laws []string) {
+	depth, start := 0, 0
+	for i, character := range list {
+		switch {
+		case strings.ContainsRune("([{", character):
+			depth++
+		case strings.ContainsRune(")]}", character):
+			depth--
+		case character == ',' && depth == 0:
+			laws = append(laws, list[start:i])
+			start = i + 1
+		}
+	}
+	return append(laws, list[start:])
+}
+
+// ParseRate returns the law "weight" or "constant", or that of an expression in weight and
+// degree, which is the number of surviving neighbours. The arithmetic is that of a script.
+func ParseRate(expression string) (graph.Rate, error) {
+	expression = strings.Join(strings.Fields(expression), " ")
+	for _, law := range []graph.Rate{graph.WeightRate, graph.ConstantRate} {
+		if strings.EqualFold(expression, law.String()) {
+			return law, nil
+		}
+	}
+	function, readsDegree, err := compileExpression(expression)
+	if err != nil {
+		return graph.Rate{}, removeLocation(err)
+	}
+	law := &expressionLaw{function: function, expression: expression}
+	return graph.NewRate(expression, readsDegree, law.computeRate), nil
+}
+
+func compileExpression(expression string) (function *starlark.Function, readsDegree bool, err error) {
+	if len(expression) > maxExpressionBytes {
+		return nil, false, fmt.Errorf("the expression exceeds the limit of %d bytes", maxExpressionBytes)
+	}
+	if strings.Contains(expression, "^") || strings.Contains(expression, "**") {
+		return nil, false, errors.New("write a power as pow(weight, 2), because ^ and ** have other meanings")
+	}
+	body, err := fileOptions.ParseExpr(expressionFileName, expression, 0)
+	if err != nil {
+		return nil, false, locateError(expressionFileName, nil, err)
+	}
+	syntax.Walk(body, func(node syntax.Node) bool {
+		if identifier, ok := node.(*syntax.Ident); ok && identifier.Name == "degree" {
+			readsDegree = true
+		}
+		if literal, ok := node.(*syntax.Literal); ok && literal.Token == syntax.FLOAT {
+			err = errFloat
+		}
+		return true
+	})
+	if err != nil {
+		return nil, false, err
+	}
+	position := syntax.Start(body)
+	newIdentifier := func(name string) *syntax.Ident { return &syntax.Ident{NamePos: position, Name: name} }
+	definition := &syntax.DefStmt{
+		Def: position, Name: newIdentifier("$rate"), Params: []syntax.Expr{newIdentifier("weight"), newIdentifier("degree")},
+		Body: []syntax.Stmt{&syntax.ReturnStmt{Return: position, Result: body}},
+	}
+	file := &syntax.File{Path: expressionFileName, Stmts: []syntax.Stmt{definition}, Options: fileOptions}
+	globals, err := executeFile(file, nil)
+	if err != nil {
+		return nil, false, fmt.Errorf("%w; use weight, constant, or an expression in weight and degree", removeLocation(err))
+	}
+	return globals["$rate"].(*starlark.Function), readsDegree, nil
+}
+
+// removeLocation drops the file and the line, which say nothing of an expression.
+func removeLocation(err error) error {
+	if located, ok := errors.AsType[*graph.SyntaxError](err); ok {
+		return located.Err
+	}
+	return err
+}
+
+// An expressionLaw evaluates an expression, and caches its first results.
+type expressionLaw struct {
+	function   *starlark.Function
+	expression string
+
+	rates     sync.Map // by weight and degree
+	rateCount atomic.Int32
+}
+
+func (l *expressionLaw) computeRate(weight graph.Fraction, degree int) (graph.Fraction, error) {
+	integerWeight, isInteger := weight.Int64()
+	key := [2]int64{integerWeight, int64(degree)}
+	if rate, isCached := l.rates.Load(key); isCached && isInteger {
+		return rate.(graph.Fraction), nil
+	}
+	value, err := callFunction(newThread(nil), l.function, convertToValue(weight), starlark.MakeInt(degree))
+	rate, isNumber := convertToFraction(value)
+	if err == nil && !isNumber {
+		err = fmt.Errorf("the result is a %s; expected a number", value.Type())
+	}
+	if err != nil {
+		return rate, fmt.Errorf("the rate %q fails at weight %v: %w", l.expression, weight, removeLocation(err))
+	}
+	if isInteger && l.rateCount.Load() < maxCachedRates {
+		l.rateCount.Add(1)
+		l.rates.Store(key, rate)
+	}
+	return rate, nil
+}

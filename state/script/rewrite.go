@@ -1,0 +1,221 @@
+package script
+
+import (
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+)
+
+// Starlark has no hook for / on integers, for ordering mixed types, or for the size of a value. So the syntax
+// tree is rewritten to call the functions of this file, whose names start with $ and cannot be typed.
+
+// listRewriteFunctions returns those functions.
+func listRewriteFunctions() starlark.StringDict {
+	names := starlark.StringDict{}
+	add := func(name string, f func(thread *starlark.Thread, args starlark.Tuple) (starlark.Value, error)) {
+		names["$"+name] = starlark.NewBuiltin(name, func(
+			thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple,
+		) (starlark.Value, error) {
+			return f(thread, args)
+		})
+	}
+	for _, op := range []syntax.Token{
+		syntax.PLUS, syntax.MINUS, syntax.STAR, syntax.SLASH, syntax.SLASHSLASH, syntax.PERCENT,
+		syntax.AMP, syntax.PIPE, syntax.CIRCUMFLEX, syntax.LTLT, syntax.GTGT, syntax.IN, syntax.NOT_IN,
+		syntax.EQL, syntax.NEQ, syntax.LT, syntax.LE, syntax.GT, syntax.GE,
+	} {
+		add(op.String(), func(thread *starlark.Thread, args starlark.Tuple) (starlark.Value, error) {
+			return applyOperator(thread, op, args[0], args[1])
+		})
+	}
+	add("charge", func(thread *starlark.Thread, args starlark.Tuple) (starlark.Value, error) {
+		return args[0], chargeSteps(thread, measureSize(args[0]))
+	})
+	add("operand", func(thread *starlark.Thread, args starlark.Tuple) (starlark.Value, error) {
+		return operand{thread: thread, value: args[0]}, nil
+	})
+	add("attribute", func(_ *starlark.Thread, args starlark.Tuple) (starlark.Value, error) {
+		return lookUpAttribute(args[0], string(args[1].(starlark.String)))
+	})
+	add("float", func(*starlark.Thread, starlark.Tuple) (starlark.Value, error) { return nil, errFloat })
+	add(listMovesName, func(_ *starlark.Thread, args starlark.Tuple) (starlark.Value, error) {
+		return args[0], checkMoveList(args[0])
+	})
+	add(initialLabelName, func(_ *starlark.Thread, args starlark.Tuple) (starlark.Value, error) {
+		return args[0], checkLabel(args[0])
+	})
+	return names
+}
+
+func newCall(name string, position syntax.Position, args ...syntax.Expr) syntax.Expr {
+	callee := &syntax.Ident{NamePos: position, Name: "$" + name}
+	return &syntax.CallExpr{Fn: callee, Lparen: position, Args: args, Rparen: position}
+}
+
+// rewriteStatements changes statements in place. resultCheck names the function that checks
+// a returned value, so that an error has the line of the return statement, or is empty.
+func rewriteStatements(statements []syntax.Stmt, resultCheck string) {
+	for _, statement := range statements {
+		switch s := statement.(type) {
+		case *syntax.ExprStmt:
+			s.X = rewrite(s.X)
+		case *syntax.AssignStmt:
+			rewriteAssignment(s)
+		case *syntax.IfStmt:
+			s.Cond = rewrite(s.Cond)
+			rewriteStatements(s.True, resultCheck)
+			rewriteStatements(s.False, resultCheck)
+		case *syntax.ForStmt:
+			rewriteTarget(s.Vars)
+			s.X = rewrite(s.X)
+			rewriteStatements(s.Body, resultCheck)
+		case *syntax.WhileStmt:
+			s.Cond = rewrite(s.Cond)
+			rewriteStatements(s.Body, resultCheck)
+		case *syntax.DefStmt:
+			rewriteParameters(s.Params)
+			if s.Name.Name == listMovesName || s.Name.Name == initialLabelName {
+				rewriteStatements(s.Body, s.Name.Name)
+			} else {
+				rewriteStatements(s.Body, "")
+			}
+		case *syntax.ReturnStmt:
+			s.Result = rewrite(s.Result)
+			if s.Result != nil && resultCheck != "" {
+				s.Result = newCall(resultCheck, s.Return, s.Result)
+			}
+		}
+	}
+}
+
+func rewriteAssignment(s *syntax.AssignStmt) {
+	switch s.Op {
+	case syntax.EQ:
+		s.RHS = rewrite(s.RHS)
+	case syntax.PERCENT_EQ: // a string would format the operand itself, so this reads the left side separately
+		s.Op = syntax.EQ
+		s.RHS = newCall(syntax.PERCENT.String(), s.OpPos, copyTarget(s.LHS), rewrite(s.RHS))
+	default:
+		s.RHS = newCall("operand", s.OpPos, rewrite(s.RHS))
+	}
+	rewriteTarget(s.LHS)
+}
+
+// copyTarget returns an expression that reads target. The resolver must visit each identifier once.
+func copyTarget(target syntax.Expr) syntax.Expr {
+	switch t := target.(type) {
+	case *syntax.Ident:
+		return &syntax.Ident{NamePos: t.NamePos, Name: t.Name}
+	case *syntax.Literal:
+		return t
+	case *syntax.IndexExpr:
+		return &syntax.IndexExpr{X: copyTarget(t.X), Lbrack: t.Lbrack, Y: copyTarget(t.Y), Rbrack: t.Rbrack}
+	}
+	return &syntax.Ident{NamePos: syntax.Start(target), Name: "%= on this expression; write x = x % y"}
+}
+
+func rewriteTarget(target syntax.Expr) {
+	var parts []syntax.Expr
+	switch t := target.(type) {
+	case *syntax.IndexExpr:
+		rewrite(t)
+	case *syntax.DotExpr:
+		t.X = rewrite(t.X)
+	case *syntax.ParenExpr:
+		parts = []syntax.Expr{t.X}
+	case *syntax.TupleExpr:
+		parts = t.List
+	case *syntax.ListExpr:
+		parts = t.List
+	}
+	for _, part := range parts {
+		rewriteTarget(part)
+	}
+}
+
+func rewriteParameters(parameters []syntax.Expr) {
+	for _, parameter := range parameters {
+		if withDefault, ok := parameter.(*syntax.BinaryExpr); ok {
+			withDefault.Y = rewrite(withDefault.Y)
+		}
+	}
+}
+
+func rewriteAll(list []syntax.Expr) {
+	for i := range list {
+		list[i] = rewrite(list[i])
+	}
+}
+
+// rewriteCharged is rewrite for a value that Starlark then hashes, copies or unpacks.
+func rewriteCharged(expression syntax.Expr, position syntax.Position) syntax.Expr {
+	expression = rewrite(expression)
+	if literal, ok := expression.(*syntax.Literal); ok && len(literal.Raw) < 4*bytesPerStep {
+		return expression
+	}
+	return newCall("charge", position, expression)
+}
+
+// rewrite returns the replacement of expression, which may be nil.
+func rewrite(expression syntax.Expr) syntax.Expr {
+	switch e := expression.(type) {
+	case *syntax.Literal:
+		if e.Token == syntax.FLOAT {
+			return newCall("float", e.TokenPos)
+		}
+	case *syntax.BinaryExpr:
+		e.X, e.Y = rewrite(e.X), rewrite(e.Y)
+		if e.Op != syntax.AND && e.Op != syntax.OR && e.Op != syntax.EQ { // the last names an argument
+			return newCall(e.Op.String(), e.OpPos, e.X, e.Y)
+		}
+	case *syntax.UnaryExpr:
+		if e.Op == syntax.NOT {
+			e.X = rewrite(e.X)
+		} else if e.X != nil {
+			e.X = rewriteCharged(e.X, e.OpPos)
+		}
+	case *syntax.DotExpr:
+		e.X = rewrite(e.X)
+		if _, isQuery := queryKindsByName[e.Name.Name]; !isQuery {
+			return newCall("attribute", e.Dot, e.X, &syntax.Literal{Token: syntax.STRING, TokenPos: e.Dot, Value: e.Name.Name})
+		}
+	case *syntax.SliceExpr:
+		e.X, e.Lo, e.Hi, e.Step = rewrite(e.X), rewrite(e.Lo), rewrite(e.Hi), rewrite(e.Step)
+		return newCall("charge", e.Lbrack, e)
+	case *syntax.IndexExpr:
+		e.X, e.Y = rewrite(e.X), rewriteCharged(e.Y, e.Lbrack)
+	case *syntax.DictEntry:
+		e.Key, e.Value = rewriteCharged(e.Key, e.Colon), rewrite(e.Value)
+	case *syntax.CallExpr:
+		e.Fn = rewrite(e.Fn)
+		rewriteAll(e.Args)
+	case *syntax.CondExpr:
+		e.Cond, e.True, e.False = rewrite(e.Cond), rewrite(e.True), rewrite(e.False)
+	case *syntax.LambdaExpr:
+		rewriteParameters(e.Params)
+		e.Body = rewrite(e.Body)
+	case *syntax.Comprehension:
+		rewriteComprehension(e)
+	case *syntax.ParenExpr:
+		e.X = rewrite(e.X)
+	case *syntax.ListExpr:
+		rewriteAll(e.List)
+	case *syntax.TupleExpr:
+		rewriteAll(e.List)
+	case *syntax.DictExpr:
+		rewriteAll(e.List)
+	}
+	return expression
+}
+
+func rewriteComprehension(e *syntax.Comprehension) {
+	e.Body = rewrite(e.Body)
+	for _, clause := range e.Clauses {
+		switch c := clause.(type) {
+		case *syntax.ForClause:
+			rewriteTarget(c.Vars)
+			c.X = rewrite(c.X)
+		case *syntax.IfClause:
+			c.Cond = rewrite(c.Cond)
+		}
+	}
+}

@@ -1,0 +1,209 @@
+package script
+
+import (
+	"slices"
+
+	"go.starlark.net/starlark"
+
+	"tggsolve/state"
+	"tggsolve/state/graph"
+)
+
+// A program is a script bound to one graph.
+type program struct {
+	*RuleSet
+	id        uint64
+	session   *session
+	graph     *graph.Adjacency
+	findPoint func(v int) state.Point // nil for named vertices
+	readers   *readerIndex            // nil if every survivor is evaluated after each move
+}
+
+// A rule runs a program on one goroutine.
+type rule struct {
+	oracle
+	thread *starlark.Thread // nil until the first call that is not cached
+
+	// These describe the current call.
+	view    *graph.View
+	caller  int32 // or graph.None in get_initial_label
+	path    []pathStep
+	queries []query
+	isRead  map[query]bool // of the queries beyond the first few, which are searched
+}
+
+const maxSearchedQueries = 32
+
+func (r *rule) hasRead(q query) bool {
+	return slices.Contains(r.queries[:min(len(r.queries), maxSearchedQueries)], q) || len(r.isRead) > 0 && r.isRead[q]
+}
+
+// read answers q, and records it as a part of the current call.
+func (r *rule) read(q query) (word uint64, isValid bool) {
+	word, isValid = r.answer(r.view, q)
+	if !isValid || r.hasRead(q) {
+		return word, isValid
+	}
+	if len(r.queries) >= maxSearchedQueries {
+		r.isRead[q] = true
+	}
+	r.queries = append(r.queries, q)
+	r.path[len(r.path)-1].next = q
+	r.path = append(r.path, pathStep{word: word})
+	for _, word := range r.rest {
+		r.path = append(r.path, pathStep{word: word})
+	}
+	return word, true
+}
+
+// computeRootWord identifies the calls that have the same arguments and encode their answers alike.
+func computeRootWord(s *graph.View, v int) uint64 { return uint64(len(s.Survivors()))<<32 | uint64(v) }
+
+// call runs a function of the script for v, and checks its result.
+func (r *rule) call(
+	function *starlark.Function, s *graph.View, v int, check func(starlark.Value) error,
+) (starlark.Value, error) {
+	const operationsPerCall, operationsPerStep = 1000, 20
+	if r.thread == nil {
+		r.thread = newThread(r.printLine)
+		r.thread.SetLocal(ruleKey, r)
+		r.isRead = map[query]bool{}
+	}
+	r.view = s
+	r.path = append(r.path[:0], pathStep{word: computeRootWord(s, v)})
+	r.queries = r.queries[:0]
+	if len(r.isRead) > 0 {
+		r.isRead = map[query]bool{}
+	}
+	value, err := callFunction(r.thread, function, graphValue{}, starlark.MakeInt(int(r.encodeVertex(int32(v)))))
+	s.AddWork(operationsPerCall + operationsPerStep*int(r.thread.Steps))
+	if err != nil {
+		return nil, err
+	}
+	if err := check(value); err != nil { // the function has no return statement with a value
+		return nil, &graph.SyntaxError{File: r.fileName, Line: int(function.Position().Line), Err: err}
+	}
+	return value, nil
+}
+
+func (r *rule) Initialize(s *graph.View) error {
+	if r.getInitialLabel == nil {
+		return nil
+	}
+	r.caller = graph.None
+	labels := make([]uint32, r.graph.Len())
+	for v := range labels {
+		value, err := r.call(r.getInitialLabel, s, v, checkLabel)
+		if err == nil {
+			labels[v], err = r.session.encodeLabel(value)
+		}
+		if err != nil {
+			return &graph.RuleError{Vertex: v, Err: err}
+		}
+	}
+	for v, label := range labels {
+		s.SetLabel(v, label)
+	}
+	return nil
+}
+
+func (r *rule) AppendMoves(dst []graph.Move, s *graph.View, v int) ([]graph.Move, error) {
+	result, err := r.findResult(s, v)
+	if err != nil {
+		return dst, err
+	}
+	return append(dst, result.moves...), nil
+}
+
+func (r *rule) findResult(s *graph.View, v int) (*callResult, error) {
+	tree := r.session.calls.tree.Load()
+	if tree == nil {
+		return r.computeResult(s, v)
+	}
+	_, index := tree.findSlot(0, computeRootWord(s, v))
+	for index != 0 && tree.nodes[index].result == nil {
+		word, isValid := r.answer(s, tree.nodes[index].query)
+		if !isValid {
+			return r.computeResult(s, v)
+		}
+		_, index = tree.findSlot(index, word)
+		for i := 0; i < len(r.rest) && index != 0; i++ {
+			_, index = tree.findSlot(index, r.rest[i])
+		}
+	}
+	if index == 0 {
+		return r.computeResult(s, v)
+	}
+	result := tree.nodes[index].result
+	if r.readers != nil && result.registeredIn.Load() != r.id {
+		r.queries = r.queries[:0]
+		for ; index != 0; index = tree.nodes[index].parent {
+			r.queries = append(r.queries, tree.nodes[index].query)
+		}
+		r.registerQueries(v, result)
+	}
+	return result, nil
+}
+
+func (r *rule) registerQueries(v int, result *callResult) {
+	r.readers.addReader(v, r.queries)
+	result.registeredIn.Store(r.id)
+}
+
+// computeResult calls list_moves, and caches the result.
+func (r *rule) computeResult(s *graph.View, v int) (*callResult, error) {
+	r.caller = int32(v)
+	list, err := r.call(r.listMoves, s, v, checkMoveList)
+	if err != nil {
+		return nil, err
+	}
+	result := new(callResult)
+	for element := range starlark.Elements(list.(starlark.Iterable)) {
+		m := element.(*moveValue)
+		if m.rate.Sign() == 0 {
+			continue
+		}
+		choice, isInterned := r.session.internEffect(m.effect)
+		if !isInterned {
+			choice = ^int32(len(result.moves))
+			result.effects = append(append(result.effects, make([]effect, len(result.moves)-len(result.effects))...), m.effect)
+		}
+		result.moves = append(result.moves, graph.Move{Rate: m.rate, Choice: choice})
+	}
+	if r.readers != nil {
+		r.registerQueries(v, result)
+	}
+	r.session.calls.insert(r.path, result)
+	return result, nil
+}
+
+func (r *rule) findEffect(s *graph.View, v, choice int) (*effect, error) {
+	if choice >= 0 {
+		return r.session.effects.at(int32(choice)), nil
+	}
+	result, err := r.findResult(s, v)
+	if err != nil {
+		return nil, err
+	}
+	return &result.effects[^choice], nil
+}
+
+func (r *rule) Apply(s *graph.View, v, choice int) error {
+	e, err := r.findEffect(s, v, choice)
+	if err != nil {
+		return err
+	}
+	for _, change := range e.relabels {
+		s.SetLabel(int(change.vertex), change.label)
+	}
+	return nil
+}
+
+func (p *program) nameMove(s *graph.View, v, choice int) string {
+	r := &rule{program: p}
+	e, err := r.findEffect(s, v, choice)
+	if err != nil { // listing the moves has already succeeded in this state
+		return ""
+	}
+	return e.name
+}

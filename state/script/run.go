@@ -1,0 +1,88 @@
+package script
+
+import (
+	"errors"
+
+	"go.starlark.net/resolve"
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"tggsolve/state/graph"
+)
+
+var fileOptions = &syntax.FileOptions{Set: true, While: true, TopLevelControl: true, GlobalReassign: true, Recursion: true}
+
+// newThread returns a thread that cannot load a file, and prints only through printLine, which may be nil.
+func newThread(printLine func(string)) *starlark.Thread {
+	thread := &starlark.Thread{
+		Print: func(_ *starlark.Thread, line string) {
+			if printLine != nil {
+				printLine(line)
+			}
+		},
+		Load: func(*starlark.Thread, string) (starlark.StringDict, error) {
+			return nil, errors.New("a script cannot read files")
+		},
+	}
+	thread.SetMaxExecutionSteps(MaxSteps)
+	return thread
+}
+
+// executeFile runs the top level of file, and returns its globals. They are frozen, so a call cannot keep state.
+func executeFile(file *syntax.File, printLine func(string)) (starlark.StringDict, error) {
+	rewriteStatements(file.Stmts, "")
+	predeclared := loadPredeclared()
+	program, err := starlark.FileProgram(file, predeclared.Has)
+	if err != nil {
+		return nil, locateError(file.Path, nil, err)
+	}
+	thread := newThread(printLine)
+	globals, err := program.Init(thread, predeclared)
+	if err != nil {
+		return nil, locateError(file.Path, thread, err)
+	}
+	meter := sizeMeter{functions: map[*starlark.Function]bool{}}
+	for _, value := range globals {
+		meter.addValue(value, 0)
+	}
+	if meter.size >= MaxSteps {
+		return nil, &graph.SyntaxError{File: file.Path, Err: errStepLimit}
+	}
+	globals.Freeze()
+	return globals, nil
+}
+
+// callFunction calls a function of a script, with a new budget of steps.
+func callFunction(thread *starlark.Thread, function *starlark.Function, args ...starlark.Value) (starlark.Value, error) {
+	thread.Steps = 0
+	thread.Uncancel()
+	result, err := starlark.Call(thread, function, args, nil)
+	if err != nil {
+		return nil, locateError(function.Position().Filename(), thread, err)
+	}
+	return result, nil
+}
+
+// locateError converts an error of Starlark to a [*graph.SyntaxError].
+func locateError(fileName string, thread *starlark.Thread, err error) error {
+	located := &graph.SyntaxError{File: fileName, Err: err}
+	if syntaxErr, ok := errors.AsType[syntax.Error](err); ok {
+		located.Line, located.Err = int(syntaxErr.Pos.Line), errors.New(syntaxErr.Msg)
+	}
+	if list, ok := errors.AsType[resolve.ErrorList](err); ok {
+		located.Line, located.Err = int(list[0].Pos.Line), errors.New(list[0].Msg)
+	}
+	if evalErr, ok := errors.AsType[*starlark.EvalError](err); ok {
+		for _, frame := range evalErr.CallStack {
+			if frame.Pos.Filename() == fileName && frame.Pos.Line > 0 {
+				located.Line = int(frame.Pos.Line)
+			}
+		}
+		if limitErr, ok := errors.AsType[*graph.LimitError](err); ok {
+			located.Err = limitErr
+		} else if thread.Steps >= MaxSteps {
+			located.Err = errStepLimit
+		}
+	}
+	return located
+}

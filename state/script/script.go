@@ -1,0 +1,143 @@
+// Package script runs elections that users write in Starlark, on any connected graph, and rate
+// expressions. docs/scripts.md defines the language.
+//
+// A script declares nothing about what it reads. Each call records its queries of the graph, and its
+// moves are reused wherever the same answers recur. Results do not depend on that cache.
+package script
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"go.starlark.net/starlark"
+
+	"tggsolve/internal/text"
+	"tggsolve/state"
+	"tggsolve/state/graph"
+)
+
+// MaxFileBytes is the limit on the size of a script.
+const MaxFileBytes = 1 << 20
+
+const listMovesName, initialLabelName = "list_moves", "get_initial_label"
+
+// minVerticesForReaders is the vertex count below which evaluating every survivor is cheaper than tracking readers.
+const minVerticesForReaders = 13
+
+// A RuleSet is a script, ready to be compiled for graphs. It is safe for concurrent use.
+type RuleSet struct {
+	fileName, source           string
+	listMoves, getInitialLabel *starlark.Function
+	printLine                  func(line string)
+
+	order   []int   // by the script's number: the vertex; nil means by index
+	numbers []int32 // its inverse
+	points  func(v int) state.Point
+
+	currentSession *atomic.Pointer[session]
+}
+
+// Read is [Parse] for a file. Each line that the script prints goes to printLine, which
+// must be safe for concurrent use. If it is nil, the lines are discarded.
+func Read(fileName string, r io.Reader, printLine func(line string)) (*RuleSet, error) {
+	if r == nil {
+		return nil, fmt.Errorf("%s: the reader is nil", fileName)
+	}
+	source, err := text.ReadAll(r, MaxFileBytes)
+	if err != nil {
+		return nil, &graph.SyntaxError{File: fileName, Err: err}
+	}
+	source = text.RemoveCopyArtifacts(source)
+	file, err := fileOptions.Parse(fileName, source, 0)
+	if err != nil {
+		return nil, locateError(fileName, nil, err)
+	}
+	globals, err := executeFile(file, printLine)
+	if err != nil {
+		return nil, err
+	}
+	s := &RuleSet{fileName: fileName, source: source, printLine: printLine, currentSession: new(atomic.Pointer[session])}
+	s.listMoves, _ = globals[listMovesName].(*starlark.Function)
+	s.getInitialLabel, _ = globals[initialLabelName].(*starlark.Function)
+	for name, function := range map[string]*starlark.Function{listMovesName: s.listMoves, initialLabelName: s.getInitialLabel} {
+		if function == nil && (name == listMovesName || globals.Has(name)) {
+			return nil, &graph.SyntaxError{File: fileName, Err: fmt.Errorf("the script defines no function %s(g, v)", name)}
+		}
+	}
+	return s, nil
+}
+
+// Parse runs the top level of a script. An error is a [*graph.SyntaxError] in fileName.
+func Parse(fileName, source string) (*RuleSet, error) {
+	return Read(fileName, strings.NewReader(source), nil)
+}
+
+// GetName returns the script's file name, without its directory. Its extension tells it from a built-in rule set.
+func (s *RuleSet) GetName() string { return filepath.Base(s.fileName) }
+
+// Source returns the text of the script.
+func (s *RuleSet) Source() string { return s.source }
+
+// WithVertices returns a copy for one graph, in which the script's vertex i is order[i], and g.point
+// gives findPoint. By default, or for nil, they are the graph's own indexes and points.
+func (s *RuleSet) WithVertices(order []int, findPoint func(v int) state.Point) *RuleSet {
+	bound := *s
+	bound.points, bound.order, bound.numbers = findPoint, nil, nil
+	if !slices.IsSorted(order) { // the cache holds the graph's indexes, so another numbering cannot share it
+		bound.order = slices.Clone(order)
+		bound.numbers = slices.Repeat([]int32{graph.None}, len(order))
+		for number, v := range order {
+			if v >= 0 && v < len(order) {
+				bound.numbers[v] = int32(number)
+			}
+		}
+		bound.currentSession = new(atomic.Pointer[session])
+	}
+	return &bound
+}
+
+var programCount atomic.Uint64
+
+// Compile accepts any connected graph, and rejects another with a [*graph.ClassError].
+func (s *RuleSet) Compile(g graph.Graph) (graph.Program, error) {
+	adjacency, err := graph.ConvertToAdjacency(g)
+	switch {
+	case s == nil || s.listMoves == nil:
+		return graph.Program{}, errors.New("the RuleSet is a zero value; create it with Parse")
+	case err != nil:
+		return graph.Program{}, err
+	case s.order != nil && (len(s.order) != g.Len() || slices.Contains(s.numbers, graph.None)):
+		return graph.Program{}, fmt.Errorf("the order of the vertices is not a permutation of 0 to %d", g.Len()-1)
+	}
+	search := graph.Search{Graph: adjacency}
+	if err := search.CheckConnected(func(int) bool { return true }); err != nil {
+		return graph.Program{}, err
+	}
+	p := &program{RuleSet: s, id: programCount.Add(1), session: s.findSession(), graph: adjacency, findPoint: s.points}
+	if lattice, ok := g.(interface{ Point(v int) state.Point }); ok && p.findPoint == nil {
+		p.findPoint = lattice.Point
+	}
+	compiled := graph.Program{
+		NewRule:        func() graph.Rule { return &rule{program: p} },
+		AcceptsWeights: true, DefinesRates: true, FormatLabel: p.session.formatCode, NameMove: p.nameMove,
+	}
+	if g.Len() >= minVerticesForReaders {
+		p.readers = newReaderIndex(g.Len())
+		compiled.AppendAffected = func(dst []int32, view *graph.View, v int) []int32 {
+			return p.readers.appendAffected(dst, view, adjacency, v)
+		}
+	}
+	return compiled, nil
+}
+
+func (s *RuleSet) findSession() *session {
+	if current := s.currentSession.Load(); current == nil || current.isFull() {
+		s.currentSession.CompareAndSwap(current, new(session))
+	}
+	return s.currentSession.Load()
+}
