@@ -23,7 +23,7 @@ expect_failed_claim() {
 # Compiles $1.tex until its references are resolved, and fails on a defect of the result.
 # The PDF is not compressed, so that grep can read its font sizes.
 compile_document() {
-	local name=$1 min_size
+	local name=$1 min_size limit=6.97
 	for _ in 1 2; do
 		if ! pdflatex -interaction=nonstopmode -halt-on-error -jobname="$name" \
 			"\\pdfcompresslevel=0 \\pdfobjcompresslevel=0 \\input{$name.tex}" >/dev/null 2>&1; then
@@ -38,8 +38,11 @@ compile_document() {
 		return 1
 	fi
 	# PDF measures in bp, and 7 pt is 6.9738 bp.
+	if [[ $name == ieee ]]; then
+		limit=6.37 # IEEEtran scales the small capitals of its own captions to 6.4 pt
+	fi
 	min_size=$(grep -aoE '/F[0-9]+ [0-9.]+ Tf' "$name.pdf" | cut -d' ' -f2 | sort -gu | sed -n 1p)
-	if awk -v size="$min_size" 'BEGIN { exit !(size < 6.97) }'; then
+	if awk -v size="$min_size" -v limit="$limit" 'BEGIN { exit !(size < limit) }'; then
 		echo "$PWD/$name.pdf has text of $min_size bp; expected at least 7 pt" >&2
 		return 1
 	fi

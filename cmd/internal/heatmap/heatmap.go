@@ -33,7 +33,7 @@ func (s Scale) Color(probability float64) color.RGBA { return ColorAt(s.Position
 
 // palette diverges in hue, from yellow through grey to blue. Its luminance
 // decreases throughout, so that the two halves differ in greyscale too.
-var palette = [...][3]float64{{255, 240, 150}, {240, 208, 140}, {186, 186, 186}, {84, 134, 190}, {8, 48, 107}}
+var palette = [...][3]float64{{255, 240, 150}, {244, 214, 150}, {198, 198, 198}, {84, 134, 190}, {8, 48, 107}}
 
 // ColorAt returns the colour of a position, which it clamps to [−1, 1].
 func ColorAt(position float64) color.RGBA {

@@ -135,7 +135,7 @@ func (b transientReport) buildPanels(
 
 // countPanelColumns returns the number of values that fit a line, beside the columns that identify its row.
 func (b transientReport) countPanelColumns(itemCount int, itemValue itemGetter) int {
-	const textLineLength, latexLineLength, gap = 84, 58, 2
+	const textLineLength, latexLineLength, gap = 84, 62, 2
 	maxLength := 0
 	for k := range b.result.Points {
 		for i := range itemCount {

@@ -148,7 +148,7 @@ func (d *chainDiagram) fit(r *renderer) {
 	stateSize := d.orient(d.state.pageSize())
 	d.laneWidth = min(area.X/laneCount, max(stateSize.X+3*chainLaneGap, 1.5*d.probabilitySize().X))
 	if d.IsHorizontal {
-		d.laneWidth = min(d.laneWidth, stateSize.X+chainLaneGap)
+		d.laneWidth = min(d.laneWidth, stateSize.X+2*chainLaneGap)
 	}
 	d.hasNumbers = d.laneWidth >= d.probabilitySize().X && d.arrowLength >= 2*lineHeight
 	switch {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image/color"
 	"slices"
+	"strconv"
 
 	"gonum.org/v1/plot/vg"
 
@@ -152,12 +153,25 @@ func (run Run) showsNames() bool { return !run.Input.HasPoints() || canAbbreviat
 
 func (run Run) listStyles(state State, names []string) []vertexStyle {
 	styles := state.listStyles(true)
+	if !run.showsNames() {
+		return styles
+	}
+	prefix := "" // keeps two numbers in one vertex apart
+	if slices.ContainsFunc(names, isInteger) {
+		prefix = run.LabelName[:1] + "="
+	}
 	for v := range styles {
-		if run.showsNames() {
-			styles[v].lines = []string{names[v], state[v].Label}
+		if isInteger(state[v].Label) {
+			styles[v].lines[0] = prefix + state[v].Label
 		}
+		styles[v].lines = slices.Insert(styles[v].lines, 0, names[v])
 	}
 	return styles
+}
+
+func isInteger(s string) bool {
+	_, err := strconv.Atoi(s)
+	return err == nil
 }
 
 func (r *renderer) drawFrame(d drawing, f frame, width vg.Length) *page {

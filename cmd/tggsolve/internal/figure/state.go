@@ -42,7 +42,9 @@ func (s State) listStyles(hasLabels bool) []vertexStyle {
 		default:
 			styles[v].fill = color.Black
 		}
-		styles[v].lines = []string{vertex.Label}
+		if !hasLeader || isInteger(vertex.Label) { // a leader's weight matters, but no other label does
+			styles[v].lines = []string{vertex.Label}
+		}
 	}
 	return styles
 }

@@ -15,7 +15,7 @@ const (
 	roundedDigits = 4
 	// maxExactLength is the number of characters above which a value is rounded even if the table fits.
 	maxExactLength = 30
-	// maxCompactLength is the same in a table that is too wide.
+	// maxCompactLength is the same in a table that is too wide, or that has such a value.
 	maxCompactLength = 11
 )
 
@@ -35,17 +35,18 @@ type ruler struct {
 // A fittedTable is a table with the widths of its columns.
 type fittedTable struct {
 	Table
-	ruler    ruler
-	omission string // the sentence that names the omitted columns
-	extents  []extent
-	widths   []float64 // a column wraps if this is less than its natural width
+	ruler     ruler
+	isRounded bool
+	omission  string // the sentence that names the omitted columns
+	extents   []extent
+	widths    []float64 // a column wraps if this is less than its natural width
 }
 
 // fit narrows t towards maxWidth. If canRound, it rounds long values. Then it omits
 // optional columns, and then it wraps text. A note states each rounding and omission.
 func (t Table) fit(r ruler, maxWidth float64, canRound bool) fittedTable {
 	fitted := r.measureTable(t, canRound, maxExactLength)
-	if canRound && fitted.sumWidths(0) > maxWidth {
+	if fitted.isRounded || canRound && fitted.sumWidths(0) > maxWidth {
 		fitted = r.measureTable(t, canRound, maxCompactLength)
 	}
 	var omittedTitles []string
@@ -115,7 +116,7 @@ func (r ruler) measureTable(t Table, canRound bool, maxLength int) fittedTable {
 		note := fmt.Sprintf("Long values are rounded to %d significant digits.", roundedDigits)
 		t.Notes = append([]string{note}, t.Notes...)
 	}
-	return fittedTable{Table: t, ruler: r, extents: extents}
+	return fittedTable{Table: t, ruler: r, extents: extents, isRounded: isRounded}
 }
 
 func (c Cell) isExact() bool {

@@ -118,7 +118,7 @@ func (t fittedTable) writeTabular(w *latexWriter, start int) (end int) {
 	t.writeLaTeXRow(w, titles)
 	w.WriteString("\\midrule\n")
 	sources := make([]string, len(t.Columns))
-	lineCount := 0.0
+	lineCount, previousLineCount := 0.0, 0.0
 	for end = start; end < t.RowCount && lineCount < maxFloatLineCount; end++ {
 		const raggedness = 1.25 // the lines of wrapped text are not full
 		rowLineCount := 1.0
@@ -128,7 +128,11 @@ func (t fittedTable) writeTabular(w *latexWriter, start int) (end int) {
 				rowLineCount = max(rowLineCount, math.Ceil(raggedness*measureLaTeXCell(cell).natural/t.widths[i]-0.25))
 			}
 		}
+		if previousLineCount > 1 || end > start && rowLineCount > 1 { // shows where a row of several lines ends
+			w.WriteString("\\addlinespace[2pt]\n")
+		}
 		lineCount += rowLineCount
+		previousLineCount = rowLineCount
 		t.writeLaTeXRow(w, sources)
 	}
 	w.WriteString("\\bottomrule\n\\end{tabular}\n")
