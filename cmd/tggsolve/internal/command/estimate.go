@@ -10,7 +10,7 @@ import (
 // limitExactCost returns options for an exact solution that a sample can replace. Unless
 // options.MaxStates is set, it lowers the limits to what takes a few seconds.
 func limitExactCost(options solve.Options) solve.Options {
-	const maxStateCount, maxWork = 10_000_000, 1e9
+	const maxStateCount, maxWork = 10_000_000, 3e9
 	if options.MaxStates == 0 {
 		options.MaxStates = maxStateCount
 		options.MaxWork = maxWork

@@ -137,11 +137,7 @@ func (b *tableBuilder) solveVariant(
 	if !slices.ContainsFunc(b.columns, columnSpec.needsResult) {
 		return o, nil
 	}
-	fallbackDigits := 0
-	if b.app.allowsEstimate { // certified decimals are better than a sample
-		fallbackDigits = int(decimalPrecision)
-	}
-	answer, err := b.app.solveOrEstimate(ctx, j, b.options, fallbackDigits)
+	answer, err := b.app.solveOrEstimate(ctx, j, b.options, b.chooseFallbackDigits())
 	if err != nil {
 		return o, j.locateError(err)
 	}
@@ -156,6 +152,17 @@ func (b *tableBuilder) solveVariant(
 		}
 	}
 	return o, nil
+}
+
+// chooseFallbackDigits returns the length of the decimals that may replace slow fractions, or 0 if none may.
+func (b *tableBuilder) chooseFallbackDigits() int {
+	switch format := b.app.reportOptions.Format; {
+	case (format == report.Text || format == report.LaTeX) && !b.app.exactMoments:
+		return report.RoundedDigits // such fractions would be rounded anyway
+	case b.app.allowsEstimate:
+		return int(decimalPrecision) // which is better than a sample
+	}
+	return 0
 }
 
 // addEstimateCells shows people the intervals, so that an estimate cannot be mistaken for an exact value.

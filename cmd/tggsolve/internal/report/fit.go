@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// roundedDigits is the number of significant digits of a fraction or a count that is rounded to fit.
-	roundedDigits = 4
+	// RoundedDigits is the number of significant digits of a fraction or a count that is rounded to fit.
+	RoundedDigits = 4
 	// maxExactLength is the number of characters above which a value is rounded even if the table fits.
 	maxExactLength = 30
 	// maxCompactLength is the same in a table that is too wide, or that has such a value.
@@ -113,7 +113,7 @@ func (r ruler) measureTable(t Table, canRound bool, maxLength int) fittedTable {
 		}
 	}
 	if isRounded {
-		note := fmt.Sprintf("Long values are rounded to %d significant digits.", roundedDigits)
+		note := fmt.Sprintf("Long values are rounded to %d significant digits.", RoundedDigits)
 		t.Notes = append([]string{note}, t.Notes...)
 	}
 	return fittedTable{Table: t, ruler: r, extents: extents, isRounded: isRounded}
@@ -127,9 +127,9 @@ func (c Cell) isExact() bool {
 // round returns a fraction or a count as a decimal.
 func (c Cell) round() Cell {
 	if count, ok := c.value.(*big.Int); ok {
-		return NewNumberCell(numeral.RoundQuotient(count, big.NewInt(1), roundedDigits))
+		return NewNumberCell(numeral.RoundQuotient(count, big.NewInt(1), RoundedDigits))
 	}
-	return NewRatCell(c.value.(*big.Rat), roundedDigits)
+	return NewRatCell(c.value.(*big.Rat), RoundedDigits)
 }
 
 func (t Table) filterColumns(isKept func(index int) bool) Table {

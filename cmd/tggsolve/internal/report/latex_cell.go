@@ -26,7 +26,7 @@ func (c Cell) toLaTeXNumber() (number latexNumber, ok bool) {
 	switch value := c.value.(type) {
 	case *big.Int:
 		if strings.HasPrefix(c.displayText, approximation) {
-			return splitDecimal(`\approx`, numeral.RoundQuotient(value, big.NewInt(1), roundedDigits)), true
+			return splitDecimal(`\approx`, numeral.RoundQuotient(value, big.NewInt(1), RoundedDigits)), true
 		}
 		return latexNumber{significand: c.String()}, true
 	case numeral.Decimal:
