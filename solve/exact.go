@@ -65,7 +65,7 @@ func Exact(ctx context.Context, m ctmc.Model, options Options) (*Result, error) 
 	if err != nil {
 		return nil, err
 	}
-	result, err := runPlans(ctx, options.Options, p.listExactPlans(options))
+	result, err := runPlans(ctx, options.Options, p.addTrial(p.listExactPlans(options)))
 	if err == nil && options.SkipMoments {
 		result.Mean, result.Variance, result.MomentDigits = nil, nil, 0
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"tggsolve/ctmc"
 	"tggsolve/internal/enum"
@@ -23,6 +24,7 @@ const (
 	// States enumerates the chain.
 	States
 	// Tree solves an equation for each edge of the spanning tree. It needs [graph.LeafRemoval].
+	// Under a [graph.TwinRule] it solves one for each block of the chordal graph.
 	Tree
 )
 
@@ -30,7 +32,7 @@ const (
 func (e Engine) String() string { return enum.Format(e, "auto", "states", "tree") }
 
 // ErrNotLeafRemoval is the reason why the tree engine rejects a model.
-var ErrNotLeafRemoval = errors.New("the tree engine needs leaf removal on a spanning tree")
+var ErrNotLeafRemoval = errors.New("the tree engine needs leaf removal on a spanning tree, or a built-in rule set for chordal graphs")
 
 // The default limits on estimated operations, each of about a nanosecond.
 const (
@@ -68,7 +70,7 @@ func newProblem(m ctmc.Model, options ctmc.Options, engine Engine) (*problem, er
 	if p.hasSize {
 		p.stateCount, _ = p.size.States.Float64()
 		p.transitionCount, _ = p.size.Transitions.Float64()
-	} else if engine == Tree {
+	} else if engine == Tree && election.Twins == nil {
 		return nil, fmt.Errorf("%w, but the class of the rule set %q on this graph is %v",
 			ErrNotLeafRemoval, election.RulesName, election.Class)
 	}
@@ -77,7 +79,9 @@ func newProblem(m ctmc.Model, options ctmc.Options, engine Engine) (*problem, er
 
 func (p *problem) allowsStates() bool { return p.engine != Tree }
 
-func (p *problem) allowsTree() bool { return p.engine != States && p.hasSize }
+func (p *problem) allowsTree() bool {
+	return p.engine != States && (p.hasSize || p.election.Twins != nil)
+}
 
 // newStatePlan returns a plan, without its function, that enumerates the chain and
 // spends extraPerTransition on arithmetic. A maxWork of 0 selects the default.
@@ -103,6 +107,24 @@ func (p *problem) newTreePlan[R any](cost treeengine.Cost, maxWork float64) plan
 	result := plan[R]{engine: Tree, operations: cost.Operations, maxWork: cmp.Or(maxWork, maxFormulaWork)}
 	result.checkEstimate(cost.Bytes, p.options)
 	return result
+}
+
+// addTrial lets the states engine compete with the blocks of a chordal graph, although its cost is
+// unknown. It goes first, with no more work than the blocks need, unless it is certain to exceed that.
+func (p *problem) addTrial[R any](plans []plan[R]) []plan[R] {
+	const minTrialWork, operationsPerState = 2e8, 200
+	trial, blocks := plans[0], plans[len(plans)-1]
+	if p.hasSize || trial.engine != States || blocks.engine != Tree || blocks.limitErr != nil {
+		return plans
+	}
+	lowerBound, _ := enumerator.ComputeStateLowerBound(p.election)
+	stateCount, _ := lowerBound.Float64()
+	trial.operations = stateCount * operationsPerState
+	trial.maxWork = min(trial.maxWork, max(minTrialWork, blocks.operations))
+	if trial.operations > trial.maxWork {
+		return plans
+	}
+	return slices.Insert(plans, 0, trial)
 }
 
 // estimateExactArithmetic returns the operations of the exact sweep for each transition. The

@@ -13,8 +13,8 @@ import (
 
 // A Result is the outcome of the election.
 type Result struct {
-	Engine Engine // States or Tree
-	ctmc.Size
+	Engine    Engine // States or Tree
+	ctmc.Size        // its counts are nil if the tree engine solved a chordal graph by blocks
 
 	Probabilities []*big.Rat // of election, by vertex
 	NoLeader      *big.Rat   // the probability of absorption with several survivors

@@ -26,9 +26,9 @@ type Number = numeral.Decimal
 
 // A TransientResult is the solution of the forward equations.
 type TransientResult struct {
-	Method Method // ODE or Formulas
-	Engine Engine // States or Tree
-	ctmc.Size
+	Method    Method // ODE or Formulas
+	Engine    Engine // States or Tree
+	ctmc.Size        // as in [Result]
 
 	Points       []Snapshot      // one for each requested time
 	Quantiles    []Number        // of the absorption time, one for each requested level
@@ -53,8 +53,8 @@ type Snapshot struct {
 	NoLeader Number   // the probability that it has been absorbed with several survivors
 	Elected  []Number // by vertex
 
-	// Survivors[k−1] is the probability of exactly k survivors. The tree engine
-	// omits it beyond [MaxVerticesForSurvivorDistribution].
+	// Survivors[k−1] is the probability of exactly k survivors. The tree engine gives it
+	// only under leaf removal, up to [MaxVerticesForSurvivorDistribution].
 	Survivors     []Number
 	MeanSurvivors Number
 
@@ -94,18 +94,24 @@ func Transient(ctx context.Context, m ctmc.Model, options TransientOptions) (*Tr
 	if options.Method != ODE {
 		plans = append(plans, p.listFormulaPlans(request, maxFormulaWork)...)
 	}
-	result, err := runPlans(ctx, options.Options, plans)
+	result, err := runPlans(ctx, options.Options, p.addTrial(plans))
 	if err == nil && options.States {
 		result.Election = p.election
 	}
 	if err != nil || options.Method != AutoMethod || !result.hasUpperBound() {
 		return result, err
 	}
-	if transitionCount, _ := result.Transitions.Float64(); !p.hasSize &&
-		transitionCount*operationsPerTransition > maxExactFallbackWork {
+	p.transitionCount, _ = result.Transitions.Float64()
+	plans = slices.DeleteFunc(p.listFormulaPlans(request, maxExactFallbackWork), func(formulas plan[*TransientResult]) bool {
+		if formulas.engine == Tree {
+			return !p.hasSize // the blocks would lose the distribution of the survivors
+		}
+		return p.transitionCount*operationsPerTransition > maxExactFallbackWork
+	})
+	if len(plans) == 0 {
 		return result, nil
 	}
-	exactResult, err := runPlans(ctx, options.Options, p.listFormulaPlans(request, maxExactFallbackWork))
+	exactResult, err := runPlans(ctx, options.Options, plans)
 	if _, isLimit := errors.AsType[*graph.LimitError](err); isLimit {
 		return result, nil
 	}

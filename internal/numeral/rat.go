@@ -55,3 +55,18 @@ func FormatBrief(x *big.Rat) string {
 func AreEqual(x, y *big.Rat) bool {
 	return x == y || x.Num().Cmp(y.Num()) == 0 && x.Denom().Cmp(y.Denom()) == 0
 }
+
+// MultiplyRats returns a·b. It cancels before it multiplies, so with a short b it
+// takes linear time, where [big.Rat.Mul] takes quadratic time.
+func MultiplyRats(a, b *big.Rat) *big.Rat {
+	cancel := func(numerator, denominator *big.Int) (*big.Int, *big.Int) {
+		gcd := new(big.Int).GCD(nil, nil, numerator, denominator)
+		return new(big.Int).Quo(numerator, gcd), gcd.Quo(denominator, gcd)
+	}
+	aNumerator, bDenominator := cancel(a.Num(), b.Denom())
+	bNumerator, aDenominator := cancel(b.Num(), a.Denom())
+	product := big.NewRat(1, 1) // Num and Denom refer to its own fields
+	product.Num().Mul(aNumerator, bNumerator)
+	product.Denom().Mul(aDenominator, bDenominator)
+	return product
+}

@@ -7,10 +7,7 @@ import (
 	"tggsolve/state/graph"
 )
 
-// Under "chordal", a label is 1 + the rate of the vertex, which is 0 while it is inactive.
-const inactiveLabel, unitRateLabel = 1, 2
-
-func formatRateLabel(label uint32) string { return strconv.Itoa(int(label - inactiveLabel)) }
+func formatRateLabel(label uint32) string { return strconv.Itoa(int(decodeRateLabel(label))) }
 
 func isActive(s *graph.View, v int32) bool { return s.Label(int(v)) > inactiveLabel }
 
@@ -20,7 +17,7 @@ type uniformRule struct{ workspace }
 func (r *uniformRule) Initialize(s *graph.View) error {
 	for v := range r.graph.Len() {
 		if r.isSimplicial(s, v, graph.None) {
-			s.SetLabel(v, unitRateLabel)
+			s.SetLabel(v, activateTwin(0))
 		}
 	}
 	return nil
@@ -39,7 +36,7 @@ func (r *uniformRule) AppendMoves(dst []graph.Move, s *graph.View, v int) ([]gra
 	if len(dst) == start {
 		dst = append(dst, graph.Move{Choice: graph.None})
 	}
-	rate := graph.NewInteger(int64(s.Label(v) - inactiveLabel))
+	rate := graph.NewInteger(int64(decodeRateLabel(s.Label(v))))
 	if moveCount := len(dst) - start; moveCount > 1 {
 		rate = rate.Quo(graph.NewInteger(int64(moveCount)))
 	}
@@ -72,15 +69,15 @@ func (r *uniformRule) Apply(s *graph.View, v, activated int) error {
 			removedCount += len(r.search.Extend(int(u), isRemoved)) - 1
 		}
 	}
-	s.SetLabel(activated, unitRateLabel+uint32(removedCount))
+	s.SetLabel(activated, activateTwin(uint32(removedCount)))
 	return nil
 }
 
 // resetRates gives rate 1 to those of the vertices that are active.
 func resetRates(s *graph.View, vertices []int32) {
 	for _, u := range vertices {
-		if s.Label(int(u)) > unitRateLabel {
-			s.SetLabel(int(u), unitRateLabel)
+		if label := s.Label(int(u)); resetRate(label) != label {
+			s.SetLabel(int(u), resetRate(label))
 		}
 	}
 }

@@ -60,7 +60,7 @@ func NewElection(g Graph, rules RuleSet, rate Rate, weights []uint32, history ..
 	}
 	if len(history) > 0 { // what the program certifies holds for runs from its own initial state
 		election.Class = General
-		election.IsBlockLocal = false
+		election.Twins = nil
 		election.ComputeStateLowerBound = nil
 	}
 	return election, nil

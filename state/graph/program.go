@@ -63,9 +63,8 @@ type Program struct {
 	// Tree is the spanning tree that Class refers to.
 	Tree *Tree
 
-	// IsBlockLocal certifies that the graph is chordal, that only simplicial vertices are removed, and that
-	// a move reads and relabels only the block that it leads to: a twin class with its adjacent removed components.
-	IsBlockLocal bool
+	// Twins certifies that the rule acts on one twin class of a chordal graph at a time.
+	Twins TwinRule
 	// ScansGraph says that one move can take time linear in the graph, which lowers the simulator's limits.
 	ScansGraph bool
 

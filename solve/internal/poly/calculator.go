@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/big"
+	"slices"
 	"sync/atomic"
 
 	"tggsolve/internal/memory"
@@ -97,13 +98,34 @@ func (c *Calculator) Solve(r *big.Rat, h Poly) Poly {
 
 // ApplyDelay returns the F with F' = rate·(g − F) and F(0) = 0. If g is the distribution
 // function of a time, F is that of its sum with an exponential time of that rate.
-func (c *Calculator) ApplyDelay(rate int64, g Poly) Poly {
+func (c *Calculator) ApplyDelay(rate graph.Fraction, g Poly) Poly {
 	// Since (y^r)' + r·y^r = r·y^(r−1), this case of Solve needs no arithmetic.
-	if len(g.terms) == 1 && g.terms[0].T == 0 && int64(g.terms[0].Y) == rate-1 {
-		return Poly{terms: []term{{Y: int32(rate), numerator: g.terms[0].numerator}}, denominator: g.denominator}
+	if r, isInteger := rate.Int64(); isInteger && len(g.terms) == 1 && g.terms[0].T == 0 && int64(g.terms[0].Y) == r-1 {
+		return Poly{terms: []term{{Y: int32(r), numerator: g.terms[0].numerator}}, denominator: g.denominator}
 	}
-	r := big.NewRat(rate, 1)
+	r := rate.Rat()
 	return c.Solve(r, g.ScaleRat(r))
+}
+
+// SolveForMoments returns a function whose integrals against t^0 to t^order equal those of
+// Solve(r, h), for r > 0. It is much shorter if r is far above the degree of h.
+//
+// The solution is h/r − h'/r² + h″/r³ − …, and integration by parts shows that the derivatives
+// above order contribute nothing, provided that those below it vanish at 0.
+func (c *Calculator) SolveForMoments(r *big.Rat, h Poly, order int) Poly {
+	isLow := func(t term) bool { return int(t.T+t.Y) < order }
+	if h.hasModes() || slices.ContainsFunc(h.terms, isLow) || r.Cmp(big.NewRat(int64(h.findDegree())+1, 1)) <= 0 {
+		return c.Solve(r, h)
+	}
+	if !c.Reserve(float64(1+4*order)*h.Size().EstimatePass(), h.Size()) {
+		return Poly{}
+	}
+	inverse := new(big.Rat).Inv(r)
+	f := h.ScaleRat(inverse)
+	for range order {
+		f = h.Sub(f.Differentiate()).ScaleRat(inverse)
+	}
+	return f
 }
 
 // Integrate returns the integral of h from 0 to t.

@@ -149,19 +149,4 @@ func addRats(a, b *big.Rat) *big.Rat {
 }
 
 // divideRats returns a/b.
-func divideRats(a, b *big.Rat) *big.Rat { return multiplyRats(a, new(big.Rat).Inv(b)) }
-
-// multiplyRats returns a·b. It cancels before it multiplies, so with a short b it
-// takes linear time, where [big.Rat.Mul] takes quadratic time.
-func multiplyRats(a, b *big.Rat) *big.Rat {
-	cancel := func(numerator, denominator *big.Int) (*big.Int, *big.Int) {
-		gcd := new(big.Int).GCD(nil, nil, numerator, denominator)
-		return new(big.Int).Quo(numerator, gcd), gcd.Quo(denominator, gcd)
-	}
-	aNumerator, bDenominator := cancel(a.Num(), b.Denom())
-	bNumerator, aDenominator := cancel(b.Num(), a.Denom())
-	product := big.NewRat(1, 1) // Num and Denom refer to its own fields
-	product.Num().Mul(aNumerator, bNumerator)
-	product.Denom().Mul(aDenominator, bDenominator)
-	return product
-}
+func divideRats(a, b *big.Rat) *big.Rat { return numeral.MultiplyRats(a, new(big.Rat).Inv(b)) }

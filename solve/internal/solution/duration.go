@@ -13,7 +13,7 @@ import (
 	"tggsolve/solve/internal/poly"
 )
 
-// ComputeTimeMoments returns the mean and variance of a time T from its distribution function.
+// ComputeTimeMoments returns the mean and variance of timeUnit × T, from the distribution function of T.
 // With R(t) = P(T > t), E[T] = ∫ R dt and E[T²] = 2·∫ t·R dt. They are exact if digitCount is 0,
 // and otherwise correctly rounded.
 //
@@ -23,7 +23,7 @@ import (
 //
 // where a = Σ 1/k and b = Σ 1/k² for k = 1..j.
 func ComputeTimeMoments(
-	ctx context.Context, cdf poly.Poly, digitCount int, options ctmc.Options,
+	ctx context.Context, cdf poly.Poly, timeUnit *big.Rat, digitCount int, options ctmc.Options,
 ) (mean, variance *big.Rat, err error) {
 	c := poly.NewCalculator(ctx, options.MemoryLimit)
 	timeFree, others := poly.SplitPowersOfY(poly.One.Sub(cdf))
@@ -35,16 +35,29 @@ func ComputeTimeMoments(
 		return nil, nil, err
 	}
 	if digitCount == 0 {
-		return partial.addExactly(ctx, timeFree)
+		if mean, variance, err = partial.addExactly(ctx, timeFree); err != nil {
+			return nil, nil, err
+		}
+		mean, variance = ScaleMoments(mean, variance, timeUnit)
+		return mean, variance, nil
 	}
 	encloseMoments := func(p interval.Precision) ([]interval.Interval, error) {
-		return partial.addInIntervals(ctx, p, timeFree, parallel.ResolveWorkerCount(options.Workers))
+		moments, err := partial.addInIntervals(ctx, p, timeFree, parallel.ResolveWorkerCount(options.Workers))
+		for i := range moments {
+			moments[i] = p.Mul(moments[i], p.Pow(p.EncloseRat(timeUnit), int64(i+1)))
+		}
+		return moments, err
 	}
 	rounded, err := certify.EvaluateAdaptively(ctx, digitCount, encloseMoments)
 	if err != nil {
 		return nil, nil, err
 	}
 	return rounded[0].ToRat(), rounded[1].ToRat(), nil
+}
+
+// ScaleMoments returns the mean and variance of factor × T from those of T.
+func ScaleMoments(mean, variance, factor *big.Rat) (scaledMean, scaledVariance *big.Rat) {
+	return numeral.MultiplyRats(mean, factor), numeral.MultiplyRats(variance, new(big.Rat).Mul(factor, factor))
 }
 
 // timeMoments are the contributions of part of a survival function to E[T] and E[T²].

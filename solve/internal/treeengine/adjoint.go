@@ -14,7 +14,6 @@ import (
 	"tggsolve/internal/parallel"
 	"tggsolve/solve/internal/poly"
 	"tggsolve/solve/internal/solution"
-	"tggsolve/state/graph"
 )
 
 // momentCount is the number of moments ∫ t^k·f dt that are needed of a density f, from k = 0.
@@ -38,14 +37,14 @@ type momentSolver struct {
 }
 
 func solveByMoments(
-	ctx context.Context, election *graph.Election, options ctmc.Options, moments MomentOptions,
+	ctx context.Context, rates edgeRates, timeUnit *big.Rat, options ctmc.Options, moments MomentOptions,
 ) (*solution.Absorption, error) {
-	vertexCount := election.Graph.Len()
-	tree, err := rootAtPeripheralVertex(election)
+	vertexCount := rates.election.Graph.Len()
+	tree, err := rates.rootAtPeripheralVertex()
 	if err != nil {
 		return nil, err
 	}
-	branches, err := solveUpward(ctx, tree.Tree, tree.getLeafRate, ctmc.Options{MemoryLimit: options.MemoryLimit})
+	branches, err := solveUpward(ctx, tree, ctmc.Options{MemoryLimit: options.MemoryLimit})
 	if err != nil {
 		return nil, err
 	}
@@ -53,10 +52,7 @@ func solveByMoments(
 		branchSolver:  branches,
 		rootedTree:    tree,
 		probabilities: make([]numeral.FractionSum, vertexCount),
-		timeMoments:   make([]numeral.FractionSum, momentCount),
-	}
-	if moments.IsSkipped {
-		s.timeMoments = s.timeMoments[:1]
+		timeMoments:   make([]numeral.FractionSum, 1+moments.findHighestOrder()),
 	}
 	s.computeSupports()
 	s.group = new(errgroup.Group)
@@ -69,8 +65,9 @@ func solveByMoments(
 	result := &solution.Absorption{NoLeader: s.timeMoments[0].ToRat(-1)}
 	result.NoLeader.Add(result.NoLeader, big.NewRat(1, 1))
 	if !moments.IsSkipped {
-		result.Mean = s.timeMoments[1].ToRat(1)
-		result.Variance = solution.ComputeVariance(result.Mean, s.timeMoments[2].ToRat(1))
+		mean := s.timeMoments[1].ToRat(1)
+		variance := solution.ComputeVariance(mean, s.timeMoments[2].ToRat(1))
+		result.Mean, result.Variance = solution.ScaleMoments(mean, variance, timeUnit)
 	}
 	for v := range s.probabilities {
 		result.Probabilities = append(result.Probabilities, s.probabilities[v].ToRat(1))
@@ -117,7 +114,7 @@ func (s *momentSolver) traverseDownward(ctx context.Context, options ctmc.Option
 		case 0:
 		case 1:
 			v := pending.children[0]
-			moments := pending.moments.ApplyDelay(int(s.getLeafRate(int(s.Parent[v]), int(v))))
+			moments := pending.moments.ApplyDelay(int(s.leafRate(int(s.Parent[v]), int(v))))
 			s.integrateEdge(v, moments)
 			stack = append(stack, pendingGroup{children: s.Children(v), moments: moments})
 			edgeCount++
@@ -154,7 +151,7 @@ func (s *momentSolver) multiplyBranches(vertices []int32) poly.Poly {
 //	∫ t^k·W_up·W_down dt = −(1/r_down)·∫ F_down·(t^k·W_up)' dt.
 func (s *momentSolver) integrateEdge(v int32, downMoments poly.Moments) {
 	parent := s.Parent[v]
-	upRate, downRate := int64(s.getLeafRate(int(v), int(parent))), int64(s.getLeafRate(int(parent), int(v)))
+	upRate, downRate := int64(s.leafRate(int(v), int(parent))), int64(s.leafRate(int(parent), int(v)))
 	leafProbability := s.computeLeafProbability(s.up[v])
 	for k := range s.timeMoments {
 		s.group.Go(func() error {

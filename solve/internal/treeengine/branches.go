@@ -6,13 +6,12 @@ import (
 
 	"tggsolve/ctmc"
 	"tggsolve/solve/internal/poly"
-	"tggsolve/state/graph"
 )
 
 // A branchSolver solves each distinct equation of a directed edge once.
 type branchSolver struct {
 	*formulaPool
-	tree *graph.Tree
+	tree rootedTree
 
 	branches      []branch
 	firstBranches []int32            // by G: 1 + the first branch that has it, or 0; much faster than a map
@@ -44,10 +43,7 @@ type factorGroup struct {
 const progressInterval = 4096
 
 // solveUpward solves the edges that point towards the root of tree.
-// getRate gives the rate of u as a leaf attached to v.
-func solveUpward(
-	ctx context.Context, tree *graph.Tree, getRate func(u, v int) uint32, options ctmc.Options,
-) (*branchSolver, error) {
+func solveUpward(ctx context.Context, tree rootedTree, options ctmc.Options) (*branchSolver, error) {
 	s := &branchSolver{
 		formulaPool: newFormulaPool(ctx, options.MemoryLimit), tree: tree,
 		otherBranches: map[equation]int32{}, up: make([]int32, len(tree.Order)),
@@ -60,7 +56,7 @@ func solveUpward(
 		for _, group := range s.groupChildren(v) {
 			leafCDF = s.multiply(leafCDF, s.raiseToPower(group.factor, group.count))
 		}
-		s.up[v] = s.solveEquation(equation{rate: getRate(int(v), int(tree.Parent[v])), leafCDF: leafCDF})
+		s.up[v] = s.solveEquation(equation{rate: tree.leafRate(int(v), int(tree.Parent[v])), leafCDF: leafCDF})
 		if i%progressInterval == 0 {
 			options.ReportProgress(int64(len(tree.Order)-i), int64(2*len(tree.Order)))
 		}
@@ -69,8 +65,8 @@ func solveUpward(
 }
 
 // solveBranches solves the edges in both directions.
-func solveBranches(ctx context.Context, election *graph.Election, options ctmc.Options) (*branchSolver, error) {
-	s, err := solveUpward(ctx, election.Tree, election.LeafRate, options)
+func solveBranches(ctx context.Context, rates edgeRates, options ctmc.Options) (*branchSolver, error) {
+	s, err := solveUpward(ctx, rates.rootAtVertexZero(), options)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +83,7 @@ func solveBranches(ctx context.Context, election *graph.Election, options ctmc.O
 		s.computeComplements(groups, fromParent)
 		for _, v := range s.tree.Children(u) {
 			group, _ := slices.BinarySearchFunc(groups, s.branches[s.up[v]].removalCDF, compareFactor)
-			rate := election.LeafRate(int(u), int(v))
+			rate := rates.leafRate(int(u), int(v))
 			s.down[v] = s.solveEquation(equation{rate: rate, leafCDF: groups[group].complement})
 		}
 		if i%progressInterval == 0 {
@@ -149,7 +145,7 @@ func (s *branchSolver) solveEquation(e equation) int32 {
 	} else {
 		s.otherBranches[e] = index
 	}
-	removalCDF := s.calculator.ApplyDelay(int64(e.rate), s.polys.Values[e.leafCDF])
+	removalCDF := s.calculator.ApplyDelay(s.tree.rates.toFraction(e.rate), s.polys.Values[e.leafCDF])
 	s.branches = append(s.branches, branch{equation: e, removalCDF: s.polys.Intern(removalCDF)})
 	return index
 }

@@ -25,15 +25,16 @@ const (
 // ExpectsSparseFormulas reports whether each F is likely to have one term. It only selects
 // between two general algorithms and their cost estimates, so no result depends on it.
 func ExpectsSparseFormulas(election *graph.Election) bool {
-	return election.Rate == graph.WeightRate && election.HasUnitWeights() || election.Graph.Len() == 1
+	return newTrueRates(election).expectsSparseFormulas()
 }
 
 // estimateUpwardPass returns the shape of F for each vertex, and that of the whole tree at the root.
-func estimateUpwardPass(tree *graph.Tree, law graph.Rate, getRate func(u, v int) uint32) (shapes []shape, cost Cost) {
-	shapes = slices.Repeat([]shape{{hasWeightRates: law == graph.WeightRate}}, len(tree.Order))
+func estimateUpwardPass(tree rootedTree) (shapes []shape, cost Cost) {
+	one := shape{hasWeightRates: tree.rates.election.Rate == graph.WeightRate, hasFractions: tree.rates.timeScale != 1}
+	shapes = slices.Repeat([]shape{one}, len(tree.Order))
 	for _, v := range slices.Backward(tree.Order[1:]) {
 		parent := tree.Parent[v]
-		s := shapes[v].applyDelay(float64(getRate(int(v), int(parent))))
+		s := shapes[v].applyDelay(float64(tree.leafRate(int(v), int(parent))))
 		size := s.estimateSize()
 		cost.Operations += size.EstimatePass() + poly.EstimateProduct(shapes[parent].estimateSize(), size)
 		cost.Bytes += 1.5 * size.CountBytes() // F, and G where it is a product
@@ -51,25 +52,29 @@ func estimateSparseCost(election *graph.Election) Cost {
 
 // EstimateExactCost predicts [SolveExactly], in linear time.
 func EstimateExactCost(election *graph.Election) Cost {
-	cost, _ := chooseExactMethod(election)
+	if election.Twins != nil {
+		return estimateBlockCost(election)
+	}
+	rates, _ := newReducedRates(election)
+	cost, _ := chooseExactMethod(rates)
 	return cost
 }
 
 // chooseExactMethod takes the moments, unless the polynomials are short enough to form them all.
-func chooseExactMethod(election *graph.Election) (cost Cost, usesMoments bool) {
-	if ExpectsSparseFormulas(election) {
-		return estimateSparseCost(election), false
+func chooseExactMethod(rates edgeRates) (cost Cost, usesMoments bool) {
+	if rates.expectsSparseFormulas() {
+		return estimateSparseCost(rates.election), false
 	}
-	momentCost := estimateMomentCost(election)
-	if formulaCost := EstimateFormulaCost(election, 0); formulaCost.Operations <= momentCost.Operations {
+	momentCost := estimateMomentCost(rates)
+	if formulaCost := estimateBranchCost(rates, 0); formulaCost.Operations <= momentCost.Operations {
 		return formulaCost, false
 	}
 	return momentCost, true
 }
 
-func estimateMomentCost(election *graph.Election) Cost {
-	tree, _ := rootAtPeripheralVertex(election) // the edges are those of a tree
-	shapes, cost := estimateUpwardPass(tree.Tree, election.Rate, tree.getLeafRate)
+func estimateMomentCost(rates edgeRates) Cost {
+	tree, _ := rates.rootAtPeripheralVertex() // the edges are those of a tree
+	shapes, cost := estimateUpwardPass(tree)
 	if slices.ContainsFunc(shapes, shape.hasModes) { // moments are integrals against powers of y
 		return Cost{Operations: math.Inf(1)}
 	}
@@ -96,11 +101,18 @@ func estimateMomentCost(election *graph.Election) Cost {
 
 // EstimateFormulaCost predicts [FindFormulas] with evaluation at timeCount times, in linear time.
 func EstimateFormulaCost(election *graph.Election, timeCount int) Cost {
+	if election.Twins != nil {
+		return estimateBlockCost(election)
+	}
+	return estimateBranchCost(newTrueRates(election), timeCount)
+}
+
+func estimateBranchCost(rates edgeRates, timeCount int) Cost {
 	const intervalOperations = 500
-	vertexCount := float64(election.Graph.Len())
-	cost := estimateSparseCost(election)
-	if !ExpectsSparseFormulas(election) {
-		shapes, _ := estimateUpwardPass(election.Tree, election.Rate, election.LeafRate)
+	vertexCount := float64(rates.election.Graph.Len())
+	cost := estimateSparseCost(rates.election)
+	if !rates.expectsSparseFormulas() {
+		shapes, _ := estimateUpwardPass(rates.rootAtVertexZero())
 		whole := shapes[0]
 		const polynomialsPerEdge = 5 // G, F, two products over the edge, and a vertex's sum
 		for _, s := range shapes[1:] {
@@ -123,7 +135,7 @@ func EstimateFormulaCost(election *graph.Election, timeCount int) Cost {
 
 // EstimateStateFormula predicts the size of one P_S(t) in a chain of stateCount states.
 func EstimateStateFormula(election *graph.Election, stateCount float64) poly.Size {
-	shapes, _ := estimateUpwardPass(election.Tree, election.Rate, election.LeafRate)
+	shapes, _ := estimateUpwardPass(newTrueRates(election).rootAtVertexZero())
 	s := shapes[0]
 	if s.hasModes() { // it has a mode for each exit rate on the way to S
 		const ancestorFraction = 0.1

@@ -3,7 +3,6 @@ package treeengine
 import (
 	"cmp"
 	"context"
-	"hash/maphash"
 	"slices"
 	"sync"
 
@@ -15,12 +14,19 @@ import (
 )
 
 // MaxVerticesForSurvivorDistribution is the largest graph for which [FindFormulas] gives
-// the distribution of the number of survivors, which costs O(n²) at each time.
+// the distribution of the number of survivors under leaf removal, which costs O(n²) at each time.
 const MaxVerticesForSurvivorDistribution = 500
 
 // FindFormulas solves the forward equations exactly. The caller sets the size of the chain.
 func FindFormulas(ctx context.Context, election *graph.Election, request solution.Request) (*solution.Formulas, error) {
-	s, err := solveBranches(ctx, election, request.Options)
+	if election.Twins != nil {
+		return findBlockFormulas(ctx, election, request, allMoments)
+	}
+	return findBranchFormulas(ctx, newTrueRates(election), request)
+}
+
+func findBranchFormulas(ctx context.Context, rates edgeRates, request solution.Request) (*solution.Formulas, error) {
+	s, err := solveBranches(ctx, rates, request.Options)
 	if err != nil {
 		return nil, err
 	}
@@ -33,17 +39,11 @@ func FindFormulas(ctx context.Context, election *graph.Election, request solutio
 	if len(request.Times) == 0 { // only a snapshot has the survivors
 		return result, s.calculator.Err()
 	}
-	if election.Graph.Len() <= MaxVerticesForSurvivorDistribution {
+	if len(s.up) <= MaxVerticesForSurvivorDistribution {
 		result.EvaluateSurvivors = s.prepareSurvivorDistribution(result.Finished)
 	}
 	result.MeanSurvivors, err = s.computeMeanSurvivors(ctx, workerCount)
 	return result, cmp.Or(err, s.calculator.Err())
-}
-
-// An inflow is the total rate at which a vertex is elected from states with one time integral.
-type inflow struct {
-	integral polyIndex
-	rate     uint32
 }
 
 // computeElectionCDFs returns each vertex's probability of having been elected by time t.
@@ -75,32 +75,22 @@ func (s *branchSolver) computeElectionCDFs(ctx context.Context, workerCount int)
 		}
 	}
 	return computeDistinct(ctx, workerCount, sums.Values, sumIndexes, func(inflows []inflow) poly.Poly {
-		summands := make([]poly.ScaledPoly, len(inflows))
-		for i, in := range inflows {
-			summands[i] = poly.ScaledPoly{Coefficient: int64(in.rate), Poly: integrals.Distinct[in.integral]}
-		}
-		return s.calculator.Sum(summands...)
+		return sumInflows(s.calculator, integrals.Distinct, inflows)
 	})
 }
 
 // appendInflows appends the inflows of v to the empty dst, one for each distinct integral.
 func (s *branchSolver) appendInflows(dst []inflow, v int32, integralIndexes []uint32) []inflow {
+	newInflow := func(edge, branchIndex int32) inflow {
+		return inflow{source: integralIndexes[edge-1], rate: s.tree.rates.toFraction(s.branches[branchIndex].rate)}
+	}
 	for _, child := range s.tree.Children(v) {
-		dst = append(dst, inflow{integral: integralIndexes[child-1], rate: s.branches[s.up[child]].rate})
+		dst = append(dst, newInflow(child, s.up[child]))
 	}
 	if v != 0 {
-		dst = append(dst, inflow{integral: integralIndexes[v-1], rate: s.branches[s.down[v]].rate})
+		dst = append(dst, newInflow(v, s.down[v]))
 	}
-	slices.SortFunc(dst, func(a, b inflow) int { return cmp.Compare(a.integral, b.integral) })
-	merged := dst[:1]
-	for _, in := range dst[1:] {
-		if last := &merged[len(merged)-1]; last.integral == in.integral {
-			last.rate += in.rate
-		} else {
-			merged = append(merged, in)
-		}
-	}
-	return merged
+	return mergeInflows(dst)
 }
 
 // computeMeanSurvivors counts one more than the surviving edges. An edge survives until one of
@@ -164,13 +154,3 @@ func computeDistinct[K any](
 	}
 	return solution.PolyList{Distinct: pool.Values, Indexes: keyIndexes}, err
 }
-
-type inflowsHasher struct{}
-
-func (inflowsHasher) Hash(hash *maphash.Hash, inflows []inflow) {
-	for _, in := range inflows {
-		maphash.WriteComparable(hash, in)
-	}
-}
-
-func (inflowsHasher) Equal(a, b []inflow) bool { return slices.Equal(a, b) }

@@ -9,19 +9,21 @@ import (
 // A rootedTree is an election's tree with another root. The root and vertex 0 exchange indexes.
 type rootedTree struct {
 	*graph.Tree
-	election *graph.Election
-	root     int
+	rates edgeRates
+	root  int
 }
+
+func (r edgeRates) rootAtVertexZero() rootedTree { return rootedTree{Tree: r.election.Tree, rates: r} }
 
 // rootAtPeripheralVertex roots the tree at an end of a longest path. The long polynomial
 // along that path is then multiplied only by those of short side branches.
-func rootAtPeripheralVertex(election *graph.Election) (rootedTree, error) {
-	original := election.Tree
+func (r edgeRates) rootAtPeripheralVertex() (rootedTree, error) {
+	original := r.election.Tree
 	depths := make([]int32, len(original.Order))
 	for _, v := range original.Order[1:] {
 		depths[v] = depths[original.Parent[v]] + 1
 	}
-	t := rootedTree{election: election, root: slices.Index(depths, slices.Max(depths))}
+	t := rootedTree{rates: r, root: slices.Index(depths, slices.Max(depths))}
 	var err error
 	t.Tree, err = graph.NewTree(len(depths), func(dst []int32, v int) []int32 {
 		start := len(dst)
@@ -45,6 +47,6 @@ func (t rootedTree) swapRoot(v int) int {
 	return v
 }
 
-func (t rootedTree) getLeafRate(u, v int) uint32 {
-	return t.election.LeafRate(t.swapRoot(u), t.swapRoot(v))
+func (t rootedTree) leafRate(u, v int) uint32 {
+	return t.rates.leafRate(t.swapRoot(u), t.swapRoot(v))
 }

@@ -18,6 +18,7 @@ const (
 type shape struct {
 	tDegree, yDegree, vertexCount float64 // yDegree is also the greatest rate
 	hasWeightRates                bool    // then no rate repeats, and the powers of y start at vertexCount
+	hasFractions                  bool    // the rates are over a common denominator, so they need exponentials
 
 	modeCount float64   // of distinct rates, if the polynomial is in exponentials; otherwise 0
 	rates     []float64 // those rates, unless there are more than maxTrackedRates
@@ -56,6 +57,7 @@ func (s shape) multiply(other shape) shape {
 		yDegree:        s.yDegree + other.yDegree,
 		vertexCount:    s.vertexCount + other.vertexCount,
 		hasWeightRates: other.hasWeightRates,
+		hasFractions:   other.hasFractions,
 	}
 	if s.fitsPowersOf(other) && other.fitsPowersOf(s) {
 		return product
@@ -78,7 +80,7 @@ func (s shape) fitsPowersOf(other shape) bool {
 	if other.hasModes() {
 		other.yDegree = 0
 	}
-	return !s.hasModes() || poly.FitsPowers(s.yDegree, other.yDegree)
+	return !s.hasModes() || !s.hasFractions && poly.FitsPowers(s.yDegree, other.yDegree)
 }
 
 // divide returns about the shape of the rest of the tree.
@@ -88,6 +90,7 @@ func (s shape) divide(part shape) shape {
 		yDegree:        max(1, s.yDegree-part.yDegree),
 		vertexCount:    s.vertexCount - part.vertexCount,
 		hasWeightRates: s.hasWeightRates,
+		hasFractions:   s.hasFractions,
 	}
 	if s.hasModes() {
 		rest.modeCount = min(rest.yDegree+1, s.modeCount/part.toModes().modeCount+rest.vertexCount)
@@ -98,7 +101,7 @@ func (s shape) divide(part shape) shape {
 // applyDelay returns the shape of F for a G of shape s. A rate that G already has adds a power of t.
 func (s shape) applyDelay(rate float64) shape {
 	isRepeated := rate <= s.yDegree
-	if s.hasModes() || !poly.FitsPowers(rate, s.yDegree) {
+	if s.hasModes() || s.hasFractions || !poly.FitsPowers(rate, s.yDegree) {
 		s = s.toModes()
 		s.modeCount++
 		if s.rates != nil {
@@ -111,7 +114,7 @@ func (s shape) applyDelay(rate float64) shape {
 	}
 	s.yDegree = max(s.yDegree, rate)
 	s.vertexCount++
-	if s.hasModes() && poly.ReturnsToPowers(s.yDegree, s.modeCount) {
+	if s.hasModes() && !s.hasFractions && poly.ReturnsToPowers(s.yDegree, s.modeCount) {
 		s.modeCount, s.rates = 0, nil
 	}
 	return s

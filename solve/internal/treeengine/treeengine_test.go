@@ -37,10 +37,10 @@ func requireMatchesReference(t *testing.T, m ctmc.Model, actual *solution.Absorp
 func TestBothAlgorithmsMatchReferenceSolver(t *testing.T) {
 	for seed := range int64(60) {
 		m, moments := newWeightedTreeModel(seed, 20), MomentOptions{IsSkipped: seed%4 == 0}
-		election := Must(m.Compile())
-		requireMatchesReference(t, m, Must(solveByFormulas(t.Context(), election, ctmc.Options{}, moments)), moments)
+		rates, unit := newReducedRates(Must(m.Compile()))
+		requireMatchesReference(t, m, Must(solveByFormulas(t.Context(), rates, unit, ctmc.Options{}, moments)), moments)
 		if m.Graph.Len() > 1 {
-			requireMatchesReference(t, m, Must(solveByMoments(t.Context(), election, ctmc.Options{}, moments)), moments)
+			requireMatchesReference(t, m, Must(solveByMoments(t.Context(), rates, unit, ctmc.Options{}, moments)), moments)
 		}
 	}
 }

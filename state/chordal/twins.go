@@ -1,0 +1,99 @@
+package chordal
+
+import (
+	"slices"
+
+	"tggsolve/state/graph"
+)
+
+// This file states what each rule does to one twin. The rules on whole states find
+// the twins and their removed components by search, and the tree engine by recursion.
+
+// Under "chordal", a label is 1 + the rate of the vertex, which is 0 while it is inactive.
+const inactiveLabel, unitRateLabel = 1, 2
+
+func decodeRateLabel(label uint32) uint32 { return label - inactiveLabel }
+
+// resetRate is step 1 of "chordal".
+func resetRate(label uint32) uint32 { return min(label, unitRateLabel) }
+
+// activateTwin is step 2 of "chordal", for m(C) = removedCount. At the start, it applies to every twin.
+func activateTwin(removedCount uint32) (label uint32) { return unitRateLabel + removedCount }
+
+// uniformTwins is the [graph.TwinRule] of "chordal".
+type uniformTwins struct{ *searchOrder }
+
+// Order returns the vertices in the order of the search.
+func (o *searchOrder) Order() []int32 { return o.vertices }
+
+func isCandidate(class graph.TwinClass, i int) bool {
+	return class.IsNeighbor[i] && class.Labels[i] <= inactiveLabel
+}
+
+func (uniformTwins) CountChoices(class graph.TwinClass) (count int) {
+	for i := range class.Labels {
+		if isCandidate(class, i) {
+			count++
+		}
+	}
+	return max(count, 1)
+}
+
+func (uniformTwins) Relabel(class graph.TwinClass, choice int) {
+	candidateCount := 0
+	for i, label := range class.Labels {
+		isActivated := class.RemovedCount == 0
+		if isCandidate(class, i) {
+			isActivated = candidateCount == choice
+			candidateCount++
+		}
+		if isActivated {
+			class.Labels[i] = activateTwin(class.RemovedCount)
+		} else {
+			class.Labels[i] = resetRate(max(label, inactiveLabel))
+		}
+	}
+}
+
+func (uniformTwins) ComputeWeight(labels []uint32, i int, _ bool) uint32 {
+	return decodeRateLabel(labels[i])
+}
+
+// fixWeight is step 2 of "simplicial": the weight 1 + c(v) becomes a(v) = 1 + m − c(v), for m = removedCount.
+func fixWeight(weight, removedCount uint32) uint32 { return removedCount + 2 - weight }
+
+// computeSimplicialRate returns the rate of a simplicial vertex. If the survivors form a clique,
+// cliqueWeight is the sum of their weights, and otherwise it is 0.
+func computeSimplicialRate(weight uint32, cliqueWeight int64) int64 {
+	if cliqueWeight == 0 {
+		return int64(weight)
+	}
+	return cliqueWeight - int64(weight)
+}
+
+// simplicialTwins is the [graph.TwinRule] of "simplicial".
+type simplicialTwins struct{ *searchOrder }
+
+func (simplicialTwins) CountChoices(graph.TwinClass) int { return 1 }
+
+func (simplicialTwins) Relabel(class graph.TwinClass, _ int) {
+	if class.IsFinal && !slices.Contains(class.IsNeighbor, false) { // the survivors already formed a clique
+		return
+	}
+	for i, removedCount := range class.RemovedCounts {
+		class.Labels[i] = 1 + removedCount
+		if class.IsFinal {
+			class.Labels[i] = fixWeight(class.Labels[i], class.RemovedCount)
+		}
+	}
+}
+
+func (simplicialTwins) ComputeWeight(labels []uint32, i int, isFinal bool) uint32 {
+	var cliqueWeight int64
+	if isFinal {
+		for _, label := range labels {
+			cliqueWeight += int64(label)
+		}
+	}
+	return uint32(computeSimplicialRate(labels[i], cliqueWeight))
+}
