@@ -284,3 +284,10 @@ func TestInvalidArgumentsReturnErrors(t *testing.T) {
 		})
 	}
 }
+
+func TestTreeEngineScalesRoundedMoments(t *testing.T) {
+	m := ctmc.Model{Graph: Must(state.Path(20_000)), Rate: newAffineRate("1/10", "0")}
+	actual := Must(solve.Exact(t.Context(), m, solve.Options{Digits: 6}))
+	assert.True(t, actual.Uniform())
+	assert.Equal(t, FormatRats(ParseRat("94.8073"), ParseRat("64.4884")), FormatRats(actual.Mean, actual.Variance))
+}

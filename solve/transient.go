@@ -79,6 +79,13 @@ func Transient(ctx context.Context, m ctmc.Model, options TransientOptions) (*Tr
 		Options: options.Options, Times: options.Times, Quantiles: options.Quantiles,
 		ListsStates: options.States, DigitCount: cmp.Or(options.Digits, defaultTransientDigits),
 	}
+	if options.ChoosesTimes {
+		request.Times = make([]*big.Rat, 1+cmp.Or(options.StepCount, maxRoundStepCount)) // for the estimates
+		request.ChooseTimes = func(mean, variance float64) []*big.Rat {
+			end, stepCount := roundTimeRange(mean, variance)
+			return listEqualSteps(end, cmp.Or(options.StepCount, stepCount))
+		}
+	}
 	listedCount := 0.0
 	if options.States {
 		lowerBound, _ := enumerator.ComputeStateLowerBound(p.election)
@@ -100,6 +107,10 @@ func Transient(ctx context.Context, m ctmc.Model, options TransientOptions) (*Tr
 	}
 	if err != nil || options.Method != AutoMethod || !result.hasUpperBound() {
 		return result, err
+	}
+	request.ChooseTimes, request.Times = nil, nil
+	for _, point := range result.Points {
+		request.Times = append(request.Times, point.T)
 	}
 	p.transitionCount, _ = result.Transitions.Float64()
 	plans = slices.DeleteFunc(p.listFormulaPlans(request, maxExactFallbackWork), func(formulas plan[*TransientResult]) bool {
@@ -175,6 +186,14 @@ func (p *problem) listFormulaPlans(request solution.Request, maxWork float64) (p
 func evaluateFormulas(
 	ctx context.Context, engine Engine, formulas *solution.Formulas, request solution.Request,
 ) (*TransientResult, error) {
+	if request.ChooseTimes != nil {
+		mean, variance, err := solution.ComputeTimeMoments(
+			ctx, formulas.Finished, big.NewRat(1, 1), rangeDigitCount, request.Options)
+		if err != nil {
+			return nil, err
+		}
+		request.Times = request.ChooseTimes(convertToFloat(mean), convertToFloat(variance))
+	}
 	snapshots, err := formulas.EvaluateSnapshots(ctx, request)
 	if err != nil {
 		return nil, err

@@ -56,6 +56,11 @@ type TransientOptions struct {
 	Quantiles []*big.Rat // levels strictly between 0 and 1
 	States    bool       // give P_S(t) for every state
 
+	// ChoosesTimes replaces Times by the range of [ChooseTimeRange], without a second solve. It
+	// has StepCount steps, or round ones if that is 0.
+	ChoosesTimes bool
+	StepCount    int
+
 	Digits    int     // significant digits; 0 means 12, or as many of those as are certified
 	Tolerance float64 // 0 means [DefaultTolerance]
 }
@@ -73,6 +78,8 @@ func (o TransientOptions) validate() error {
 		return errors.New("method ode needs the states, which engine tree does not enumerate")
 	case o.Engine == Tree && o.States:
 		return errors.New("the states cannot be listed by engine tree, which does not enumerate them")
+	case o.StepCount < 0 || o.StepCount > MaxValues:
+		return fmt.Errorf("StepCount %d is outside [0, %d]", o.StepCount, MaxValues)
 	case slices.Contains(o.Times, nil) || slices.Contains(o.Quantiles, nil):
 		return errors.New("an element of Times or Quantiles is nil")
 	}

@@ -1,6 +1,7 @@
 package solve_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -18,6 +19,7 @@ import (
 	"tggsolve/internal/numeral"
 	. "tggsolve/internal/testkit"
 	"tggsolve/solve"
+	"tggsolve/solve/poly"
 	"tggsolve/state"
 	"tggsolve/state/graph"
 )
@@ -260,4 +262,70 @@ func TestFormulasWithLargeWeights(t *testing.T) {
 		_, err := solve.Transient(t.Context(), m, transientOptions{Method: solve.Formulas, Times: parseRats("1e12")})
 		assert.ErrorContains(t, err, "the greatest rate times the time")
 	})
+}
+
+func TestTransientChoosesTheDefaultRange(t *testing.T) {
+	m := ctmc.Model{Graph: Must(state.Triangle(3)), Rate: newPowerRate(-1)}
+	end, stepCount, err := solve.ChooseTimeRange(t.Context(), m, ctmc.Options{})
+	require.NoError(t, err)
+	for _, options := range []transientOptions{{Method: solve.ODE}, {Engine: solve.Tree}, {StepCount: 3}} {
+		options.ChoosesTimes = true
+		points := solveTransient(m, "", options).Points
+		assert.Len(t, points, 1+cmp.Or(options.StepCount, stepCount))
+		assert.Equal(t, end.RatString(), points[len(points)-1].T.RatString())
+	}
+}
+
+// newPowerRate returns the law weight^exponent, for an exponent of −1 or more.
+func newPowerRate(exponent int) graph.Rate {
+	return graph.NewRate(fmt.Sprint("power ", exponent), false, func(weight graph.Fraction, _ int) (graph.Fraction, error) {
+		rate := graph.NewInteger(1).Quo(weight)
+		for range exponent + 1 {
+			rate = rate.Mul(weight)
+		}
+		return rate, nil
+	})
+}
+
+// newAffineRate returns the law slope × weight + offset.
+func newAffineRate(slope, offset string) graph.Rate {
+	return graph.NewRate(slope+" weight + "+offset, false, func(weight graph.Fraction, _ int) (graph.Fraction, error) {
+		return weight.Mul(graph.NewFraction(ParseRat(slope))).Add(graph.NewFraction(ParseRat(offset))), nil
+	})
+}
+
+func TestTransientAtRationalRates(t *testing.T) {
+	const times = "0 1/1000 0.7 3 40"
+	beyondWords := newAffineRate("1", "1/10000000019")
+	for _, rate := range []graph.Rate{newPowerRate(-1), newPowerRate(2), newAffineRate("2/3", "0"), beyondWords} {
+		t.Run(rate.String(), func(t *testing.T) {
+			for seed := range int64(8) {
+				m := NewRandomModel(seed, 7)
+				m.Rate = rate
+				assertMatchesReference(t, m)
+				options := transientOptions{Digits: 40, Engine: solve.States, Quantiles: parseRats("1/3")}
+				expected := solveTransient(m, times, options)
+				for _, options.Engine = range listEngines(m) {
+					require.Equal(t, listNumbers(expected), listNumbers(solveTransient(m, times, options)))
+				}
+				ode := solveTransient(m, times, transientOptions{Method: solve.ODE, Quantiles: options.Quantiles})
+				for i, reference := range listNumbers(expected) {
+					assertCorrectlyRounded(t, reference.String(), listNumbers(ode)[i], 7)
+				}
+				survival := poly.One.Sub(expected.Finished)
+				require.Equal(t, SolveReference(m).Mean.RatString(), poly.Solve(0, survival).ComputeLimit().RatString())
+			}
+		})
+	}
+}
+
+func TestTransientStartsAfterHistory(t *testing.T) {
+	m := ctmc.Model{Graph: Must(state.Path(3)), History: []graph.Step{{Vertex: 0}}}
+	for _, method := range []solve.Method{solve.ODE, solve.Formulas} {
+		t.Run(method.String(), func(t *testing.T) {
+			// The survivors have rates 2 and 1, and e^−3 is 0.04979.
+			p := solveTransient(m, "1", transientOptions{Method: method, Digits: 4}).Points[0]
+			assert.Equal(t, "[0 0.3167 0.6335] [0.9502 0.04979 0] 1.050", fmt.Sprint(p.Elected, p.Survivors, p.MeanSurvivors))
+		})
+	}
 }

@@ -66,6 +66,9 @@ type Request struct {
 	Quantiles   []*big.Rat // levels strictly between 0 and 1
 	ListsStates bool
 	DigitCount  int
+
+	// ChooseTimes, if set, replaces Times by at most as many, once the moments of the absorption time are known.
+	ChooseTimes func(mean, variance float64) []*big.Rat
 }
 
 // CheckValueCount rejects a result that would have more than [MaxValues] numbers.

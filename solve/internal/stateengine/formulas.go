@@ -2,7 +2,6 @@ package stateengine
 
 import (
 	"context"
-	"math/big"
 	"slices"
 
 	"tggsolve/ctmc"
@@ -17,9 +16,8 @@ import (
 
 // A formulaSweep computes each P_S(t) as an exponential polynomial.
 type formulaSweep struct {
-	sweep
+	signatureSweep
 	calculator *poly.Calculator
-	classifier *classifier
 	visit      func(graph.State, poly.Poly) error
 
 	formulas            []poly.Poly       // by class
@@ -27,11 +25,12 @@ type formulaSweep struct {
 }
 
 func newFormulaSweep(
-	ctx context.Context, election *graph.Election, options ctmc.Options, visit func(graph.State, poly.Poly) error,
+	ctx context.Context, election *graph.Election, hasFractions bool, options ctmc.Options,
+	visit func(graph.State, poly.Poly) error,
 ) *formulaSweep {
 	s := &formulaSweep{sweep: newSweep(ctx, election, options), visit: visit}
 	s.calculator = poly.NewCalculator(ctx, options.MemoryLimit)
-	s.classifier = newClassifier(&s.sweep)
+	s.startClassifier(hasFractions)
 	return s
 }
 
@@ -39,13 +38,13 @@ func newFormulaSweep(
 func VisitFormulas(
 	ctx context.Context, election *graph.Election, options ctmc.Options, visit func(graph.State, poly.Poly) error,
 ) error {
-	_, err := enumerator.RunWithTimeScale(election, func(e *graph.Election) (ctmc.Size, error) {
-		if !e.HasWordRates() { // a run that needs another time scale must not call visit
+	_, err := runAtAnyRates(election, func(e *graph.Election, hasFractions bool) (ctmc.Size, error) {
+		if !e.HasWordRates() && !hasFractions { // a run that needs another time scale must not call visit
 			if _, err := enumerator.New(enumerator.Options(options)).Run(ctx, e, nil); err != nil {
 				return ctmc.Size{}, err
 			}
 		}
-		s := newFormulaSweep(ctx, e, options, visit)
+		s := newFormulaSweep(ctx, e, hasFractions, options, visit)
 		return s.run(s.visitLayer)
 	})
 	return err
@@ -53,12 +52,14 @@ func VisitFormulas(
 
 // FindFormulas solves the forward equations exactly.
 func FindFormulas(ctx context.Context, election *graph.Election, request solution.Request) (*solution.Formulas, error) {
-	return enumerator.RunWithTimeScale(election, func(e *graph.Election) (*solution.Formulas, error) {
-		return findScaledFormulas(ctx, e, request)
+	return runAtAnyRates(election, func(e *graph.Election, hasFractions bool) (*solution.Formulas, error) {
+		return sweepFormulas(ctx, e, hasFractions, request)
 	})
 }
 
-func findScaledFormulas(ctx context.Context, election *graph.Election, request solution.Request) (*solution.Formulas, error) {
+func sweepFormulas(
+	ctx context.Context, election *graph.Election, hasFractions bool, request solution.Request,
+) (*solution.Formulas, error) {
 	vertexCount := election.Graph.Len()
 	result := new(solution.Formulas)
 	statePool := intern.NewPool[poly.Poly](poly.Hasher{})
@@ -70,7 +71,7 @@ func findScaledFormulas(ctx context.Context, election *graph.Election, request s
 			return request.CheckValueCount(vertexCount, float64(len(result.ListedStates)))
 		}
 	}
-	s := newFormulaSweep(ctx, election, request.Options, listState)
+	s := newFormulaSweep(ctx, election, hasFractions, request.Options, listState)
 	size, err := s.run(s.visitLayer)
 	if err != nil {
 		return nil, err
@@ -150,18 +151,13 @@ func (s *formulaSweep) visitLayer(layer *enumerator.Layer) error {
 }
 
 func (s *formulaSweep) solveEquation(sig *signature) poly.Poly {
-	timeScale := int64(s.election.TimeScale)
-	exitRate := big.NewRat(int64(sig.exitRate), timeScale)
+	exitRate := s.decodeRate(sig.exitRate).Rat()
 	if len(sig.inflows) == 0 {
 		return poly.DecayRat(exitRate)
 	}
 	summands := make([]poly.ScaledPoly, len(sig.inflows))
 	for i, inflow := range sig.inflows {
-		summands[i] = poly.ScaledPoly{Coefficient: int64(inflow.Rate), Poly: s.formulas[inflow.Source]}
+		summands[i] = poly.NewSummand(s.decodeRate(inflow.Rate), s.formulas[inflow.Source])
 	}
-	inflow := s.calculator.Sum(summands...)
-	if timeScale != 1 {
-		inflow = inflow.ScaleRat(big.NewRat(1, timeScale))
-	}
-	return s.calculator.Solve(exitRate, inflow)
+	return s.calculator.Solve(exitRate, s.calculator.Sum(summands...))
 }

@@ -19,16 +19,29 @@ type LumpedChain struct {
 	Layers        []LumpedLayer
 	LeaderClasses []int // by vertex: its class in the layer of one survivor, or [graph.None]
 	ListedStates  []graph.State
+
+	InitialSurvivorCount int
+	TimeScale            uint32 // by which every rate is multiplied
+	HasRoundedRates      bool   // each rate has passed through up to three roundings
 }
 
 // A LumpedLayer is the generator's columns for the classes of one layer.
 type LumpedLayer struct {
-	ExitRates     []uint32
+	ExitRates     []uint32 // see [LumpedLayer.DecodeRate]; 0 for an absorbing class
 	StateCounts   []uint32
 	ListedClasses []uint32 // of the layer's listed states
 
 	arcOffsets []uint32
 	arcs       []enumerator.Arc
+	rates      []float64 // by code, if the rates exceed words
+}
+
+// DecodeRate returns the value of an exit rate, or of the rate of an arc.
+func (l *LumpedLayer) DecodeRate(code uint32) float64 {
+	if l.rates != nil {
+		return l.rates[code]
+	}
+	return float64(code)
 }
 
 // Incoming returns the arcs into one state of class c, from the classes of the previous layer.
@@ -40,17 +53,23 @@ func (l *LumpedLayer) Incoming(c int) []enumerator.Arc {
 func (l *LumpedLayer) CountEntries() int { return len(l.ExitRates) + len(l.arcs) }
 
 type lumpingSweep struct {
-	sweep
-	request    solution.Request
-	classifier *classifier
-	chain      LumpedChain
-	byteCount  float64
+	signatureSweep
+	request   solution.Request
+	chain     LumpedChain
+	byteCount float64
 }
 
 // LumpChain enumerates the chain and stores its lumped generator.
 func LumpChain(ctx context.Context, election *graph.Election, request solution.Request) (*LumpedChain, error) {
-	s := &lumpingSweep{sweep: newSweep(ctx, election, request.Options), request: request}
-	s.classifier = newClassifier(&s.sweep)
+	return runAtAnyRates(election, func(e *graph.Election, hasFractions bool) (*LumpedChain, error) {
+		s := &lumpingSweep{sweep: newSweep(ctx, e, request.Options), request: request}
+		s.chain = LumpedChain{TimeScale: e.TimeScale, HasRoundedRates: hasFractions}
+		s.startClassifier(hasFractions)
+		return s.buildChain()
+	})
+}
+
+func (s *lumpingSweep) buildChain() (*LumpedChain, error) {
 	size, err := s.run(s.visitLayer)
 	if err != nil {
 		return nil, err
@@ -90,6 +109,10 @@ func (s *lumpingSweep) visitLayer(layer *enumerator.Layer) error {
 		lumped.arcs = append(lumped.arcs, sig.inflows...)
 		lumped.arcOffsets[i+1] = uint32(len(lumped.arcs))
 	}
+	if lumped.rates, err = s.roundRates(); err != nil {
+		return err
+	}
+	s.chain.InitialSurvivorCount = max(s.chain.InitialSurvivorCount, layer.SurvivorCount)
 	s.classifier.assignClasses(func(index uint32) class { return class(index) })
 	if s.request.ListsStates {
 		for b, i := range layer.IterateStates() {
@@ -99,6 +122,24 @@ func (s *lumpingSweep) visitLayer(layer *enumerator.Layer) error {
 	}
 	s.chain.Layers = append(s.chain.Layers, lumped)
 	return nil
+}
+
+// roundRates returns the table of the current layer's rates, or nil if they are words.
+func (s *lumpingSweep) roundRates() (rates []float64, err error) {
+	const maxMagnitude = 1e100 // far from overflow and underflow
+	if s.unlumped == nil {
+		return nil, nil
+	}
+	magnitude := 1.0
+	for code, rate := range s.unlumped.rates {
+		rates = append(rates, rate.Float64())
+		if code > 0 {
+			magnitude = max(magnitude, rates[code], 1/rates[code])
+		}
+	}
+	s.byteCount += 8 * float64(len(rates))
+	const quantity = "a rate or its reciprocal in floating point"
+	return rates, graph.CheckLimit(graph.Work, quantity, graph.Estimate, magnitude, maxMagnitude)
 }
 
 func (s *lumpingSweep) checkLimits(layer *enumerator.Layer, classCount, arcCount int) error {

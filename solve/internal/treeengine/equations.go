@@ -33,11 +33,7 @@ func mergeInflows(inflows []inflow) []inflow {
 func sumInflows(c *poly.Calculator, sources []poly.Poly, inflows []inflow) poly.Poly {
 	summands := make([]poly.ScaledPoly, len(inflows))
 	for i, in := range inflows {
-		if rate, isInteger := in.rate.Int64(); isInteger {
-			summands[i] = poly.ScaledPoly{Coefficient: rate, Poly: sources[in.source]}
-		} else {
-			summands[i] = poly.ScaledPoly{Coefficient: 1, Poly: sources[in.source].ScaleRat(in.rate.Rat())}
-		}
+		summands[i] = poly.NewSummand(in.rate, sources[in.source])
 	}
 	return c.Sum(summands...)
 }

@@ -25,10 +25,15 @@ const roundingsPerMean = 4
 //   - d more in each layer, for the products and sums over an in-degree of d;
 //   - 3 for each step of w_k = w_(k−1)·μ/k: μ itself, the product, and the quotient;
 //   - 4·μ in w_0 = 2^(−μ·log₂e), whose exponent has a relative error below 3·u;
+//   - 3 more for each power of A if the rates are rounded;
 //   - 1 for each order in the sum over k;
 //   - the sums over classes and layers, which countFixedRoundings counts with d.
 func (s *solver) countRoundings(order float64) float64 {
-	const secondOrderFactor, roundingsPerOrder = 1.01, 7
+	const secondOrderFactor = 1.01
+	roundingsPerOrder := 7.0
+	if s.chain.HasRoundedRates {
+		roundingsPerOrder += 3
+	}
 	return secondOrderFactor * (s.fixedRoundings + roundingsPerOrder*order + roundingsPerMean*s.getLatestMean())
 }
 

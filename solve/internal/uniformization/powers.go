@@ -1,6 +1,7 @@
 package uniformization
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -21,8 +22,8 @@ const (
 	flushThreshold = 1e-305
 )
 
-// A powerIterator generates the vectors v_k = p(0)·A^k, where A = I + Q/Λ and Λ is the
-// greatest exit rate. A has no negative entry, so no digits cancel.
+// A powerIterator generates the vectors v_k = p(0)·A^k, where A = I + Q/Λ and Λ is at
+// least the greatest exit rate. A has no negative entry, so no digits cancel.
 //
 // A layer is fed only by the previous one, so one pass takes it through a whole batch of
 // powers while it is in the cache.
@@ -38,13 +39,19 @@ type powerIterator struct {
 	taskMasses     [][2 * batchSize]float64
 }
 
-func newPowerIterator(layers []stateengine.LumpedLayer, workerCount int) *powerIterator {
-	p := &powerIterator{layers: layers, maxRate: 1, workerCount: workerCount}
+func newPowerIterator(chain *stateengine.LumpedChain, workerCount int) *powerIterator {
+	p := &powerIterator{layers: chain.Layers, workerCount: workerCount}
 	maxClassCount := 0
-	for _, layer := range layers {
-		p.maxRate = max(p.maxRate, float64(slices.Max(layer.ExitRates)))
+	for _, layer := range p.layers {
+		for _, exitRate := range layer.ExitRates {
+			p.maxRate = max(p.maxRate, layer.DecodeRate(exitRate))
+		}
 		maxClassCount = max(maxClassCount, len(layer.ExitRates))
 		p.current = append(p.current, make([]float64, len(layer.ExitRates)))
+	}
+	p.maxRate = cmp.Or(p.maxRate, 1)
+	if chain.HasRoundedRates { // so that Λ − λ does not magnify the error of λ
+		p.maxRate *= 2
 	}
 	p.current[0][0] = 1
 	for i := range p.batches {
@@ -99,11 +106,11 @@ func (p *powerIterator) advanceClasses(
 	for c := lo; c < hi; c++ {
 		var in0, in1, in2, in3, in4, in5, in6, in7 float64 // scalars stay in registers
 		for _, arc := range layer.Incoming(c) {
-			source, rate := (*[batchSize]float64)(previousRows[batchSize*int(arc.Source):]), float64(arc.Rate)
+			source, rate := (*[batchSize]float64)(previousRows[batchSize*int(arc.Source):]), layer.DecodeRate(arc.Rate)
 			in0, in1, in2, in3 = in0+rate*source[0], in1+rate*source[1], in2+rate*source[2], in3+rate*source[3]
 			in4, in5, in6, in7 = in4+rate*source[4], in5+rate*source[5], in6+rate*source[6], in7+rate*source[7]
 		}
-		selfLoop := (p.maxRate - float64(layer.ExitRates[c])) / p.maxRate
+		selfLoop := (p.maxRate - layer.DecodeRate(layer.ExitRates[c])) / p.maxRate
 		mass := (*[batchSize]float64)(masses[:])
 		if layer.ExitRates[c] == 0 {
 			mass = (*[batchSize]float64)(masses[batchSize:])

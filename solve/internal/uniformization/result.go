@@ -43,7 +43,7 @@ func (s *solver) buildSnapshot(time int) (snapshot solution.Snapshot, massDefect
 	classValues := make([][]numeral.Decimal, vertexCount) // by depth
 	var finished, noLeader, meanSurvivors, total, layerMass enclosure
 	for c, e := range s.iterateEnclosures(time) {
-		switch survivorCount := vertexCount - c.depth; c.column {
+		switch survivorCount := s.chain.InitialSurvivorCount - c.depth; c.column {
 		case transientColumn:
 			layerMass = e
 		case absorbedColumn:
@@ -65,7 +65,7 @@ func (s *solver) buildSnapshot(time int) (snapshot solution.Snapshot, massDefect
 	snapshot.Elected = make([]numeral.Decimal, vertexCount)
 	for v, leaderClass := range s.chain.LeaderClasses {
 		if leaderClass != graph.None {
-			snapshot.Elected[v] = classValues[vertexCount-1][leaderClass]
+			snapshot.Elected[v] = classValues[s.chain.InitialSurvivorCount-1][leaderClass]
 		}
 	}
 	for depth := range s.layers {
@@ -120,7 +120,7 @@ type massCurve struct {
 
 // boundMass returns a lower and an upper bound on the curve at time t.
 func (s *solver) boundMass(curve massCurve, t *big.Rat) [2]float64 {
-	weights := newPoissonWeights(s.maxRate, t)
+	weights := s.newPoissonWeights(t)
 	sum := 0.0
 	for _, term := range curve.terms {
 		sum += weights.takeWeight().scaleToExponent(0) * term

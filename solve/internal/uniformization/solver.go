@@ -92,6 +92,9 @@ func Solve(
 	if err != nil {
 		return nil, err
 	}
+	if request.ChooseTimes != nil {
+		request.Times = request.ChooseTimes(estimateMoments(chain))
+	}
 	s := newSolver(chain, request, tolerance)
 	expectedOrder := s.estimateOrder()
 	work := expectedOrder * s.estimateWorkPerOrder()
@@ -122,21 +125,23 @@ func newSolver(chain *stateengine.LumpedChain, request solution.Request, toleran
 	}
 	timeCount := len(request.Times)
 	s := &solver{
-		powerIterator: newPowerIterator(chain.Layers, parallel.ResolveWorkerCount(request.Workers)),
+		powerIterator: newPowerIterator(chain, parallel.ResolveWorkerCount(request.Workers)),
 		chain:         chain, request: request, tolerance: tolerance, latestTime: -1,
 		batchWeights: make([]scaledFloat, batchSize*timeCount), scaledWeights: mat.NewDense(timeCount, batchSize, nil),
 	}
 	for _, layer := range s.layers {
-		minRateLessOne := uint32(math.MaxUint32)
+		minRate := math.Inf(1)
 		for _, exitRate := range layer.ExitRates {
-			minRateLessOne = min(minRateLessOne, exitRate-1) // 0 wraps around, which excludes absorbing states
+			if exitRate != 0 {
+				minRate = min(minRate, layer.DecodeRate(exitRate))
+			}
 		}
-		s.minExitRates = append(s.minExitRates, float64(minRateLessOne)+1)
+		s.minExitRates = append(s.minExitRates, minRate)
 	}
-	absorptionTimeBound := s.boundAbsorptionTime(underflowBound)
+	absorptionTimeBound := float64(chain.TimeScale) * s.boundAbsorptionTime(underflowBound)
 	for i, t := range request.Times {
 		approximateTime, _ := t.Float64()
-		s.weights = append(s.weights, newPoissonWeights(s.maxRate, t))
+		s.weights = append(s.weights, s.newPoissonWeights(t))
 		s.isLate = append(s.isLate, approximateTime > absorptionTimeBound)
 		if !s.isLate[i] && (s.latestTime < 0 || t.Cmp(request.Times[s.latestTime]) > 0) {
 			s.latestTime = i
@@ -149,12 +154,17 @@ func newSolver(chain *stateengine.LumpedChain, request solution.Request, toleran
 	return s
 }
 
+// newPoissonWeights returns the weights at the real time t.
+func (s *solver) newPoissonWeights(t *big.Rat) poissonWeights {
+	return newPoissonWeights(s.maxRate, new(big.Rat).Quo(t, big.NewRat(int64(s.chain.TimeScale), 1)))
+}
+
 func (s *solver) newLayerAccumulator(depth int) layerAccumulator {
 	exitRates := s.layers[depth].ExitRates
 	a := layerAccumulator{masses: mat.NewDense(len(s.weights), massColumnCount, nil)}
 	a.hasStates[transientColumn] = slices.Max(exitRates) > 0
 	a.hasStates[absorbedColumn] = slices.Contains(exitRates, 0)
-	if s.request.ListsStates || depth == len(s.chain.LeaderClasses)-1 {
+	if s.request.ListsStates || depth == s.chain.InitialSurvivorCount-1 {
 		a.classes = mat.NewDense(len(s.weights), len(exitRates), nil)
 	}
 	for i := range s.weights {
@@ -163,12 +173,12 @@ func (s *solver) newLayerAccumulator(depth int) layerAccumulator {
 	return a
 }
 
-// boundAbsorptionTime returns a time at which the chain is still transient with at most
+// boundAbsorptionTime returns a scaled time at which the chain is still transient with at most
 // the given probability. It is Chernoff's bound for the slowest path through the layers.
 func (s *solver) boundAbsorptionTime(probability float64) float64 {
 	bound := math.Inf(1)
 	for _, rateFraction := range [...]float64{0.5, 0.8, 0.95} {
-		theta := rateFraction * floats.Min(s.minExitRates)
+		theta := rateFraction * min(floats.Min(s.minExitRates), s.maxRate)
 		logMomentFunction := 0.0
 		for _, rate := range s.minExitRates {
 			logMomentFunction -= math.Log1p(-theta / rate)
