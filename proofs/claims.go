@@ -15,6 +15,7 @@ const (
 	ClaimUniqueTree       ClaimID = "remark-5.1"
 	ClaimLeaves           ClaimID = "prop-5.2"
 	ClaimForwardEquations ClaimID = "prop-5.3"
+	ClaimTermination      ClaimID = "termination"
 	ClaimUniformity       ClaimID = "prop-5.4"
 	ClaimSubtrees         ClaimID = "form-states"
 	ClaimStateProbability ClaimID = "form-chance"
@@ -86,26 +87,35 @@ const (
 	needsReceivers
 	needsTree
 	needsUnitWeights
+	needsClosedForms // a tree, or the rule set "chordal"
+	needsClass       // of graphs, which a script does not have
 )
 
 type claim struct {
-	id        ClaimID
-	source    Source
-	premises  premise
-	statement string
+	id               ClaimID
+	source           Source
+	premises         premise
+	statement        string
+	chordalStatement string // replaces statement under "chordal", if it is set
 }
 
 var claims = []claim{
 	{
-		id: ClaimHoles, source: Corrected, premises: needsTGG,
+		id: ClaimHoles, source: Corrected, premises: needsTGG | needsClass,
 		statement: "the cycles and Euler's formula find the same holes",
 	},
 	{
-		id: ClaimCrossings, source: Corrected, premises: needsTGG,
+		id: ClaimCrossings, source: Corrected, premises: needsTGG | needsClass,
 		statement: "a line crosses a cycle an even number of times",
 	},
-	{id: ClaimConstructible, source: Corrected, premises: needsTGG, statement: "rules a to c build the graph"},
-	{id: ClaimClosure, source: Corrected, statement: "a removal leaves a graph of the same class"},
+	{
+		id: ClaimConstructible, source: Corrected, premises: needsTGG | needsClass,
+		statement: "rules a to c build the graph",
+	},
+	{
+		id: ClaimClosure, source: Corrected, premises: needsClass,
+		statement: "a removal leaves a graph of the same class",
+	},
 	{
 		id: ClaimSpanningTree, source: Corrected, premises: needsTree,
 		statement: "the edges that carry weight are the spanning tree",
@@ -113,25 +123,27 @@ var claims = []claim{
 	{id: ClaimUniqueTree, source: Paper, premises: needsReceivers, statement: "every run uses the same spanning tree"},
 	{id: ClaimLeaves, source: Corrected, premises: needsTree, statement: "the active vertices are the tree's leaves"},
 	{id: ClaimForwardEquations, source: Paper, statement: "the forward equations hold and conserve mass"},
+	{id: ClaimTermination, source: Paper, statement: "every run elects a leader"},
 	{
 		id: ClaimUniformity, source: Paper, premises: needsUnitWeights,
 		statement: "each vertex is elected with probability 1/n",
 	},
 	{id: ClaimSubtrees, source: ClosedForm, premises: needsTree, statement: "the states are the tree's subtrees"},
 	{
-		id: ClaimStateProbability, source: ClosedForm, premises: needsTree | needsUnitWeights,
-		statement: "a state with L leaves and m removals has probability x^L (1-x)^m",
+		id: ClaimStateProbability, source: ClosedForm, premises: needsClosedForms | needsUnitWeights,
+		statement:        "a state with L leaves and m removals has probability x^L (1-x)^m",
+		chordalStatement: "a state with L active vertices and m removals has probability c x^L (1-x)^m",
 	},
 	{
 		id: ClaimSojournTime, source: ClosedForm, premises: needsTree | needsUnitWeights,
 		statement: "its expected sojourn time is (L-1)! m! / (L+m)!",
 	},
 	{
-		id: ClaimDuration, source: ClosedForm, premises: needsTree | needsUnitWeights,
+		id: ClaimDuration, source: ClosedForm, premises: needsClosedForms | needsUnitWeights,
 		statement: "the duration has the distribution, mean and variance for n",
 	},
 	{
-		id: ClaimElectedByTime, source: ClosedForm, premises: needsTree | needsUnitWeights,
+		id: ClaimElectedByTime, source: ClosedForm, premises: needsClosedForms | needsUnitWeights,
 		statement: "by any time, each vertex has won 1/n of the finished runs",
 	},
 }

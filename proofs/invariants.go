@@ -70,7 +70,7 @@ type invariantChecker struct {
 // summarizeReachableStates enumerates literally, without relying on the
 // local lemma, so that its result is independent evidence for that lemma.
 func (c *checker) summarizeReachableStates(ctx context.Context) (*reachabilitySummary, error) {
-	options := c.getEnumerationOptions(1)
+	options := c.chooseEnumerationOptions(1)
 	// Counting costs a small fraction of checking, so it rejects a chain that exceeds the limit sooner.
 	if c.election.Class == graph.General {
 		if _, err := ctmc.CountStates(ctx, c.model, options); err != nil {
@@ -121,6 +121,9 @@ func (c *invariantChecker) checkState(weights graph.State, moves iter.Seq2[int, 
 		c.isActive = make([]bool, len(weights))
 		c.search.Graph = c.model.Graph
 		c.treeDegrees = make([]int32, len(weights))
+	}
+	for v := 0; v < len(weights) && c.election.FormatLabel != nil; v++ {
+		weights[v] = min(weights[v], 1) // the codes of a script's labels depend on the workers
 	}
 	clear(c.isActive)
 	isAbsorbing := true

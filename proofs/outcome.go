@@ -13,15 +13,18 @@ import (
 )
 
 func (c *checker) checkExactResult(ctx context.Context) error {
-	options := solve.Options{Options: c.options.Options}
+	options := solve.Options{Options: c.options.Options, SkipMoments: !c.isUndecided(ClaimDuration)}
+	if !c.isUndecided(ClaimUniformity) { // only termination remains, and initial weights make fractions long
+		options.DecimalDigits = 1
+	}
 	if c.isComparison {
-		options.Options = c.getEnumerationOptions(1)
+		options.Options = c.chooseEnumerationOptions(1)
 	}
 	result, err := solve.Exact(ctx, c.model, options)
 	if err != nil {
 		return err
 	}
-	c.recordEngine(result.Engine)
+	c.decideClaim(ClaimTermination, func() Verdict { return checkTermination(result) })
 	c.decideClaim(ClaimUniformity, func() Verdict { return c.checkUniformity(result) })
 	if result.MomentDigits == 0 && c.isUndecided(ClaimDuration) {
 		c.checkMoments(result)
@@ -29,10 +32,12 @@ func (c *checker) checkExactResult(ctx context.Context) error {
 	return nil
 }
 
-func (c *checker) recordEngine(engine solve.Engine) {
-	if engine == solve.Tree {
-		c.treeEngineJobCount++
+// checkTermination needs only the sign of the probability of no leader, which is exact in every result.
+func checkTermination(result *solve.Result) Verdict {
+	if result.NoLeader.Sign() != 0 {
+		return newFailure("a run can stop with several survivors", nil)
 	}
+	return newSuccess(fmt.Sprintf("with probability exactly 1, by the %v engine", result.Engine))
 }
 
 func (c *checker) checkUniformity(result *solve.Result) Verdict {
@@ -75,13 +80,12 @@ func sumReciprocalPowers(first, last, exponent int64) *big.Rat {
 
 func (c *checker) checkDistributions(ctx context.Context) error {
 	options := solve.TransientOptions{
-		Options: c.getEnumerationOptions(c.getFormulaCostFactor()), Method: solve.Formulas,
+		Options: c.chooseEnumerationOptions(c.computeFormulaCostFactor()), Method: solve.Formulas,
 	}
 	result, err := solve.Transient(ctx, c.model, options)
 	if err != nil {
 		return err
 	}
-	c.recordEngine(result.Engine)
 	c.decideClaim(ClaimDuration, func() Verdict { return c.checkDurationDistribution(result) })
 	c.decideClaim(ClaimElectedByTime, func() Verdict { return c.checkElectedByTime(result) })
 	return nil

@@ -16,6 +16,12 @@ func (c *checker) checkReachableStates(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	c.decideClaim(ClaimTermination, func() Verdict {
+		if found := summary.counterexamples[deadlock]; found.state != nil {
+			return newFailure(fmt.Sprintf("a run can stop with %d survivors", found.survivorCount), found.newWitness())
+		}
+		return newSuccess(summary.formatScope())
+	})
 	c.decideClaim(ClaimClosure, func() Verdict { return c.checkClosure(summary) })
 	c.decideClaim(ClaimSpanningTree, func() Verdict { return c.checkCarrierEdges(summary) })
 	c.decideClaim(ClaimUniqueTree, func() Verdict { return c.checkUniqueTree(summary) })

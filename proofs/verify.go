@@ -9,6 +9,7 @@ import (
 
 	"tggsolve/ctmc"
 	"tggsolve/state"
+	"tggsolve/state/chordal"
 	"tggsolve/state/graph"
 )
 
@@ -35,7 +36,7 @@ type checkJob struct {
 	claims []ClaimID
 	run    func(c *checker, ctx context.Context) error
 
-	isGraphOnly bool
+	isGraphOnly, isAlwaysRun bool
 	// usesPlanner marks a job in which package solve monitors each engine itself, so that it can try another.
 	usesPlanner bool
 }
@@ -44,20 +45,21 @@ var checkJobs = []checkJob{
 	{claims: []ClaimID{ClaimHoles, ClaimCrossings}, run: (*checker).checkCycleClaims, isGraphOnly: true},
 	{claims: []ClaimID{ClaimConstructible}, run: (*checker).checkConstruction, isGraphOnly: true},
 	{
+		// This job also decides ClaimTermination, with a witness, if it is within the limits.
 		claims: []ClaimID{ClaimClosure, ClaimSpanningTree, ClaimUniqueTree, ClaimLeaves, ClaimSubtrees},
-		run:    (*checker).checkReachableStates,
+		run:    (*checker).checkReachableStates, isAlwaysRun: true,
 	},
 	{
 		claims: []ClaimID{ClaimForwardEquations, ClaimStateProbability, ClaimSojournTime},
 		run:    (*checker).checkStateFormulas,
 	},
-	{claims: []ClaimID{ClaimUniformity}, run: (*checker).checkExactResult, usesPlanner: true},
+	{claims: []ClaimID{ClaimTermination, ClaimUniformity}, run: (*checker).checkExactResult, usesPlanner: true},
 	{claims: []ClaimID{ClaimDuration, ClaimElectedByTime}, run: (*checker).checkDistributions, usesPlanner: true},
 }
 
 // Verify checks every claim on each model, and returns the results by model. A claim
 // is skipped if it does not apply or if its check exceeds a limit; the others are still
-// checked. Consecutive models share a check whose input is the same for both.
+// checked. Consecutive models on one graph share the checks of that graph alone.
 func Verify(ctx context.Context, models []ctmc.Model, options VerifyOptions) ([][]ClaimResult, error) {
 	results := make([][]ClaimResult, len(models))
 	var previous *checker
@@ -68,7 +70,7 @@ func Verify(ctx context.Context, models []ctmc.Model, options VerifyOptions) ([]
 		}
 		c.isComparison = i < options.ComparisonCount
 		for j, job := range checkJobs {
-			if previous != nil && c.hasSameInput(previous, job) {
+			if previous != nil && job.isGraphOnly && c.tgg == previous.tgg && c.election.DefinesRates == previous.election.DefinesRates {
 				for _, id := range job.claims {
 					c.verdicts[id] = previous.verdicts[id]
 				}
@@ -79,9 +81,11 @@ func Verify(ctx context.Context, models []ctmc.Model, options VerifyOptions) ([]
 			options.ReportProgress(int64(i*len(checkJobs)+j+1), int64(len(models)*len(checkJobs)))
 		}
 		for _, claim := range claims {
-			results[i] = append(results[i], ClaimResult{
-				Claim: claim.id, Source: claim.source, Statement: claim.statement, Verdict: c.verdicts[claim.id],
-			})
+			result := ClaimResult{Claim: claim.id, Source: claim.source, Statement: claim.statement, Verdict: c.verdicts[claim.id]}
+			if c.isChordal && claim.chordalStatement != "" {
+				result.Statement = claim.chordalStatement
+			}
+			results[i] = append(results[i], result)
 		}
 		previous = c
 	}
@@ -99,29 +103,15 @@ type checker struct {
 	gridTree *state.SpanningTree // nil unless the rules are a *state.RuleSet
 	tree     *graph.Tree         // to which the claims refer, or nil
 
-	isComparison       bool
-	areMomentsChecked  bool
-	treeEngineJobCount int
-}
-
-// hasSameInput reports whether job would repeat the computation that previous has completed.
-// The states engine evaluates the rules, but the tree engine reads only the tree, the rate and the weights.
-func (c *checker) hasSameInput(previous *checker, job checkJob) bool {
-	if c.tgg == nil || c.tgg != previous.tgg {
-		return false
-	}
-	if !job.usesPlanner {
-		return job.isGraphOnly
-	}
-	const plannerJobCount = 2
-	return previous.treeEngineJobCount == plannerJobCount &&
-		c.election.Class == graph.LeafRemoval &&
-		c.model.Rate == previous.model.Rate &&
-		slices.Equal(c.model.Weights, previous.model.Weights) &&
-		slices.Equal(c.tree.Parent, previous.tree.Parent)
+	isComparison      bool
+	areMomentsChecked bool
+	isChordal         bool // the rule set is "chordal"
 }
 
 func newChecker(model ctmc.Model, options VerifyOptions) (*checker, error) {
+	if len(model.History) > 0 {
+		return nil, errors.New("the claims are about a whole election, but the model has a History")
+	}
 	election, err := model.Compile()
 	if err != nil {
 		return nil, err
@@ -133,6 +123,7 @@ func newChecker(model ctmc.Model, options VerifyOptions) (*checker, error) {
 	c := &checker{
 		model: model, election: election, options: options, verdicts: map[ClaimID]Verdict{}, tree: election.Tree,
 	}
+	c.isChordal = model.Rules == chordal.UniformRules()
 	c.tgg, _ = model.Graph.(*state.Graph)
 	if rules, ok := model.ResolveRules().(*state.RuleSet); ok {
 		c.gridTree = new(rules.Lemma().Tree)
@@ -153,11 +144,13 @@ func newChecker(model ctmc.Model, options VerifyOptions) (*checker, error) {
 
 func (c *checker) explainUnmetPremise(premises premise) string {
 	switch {
+	case premises&(needsClass|needsReceivers|needsTree|needsClosedForms) != 0 && c.election.DefinesRates:
+		return "the rules are a script, which has no class of graphs, receivers or spanning tree"
 	case premises&needsTGG != 0 && c.tgg == nil:
 		return "the claim is about triangular grid graphs"
 	case premises&needsReceivers != 0 && !c.election.TransfersWeights():
 		return "the rules name no receiver, so no edge carries a weight"
-	case premises&needsTree != 0 && c.tree == nil:
+	case (premises&needsTree != 0 || premises&needsClosedForms != 0 && !c.isChordal) && c.tree == nil:
 		return "the rules define no spanning tree"
 	case premises&needsUnitWeights != 0 && !c.election.HasUnitWeights():
 		return "the claim assumes that every initial weight is 1"
@@ -168,7 +161,7 @@ func (c *checker) explainUnmetPremise(premises premise) string {
 // runJob skips the undecided claims of a job that exceeds a limit. Each job has its
 // own monitor, so its memory limit does not cancel the next job.
 func (c *checker) runJob(ctx context.Context, job checkJob) error {
-	if !slices.ContainsFunc(job.claims, c.isUndecided) {
+	if !slices.ContainsFunc(job.claims, c.isUndecided) && !job.isAlwaysRun {
 		return nil
 	}
 	jobCtx := ctx
@@ -203,9 +196,9 @@ func (c *checker) decideClaim(id ClaimID, check func() Verdict) {
 	}
 }
 
-// getEnumerationOptions returns the options of a job that visits every state, at
+// chooseEnumerationOptions returns the options of a job that visits every state, at
 // costFactor times the cost of a pass over its vertices.
-func (c *checker) getEnumerationOptions(costFactor int64) ctmc.Options {
+func (c *checker) chooseEnumerationOptions(costFactor int64) ctmc.Options {
 	options := c.options.Options
 	if options.MaxStates <= 0 {
 		maxStates := min(MaxVerifiedStates, maxVerifiedVertexVisits/int64(c.model.Graph.Len()))

@@ -2,6 +2,7 @@ package proofs
 
 import (
 	"context"
+	"iter"
 	"slices"
 	"testing"
 
@@ -16,6 +17,7 @@ import (
 	"tggsolve/state/chordal"
 	"tggsolve/state/graph"
 	"tggsolve/state/polyominoid"
+	"tggsolve/state/script"
 	"tggsolve/state/tree"
 )
 
@@ -91,7 +93,7 @@ func TestInvalidRulesFailTheirClaims(t *testing.T) {
 				Graph: Must(state.Path(3)),
 				Rules: Must(state.NewRuleSet("", append(state.Completed().Rules(), cutRule))),
 			},
-			expected: append([]ClaimID{"prop-4.1", "remark-5.1", "prop-5.2", "prop-5.4"}, closedForms...),
+			expected: append([]ClaimID{"prop-4.1", "remark-5.1", "prop-5.2", "termination", "prop-5.4"}, closedForms...),
 		},
 		"wrong receiver": {
 			model:    ctmc.Model{Graph: Must(state.Triangle(2)), Rules: eastwardRules},
@@ -99,7 +101,7 @@ func TestInvalidRulesFailTheirClaims(t *testing.T) {
 		},
 		"no rules": {
 			model:    ctmc.Model{Graph: Must(state.Path(2)), Rules: Must(state.NewRuleSet("", nil))},
-			expected: append([]ClaimID{"prop-5.1", "remark-5.1", "prop-5.2", "prop-5.4"}, closedForms...),
+			expected: append([]ClaimID{"prop-5.1", "remark-5.1", "prop-5.2", "termination", "prop-5.4"}, closedForms...),
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -204,16 +206,22 @@ func TestReplayChecksEachStep(t *testing.T) {
 	}
 }
 
-type unbalancedGenerator struct{ generator }
-
-func (g unbalancedGenerator) DoNonZero(fn func(i, j int, value float64)) {
-	g.generator.DoNonZero(func(i, j int, value float64) { fn(i, j, value+1) })
+// doubleRates corrupts the arcs of a chain, and leaves its exit rates.
+func doubleRates(nodes iter.Seq2[ctmc.Node, error]) iter.Seq2[ctmc.Node, error] {
+	return func(yield func(ctmc.Node, error) bool) {
+		nodes(func(node ctmc.Node, err error) bool {
+			for i, arc := range node.Incoming {
+				node.Incoming[i].Rate = arc.Rate.Add(arc.Rate)
+			}
+			return yield(node, err)
+		})
+	}
 }
 
 func TestForwardCheckDetectsCorruptSolution(t *testing.T) {
 	for expected, corrupt := range map[string]func(*chainSolution){
 		"does not sum to 0": func(s *chainSolution) {
-			s.generator = unbalancedGenerator{generator: s.generator}
+			s.nodes = doubleRates(s.nodes)
 		},
 		"wrong probability at time 0": func(s *chainSolution) { s.formulas[1] = poly.One },
 		"does not satisfy":            func(s *chainSolution) { s.formulas[1] = poly.NewMonomial(0, 1) },
@@ -227,7 +235,7 @@ func TestForwardCheckDetectsCorruptSolution(t *testing.T) {
 			c := Must(newChecker(ctmc.Model{Graph: NewCounterexampleGraph()}, VerifyOptions{}))
 			solution := Must(c.solveChain(t.Context()))
 			corrupt(solution)
-			verdict := Must(solution.checkForwardEquations(t.Context()))
+			verdict := Must(solution.checkForwardEquations(func(ctmc.Node) error { return nil }))
 			assert.Equal(t, Fails, verdict.Status)
 			assert.Contains(t, verdict.Detail, expected)
 		})
@@ -250,7 +258,7 @@ func TestLargeGraphsSkipOnlyEnumeratingChecks(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			results := verifyModel(t, model, VerifyOptions{})
-			expected := []ClaimID{"prop-3.1", "prop-5.4", "form-duration", "form-elected"}
+			expected := []ClaimID{"prop-3.1", "termination", "prop-5.4", "form-duration", "form-elected"}
 			assert.Equal(t, expected, filterByStatus(results, Holds))
 			assert.Empty(t, filterByStatus(results, Fails))
 		})
@@ -272,24 +280,33 @@ func TestOnlyComparisonModelsLimitTheExactSolution(t *testing.T) {
 	assert.Equal(t, Fails, findResult(results[1], ClaimUniformity).Status)
 }
 
-func TestTreeEngineResultsAreSharedOnlyForEqualInput(t *testing.T) {
-	g := Must(state.Triangle(4))
-	previous := Must(newChecker(ctmc.Model{Graph: g}, VerifyOptions{}))
-	job := checkJob{usesPlanner: true}
-	require.False(t, previous.hasSameInput(previous, job), "the tree engine has not run")
-	previous.treeEngineJobCount = 2
-	for name, model := range map[string]ctmc.Model{
-		"equal":   {Graph: g, Rules: state.Completed().WithName("copy")},
-		"graph":   {Graph: Must(state.Path(10))},
-		"tree":    {Graph: g, Rules: state.Radius1()},
-		"class":   {Graph: g, Rules: state.Printed()},
-		"rate":    {Graph: g, Rate: graph.ConstantRate},
-		"weights": {Graph: g, Weights: slices.Repeat([]uint32{2}, g.Len())},
-	} {
-		t.Run(name, func(t *testing.T) {
-			assert.Equal(t, name == "equal", Must(newChecker(model, VerifyOptions{})).hasSameInput(previous, job))
-		})
-	}
+func TestChordalClosedForms(t *testing.T) {
+	g := Must(graph.NewAdjacency(6, [][2]int{{0, 1}, {0, 2}, {1, 2}, {0, 3}, {1, 4}, {2, 4}, {4, 5}}))
+	closedForms := []ClaimID{"form-chance", "form-duration", "form-elected"}
+	results := verifyModel(t, ctmc.Model{Graph: g, Rules: chordal.UniformRules()}, VerifyOptions{})
+	assert.Equal(t, append([]ClaimID{"prop-4.1", "prop-5.3", "termination", "prop-5.4"}, closedForms...),
+		filterByStatus(results, Holds))
+	results = verifyModel(t, ctmc.Model{Graph: g, Rules: chordal.UniformRules(), Rate: graph.ConstantRate}, VerifyOptions{})
+	assert.Equal(t, append([]ClaimID{"prop-5.4"}, closedForms...), filterByStatus(results, Fails))
+}
+
+func TestTermination(t *testing.T) {
+	const source = "def list_moves(g, v):\n  return [move(1 / 3)] if g.degree(v) == 1 else []"
+	rules := Must(script.Parse("leaves.star", source))
+	paw := Must(graph.NewAdjacency(4, [][2]int{{0, 1}, {0, 2}, {1, 2}, {0, 3}}))
+	t.Run("a script has three claims", func(t *testing.T) {
+		results := verifyModel(t, ctmc.Model{Graph: Must(state.Path(2)), Rules: rules}, VerifyOptions{})
+		assert.Equal(t, []ClaimID{"prop-5.3", "termination", "prop-5.4"}, filterByStatus(results, Holds))
+	})
+	t.Run("a deadlock has a witness", func(t *testing.T) {
+		result := findResult(verifyModel(t, ctmc.Model{Graph: paw, Rules: rules}, VerifyOptions{}), ClaimTermination)
+		assert.Equal(t, Fails, result.Status)
+		assert.Equal(t, []int{0, 1, 2}, result.Witness.Survivors)
+	})
+	t.Run("the exact solution decides it too", func(t *testing.T) {
+		result := Must(solve.Exact(t.Context(), ctmc.Model{Graph: paw, Rules: rules}, solve.Options{}))
+		assert.Equal(t, Fails, checkTermination(result).Status)
+	})
 }
 
 func TestMemoryLimitSkipsOnlyItsJob(t *testing.T) {
