@@ -12,6 +12,7 @@ import (
 	"tggsolve/state"
 	"tggsolve/state/graph"
 	"tggsolve/state/graphio"
+	"tggsolve/state/script"
 )
 
 // WriteTo writes the census as JSON.
@@ -139,9 +140,9 @@ func parseCensusRecord(record censusRecord) (*Census, error) {
 		MaxSize: record.MaxSize, Partial: record.Partial, Rules: rules,
 		Shard: Shard{Index: record.Shard, Count: record.Shards},
 	}
-	plan.Rate, err = parseStoredRate(record.Rate)
+	plan.Rate, err = script.ParseRate(record.Rate)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("the rate %q is unknown: %w", record.Rate, err)
 	}
 	if record.Lattice == graphio.Square.String() {
 		plan.Lattice = graphio.Square
@@ -166,15 +167,6 @@ func parseCensusRecord(record censusRecord) (*Census, error) {
 		}
 	}
 	return c, nil
-}
-
-func parseStoredRate(name string) (graph.Rate, error) {
-	for _, rate := range []graph.Rate{graph.WeightRate, graph.ConstantRate} {
-		if name == rate.String() {
-			return rate, nil
-		}
-	}
-	return graph.WeightRate, fmt.Errorf("the rate %q is unknown", name)
 }
 
 // parseStoredRules returns the built-in rule set itself if that is what the record holds.
@@ -205,8 +197,8 @@ func (r externalRules) Compile(graph.Graph) (graph.Program, error) {
 
 // findScript returns the text of a rule script, or "" for any other rule set.
 func findScript(rules graph.RuleSet) string {
-	if script, ok := rules.(interface{ Source() string }); ok {
-		return script.Source()
+	if scripted, ok := rules.(interface{ Source() string }); ok {
+		return scripted.Source()
 	}
 	return ""
 }

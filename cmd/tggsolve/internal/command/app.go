@@ -3,10 +3,10 @@ package command
 import (
 	"github.com/spf13/cobra"
 
+	"tggsolve/cmd/internal/safefile"
 	"tggsolve/cmd/tggsolve/internal/figure"
 	"tggsolve/cmd/tggsolve/internal/monitor"
 	"tggsolve/cmd/tggsolve/internal/report"
-	"tggsolve/cmd/tggsolve/internal/safefile"
 	"tggsolve/ctmc"
 	"tggsolve/solve"
 	"tggsolve/state/graphio"

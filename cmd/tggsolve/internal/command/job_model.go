@@ -4,37 +4,10 @@ import (
 	"fmt"
 	"slices"
 
+	"tggsolve/cmd/internal/wording"
 	"tggsolve/cmd/tggsolve/internal/report"
 	"tggsolve/ctmc"
-	"tggsolve/internal/numeral"
-	"tggsolve/state"
-	"tggsolve/state/graph"
-	"tggsolve/state/graphio"
 )
-
-var builtInRuleDescriptions = map[string]string{
-	"completed":   "the paper's rules plus three that it omits",
-	"printed":     "the paper's rules as they stand",
-	"radius1":     "a vertex reads only the directions of its own edges",
-	"leaf":        "leaf removal on a tree",
-	"polyominoid": "leaf removal on a spanning tree of the polyominoid",
-	"third":       "the uniform rules of the third spanning tree",
-	"chordal":     "the uniform election on chordal graphs",
-	"simplicial":  "elimination of simplicial vertices",
-}
-
-// describeRules returns the name of a rule set, with a phrase that explains it.
-func describeRules(rules graph.RuleSet) string {
-	name := rules.GetName()
-	builtIn, _ := graphio.FindRules(name)
-	if gridRules, ok := rules.(*state.RuleSet); ok && rules != builtIn {
-		return fmt.Sprintf("%s, with %s", name, numeral.FormatPlural(len(gridRules.Rules()), "rule", "rules"))
-	}
-	if description, ok := builtInRuleDescriptions[name]; ok {
-		return fmt.Sprintf("%s (%s)", name, description)
-	}
-	return name
-}
 
 // summarizeModels returns a line for each distinct rule set, and then for each distinct rate law.
 func summarizeModels(models ...ctmc.Model) report.Summary {
@@ -46,7 +19,7 @@ func summarizeModels(models ...ctmc.Model) report.Summary {
 		}
 	}
 	for _, m := range models {
-		addField("Rules", describeRules(m.ResolveRules()))
+		addField("Rules", wording.DescribeRules(m.ResolveRules()))
 	}
 	for _, m := range models {
 		addField("Rate", m.Rate.String())

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/big"
 
+	"tggsolve/cmd/internal/wording"
 	"tggsolve/cmd/tggsolve/internal/report"
 	"tggsolve/internal/numeral"
 	"tggsolve/solve"
@@ -72,16 +73,5 @@ func (p numberPrecision) formatRational(x *big.Rat) string {
 
 // summarizeVerdict returns the line that says whether the election is uniform.
 func (p numberPrecision) summarizeVerdict(result *solve.Result) report.SummaryField {
-	vertexCount := len(result.Probabilities)
-	if result.Uniform() {
-		return report.NewSummaryField("Verdict", "uniform: each vertex is elected with probability %s",
-			big.NewRat(1, int64(vertexCount)).RatString())
-	}
-	format := numeral.FormatBrief
-	if p > 0 {
-		format = p.formatRational
-	}
-	least, greatest := result.Range()
-	return report.NewSummaryField("Verdict", "not uniform: probabilities run from %s to %s, where fair is 1/%d",
-		format(least), format(greatest), vertexCount)
+	return report.SummaryField{Label: "Verdict", Value: wording.FormatVerdict(result, int(p))}
 }

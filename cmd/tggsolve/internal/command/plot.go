@@ -144,10 +144,14 @@ func (r *plotCommand) plotAgainstTime(ctx context.Context, jobs []job, quantitie
 	return r.writeFigure(ctx, curves, exitSuccess)
 }
 
-// chooseEndTime returns --to, or else the longest of the jobs' default ranges.
+// chooseEndTime returns --to, or else the longest of the jobs' default ranges. For one job it
+// returns nil, so that one solution gives both the range and the curve.
 func (r *plotCommand) chooseEndTime(ctx context.Context, jobs []job) (*big.Rat, error) {
 	if r.endTimes != nil {
 		return r.endTimes[0], nil
+	}
+	if len(jobs) == 1 {
+		return nil, nil
 	}
 	latest := new(big.Rat)
 	for _, j := range jobs {
@@ -174,19 +178,24 @@ const (
 	curveDigits    = 7
 )
 
-// solveCurve returns the snapshots of a [figure.TransientSolution] from time 0 to endTime. Of
-// options it keeps the limits, the method, the engine and the tolerance.
+// solveCurve returns the snapshots of a [figure.TransientSolution] from time 0 to endTime, or over the
+// default range if that is nil. Of options it keeps the limits, the method, the engine and the tolerance.
 func solveCurve(
 	ctx context.Context, m ctmc.Model, options solve.TransientOptions, endTime *big.Rat,
-) ([]solve.Snapshot, error) {
-	if endTime.Sign() == 0 {
-		endTime = big.NewRat(1, 1)
+) (points []solve.Snapshot, err error) {
+	stepCount := min(curveStepCount, solve.MaxValues/(2*m.Graph.Len())-1)
+	options.ChoosesTimes = endTime == nil
+	options.Times, options.StepCount = nil, stepCount
+	if endTime != nil {
+		if endTime.Sign() == 0 {
+			endTime = big.NewRat(1, 1)
+		}
+		options.StepCount = 0
+		options.Times, err = solve.DivideTimeRange(endTime, stepCount)
+		if err != nil {
+			return nil, err
+		}
 	}
-	times, err := solve.DivideTimeRange(endTime, min(curveStepCount, solve.MaxValues/(2*m.Graph.Len())-1))
-	if err != nil {
-		return nil, err
-	}
-	options.Times = times
 	options.Quantiles = nil
 	options.States = false
 	options.Digits = curveDigits

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tggsolve/cmd/internal/wording"
 	"tggsolve/cmd/tggsolve/internal/report"
 	"tggsolve/state"
 	"tggsolve/state/graph"
@@ -67,7 +68,7 @@ func convertToGridRules(rules graph.RuleSet) (*state.RuleSet, error) {
 }
 
 func summarizeRules(rules *state.RuleSet) report.SummaryField {
-	return report.SummaryField{Label: "Rules", Value: describeRules(rules)}
+	return report.SummaryField{Label: "Rules", Value: wording.DescribeRules(rules)}
 }
 
 func formatPoints(g *state.Graph) string {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"tggsolve/cmd/internal/wording"
 	"tggsolve/cmd/tggsolve/internal/report"
 	"tggsolve/internal/numeral"
 	"tggsolve/proofs/rulesearch"
@@ -53,7 +54,7 @@ func (r searchReport) buildSummary() report.Summary {
 			r.options.Radius, r.EntryCount),
 	}
 	if r.options.Extends != nil {
-		summary = append(summary, report.SummaryField{Label: "Extends", Value: describeRules(r.options.Extends)})
+		summary = append(summary, report.SummaryField{Label: "Extends", Value: wording.DescribeRules(r.options.Extends)})
 	}
 	return append(summary,
 		report.SummaryField{Label: "Rate", Value: r.options.Rate.String()},

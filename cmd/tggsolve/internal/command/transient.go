@@ -111,7 +111,7 @@ func (r *transientCommand) run(ctx context.Context, j job) error {
 }
 
 func (r *transientCommand) solveAndPlot(ctx context.Context, j job) (report.Report, error) {
-	options, err := r.buildOptions(ctx, j)
+	options, err := r.buildOptions()
 	if err != nil {
 		return report.Report{}, err
 	}
@@ -124,12 +124,12 @@ func (r *transientCommand) solveAndPlot(ctx context.Context, j job) (report.Repo
 		return builder.buildFormulaReport(), nil
 	}
 	if r.plotPath != "" {
-		err = r.writePlot(ctx, j, options)
+		err = r.writePlot(ctx, j, options, result.Points)
 	}
 	return builder.buildReport(), err
 }
 
-func (r *transientCommand) buildOptions(ctx context.Context, j job) (solve.TransientOptions, error) {
+func (r *transientCommand) buildOptions() (solve.TransientOptions, error) {
 	options := solve.TransientOptions{
 		Options: r.chainOptions(), Method: r.method, Engine: r.engine,
 		Quantiles: r.quantileLevels, States: r.listsStates, Digits: r.digits, Tolerance: r.tolerance,
@@ -145,27 +145,18 @@ func (r *transientCommand) buildOptions(ctx context.Context, j job) (solve.Trans
 		options.Times = []*big.Rat{new(big.Rat)}
 		return options, nil
 	}
-	var err error
-	options.Times, err = r.listTimes(ctx, j)
-	return options, err
-}
-
-func (r *transientCommand) listTimes(ctx context.Context, j job) ([]*big.Rat, error) {
-	if r.times != nil {
-		return r.times, nil
-	}
 	err := graph.CheckLimit(graph.Size, "the step count", graph.ExactAmount, float64(r.stepCount), maxStepCount)
-	if err != nil {
-		return nil, err
+	switch {
+	case err != nil:
+	case r.times != nil:
+		options.Times = r.times
+	case r.endTime != nil:
+		options.Times, err = solve.DivideTimeRange(r.endTime[0], cmp.Or(int(r.stepCount), defaultStepCount))
+	default:
+		options.ChoosesTimes = true
+		options.StepCount = int(r.stepCount)
 	}
-	if r.endTime != nil {
-		return solve.DivideTimeRange(r.endTime[0], cmp.Or(int(r.stepCount), defaultStepCount))
-	}
-	endTime, stepCount, err := solve.ChooseTimeRange(ctx, j.model, r.chainOptions())
-	if err != nil {
-		return nil, err
-	}
-	return solve.DivideTimeRange(endTime, cmp.Or(int(r.stepCount), stepCount))
+	return options, err
 }
 
 func (r *transientCommand) suggestAlternative(j job) string {

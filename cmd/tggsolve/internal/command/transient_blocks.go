@@ -80,7 +80,8 @@ func (b transientReport) buildSurvivorBlocks() []report.Block {
 		GetRow:   func(k int) []report.Cell { return []report.Cell{report.NewIntCell(k + 1)} },
 	}
 	if counts.RowCount == 0 {
-		return []report.Block{report.Note(fmt.Sprintf("%s is skipped: the tree engine gives it up to %d vertices.",
+		return []report.Block{report.Note(fmt.Sprintf(
+			"%s is skipped: the tree engine gives it only under leaf removal, up to %d vertices.",
 			subject, solve.MaxVerticesForSurvivorDistribution))}
 	}
 	value := func(s *solve.Snapshot, k int) solve.Number { return s.Survivors[k] }

@@ -3,7 +3,6 @@ package command
 import (
 	"context"
 	"io"
-	"math/big"
 	"slices"
 
 	"tggsolve/cmd/tggsolve/internal/figure"
@@ -11,8 +10,11 @@ import (
 )
 
 // writePlot solves again, at times close enough for a smooth curve, so that --plot never changes the table.
-func (r *transientCommand) writePlot(ctx context.Context, j job, options solve.TransientOptions) error {
-	points, err := solveCurve(ctx, j.model, options, slices.MaxFunc(options.Times, (*big.Rat).Cmp))
+func (r *transientCommand) writePlot(
+	ctx context.Context, j job, options solve.TransientOptions, snapshots []solve.Snapshot,
+) error {
+	last := slices.MaxFunc(snapshots, func(a, b solve.Snapshot) int { return a.T.Cmp(b.T) })
+	points, err := solveCurve(ctx, j.model, options, last.T)
 	if err != nil {
 		return err
 	}

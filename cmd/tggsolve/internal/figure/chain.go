@@ -8,6 +8,8 @@ import (
 	"math/big"
 	"slices"
 
+	"tggsolve/cmd/internal/layout"
+
 	"gonum.org/v1/plot/vg"
 
 	"tggsolve/state/graphio"
@@ -64,7 +66,7 @@ func (c Chain) layOut(r *renderer) ([]*page, error) {
 	if len(c.Nodes) == 0 {
 		return nil, errors.New("the chain has no state")
 	}
-	diagram := chainDiagram{Chain: c, state: drawing{layout: computeLayout(c.Input.Graph)}}
+	diagram := chainDiagram{Chain: c, state: drawing{Layout: layout.Compute(c.Input.Graph)}}
 	diagram.orderLayers()
 	diagram.fit(r)
 	var entries []*page
@@ -144,7 +146,7 @@ func (d *chainDiagram) fit(r *renderer) {
 	if r.Width != 0 && !d.IsHorizontal {
 		unit = preferredUnit
 	}
-	d.state.setUnit(min(unit, computeMaxUnit(d.state.size, maxStateSize)), labelUnit)
+	d.state.setUnit(min(unit, computeMaxUnit(d.state.Size, maxStateSize)), labelUnit)
 	stateSize := d.orient(d.state.pageSize())
 	d.laneWidth = min(area.X/laneCount, max(stateSize.X+3*chainLaneGap, 1.5*d.probabilitySize().X))
 	if d.IsHorizontal {

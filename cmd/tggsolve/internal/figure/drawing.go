@@ -4,6 +4,8 @@ import (
 	"image/color"
 	"math"
 
+	"tggsolve/cmd/internal/layout"
+
 	"gonum.org/v1/gonum/spatial/r2"
 	"gonum.org/v1/plot/vg"
 
@@ -36,7 +38,7 @@ type vertexStyle struct {
 
 // A drawing is a graph at one scale.
 type drawing struct {
-	layout
+	layout.Layout
 	tree     *graph.Tree // drawn in bold, unless it is nil
 	unit     vg.Length
 	fontSize vg.Length // 0 if there is no room for labels
@@ -46,13 +48,13 @@ type drawing struct {
 
 func (d *drawing) setTree(tree *graph.Tree) {
 	d.tree = nil
-	if len(d.edges) >= len(d.positions) { // in a tree, bold edges would distinguish nothing
+	if len(d.Edges) >= len(d.Positions) { // in a tree, bold edges would distinguish nothing
 		d.tree = tree
 	}
 }
 
 func (d drawing) pageSize() vg.Point {
-	return vg.Point{X: vg.Length(d.size.X + layoutMargin), Y: vg.Length(d.size.Y + layoutMargin)}.Scale(d.unit)
+	return vg.Point{X: vg.Length(d.Size.X + layoutMargin), Y: vg.Length(d.Size.Y + layoutMargin)}.Scale(d.unit)
 }
 
 // computeLabelUnit returns the least unit at which a disc holds the lines at the minimum font size.
@@ -93,17 +95,17 @@ func (r *renderer) fitDrawings(d *drawing, labelUnit vg.Length, count int) (colu
 	}
 	widestCount := min(count, maxColumnCount, max(1, int((r.maxArea().X+panelGap)/(minFrameWidth+panelGap))))
 	columnCount = widestCount
-	for columnCount > 1 && computeMaxUnit(d.size, divideArea(r.maxArea())) < labelUnit {
+	for columnCount > 1 && computeMaxUnit(d.Size, divideArea(r.maxArea())) < labelUnit {
 		columnCount--
 	}
-	if computeMaxUnit(d.size, divideArea(r.maxArea())) < labelUnit { // the labels are lost anyway
+	if computeMaxUnit(d.Size, divideArea(r.maxArea())) < labelUnit { // the labels are lost anyway
 		columnCount = min(2, widestCount)
 	}
 	area := divideArea(r.maxArea())
-	maxUnit := computeMaxUnit(d.size, area)
-	unit := min(preferredUnit, computeMaxUnit(d.size, divideArea(vg.Point{X: r.width(), Y: preferredHeight})))
+	maxUnit := computeMaxUnit(d.Size, area)
+	unit := min(preferredUnit, computeMaxUnit(d.Size, divideArea(vg.Point{X: r.width(), Y: preferredHeight})))
 	if r.Width != 0 {
-		unit = computeMaxUnit(d.size, vg.Point{X: area.X, Y: min(area.Y, maxAspectRatio*area.X)})
+		unit = computeMaxUnit(d.Size, vg.Point{X: area.X, Y: min(area.Y, maxAspectRatio*area.X)})
 	}
 	if labelUnit <= maxUnit {
 		unit = max(unit, labelUnit)
@@ -125,7 +127,7 @@ func (d *drawing) setUnit(unit, labelUnit vg.Length) {
 }
 
 func (d drawing) center(v int) vg.Point {
-	position := d.positions[v]
+	position := d.Positions[v]
 	return vg.Point{X: vg.Length(position.X + layoutMargin/2), Y: vg.Length(position.Y + layoutMargin/2)}.Scale(d.unit)
 }
 
@@ -143,7 +145,7 @@ func chooseEdgeStyle(isTreeEdge, hasTree bool, unit vg.Length) style {
 func (r *renderer) drawGraph(d drawing, styles []vertexStyle) *page {
 	p := &page{size: d.pageSize()}
 	thinWidth := min(0.6, d.unit/30)
-	for _, edge := range d.edges {
+	for _, edge := range d.Edges {
 		s := chooseEdgeStyle(d.tree != nil && d.tree.HasEdge(edge[0], edge[1]), d.tree != nil, d.unit)
 		if styles[edge[0]].isRemoved || styles[edge[1]].isRemoved {
 			s = style{stroke: lightGrey, lineWidth: thinWidth}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"tggsolve/cmd/internal/layout"
+
 	"gonum.org/v1/plot/vg"
 
 	"tggsolve/cmd/internal/heatmap"
@@ -158,7 +160,7 @@ func (e Election) layOut(r *renderer) ([]*page, error) {
 	if err := CheckVertexCount(len(outcomes)*e.Input.Graph.Len(), r.Format); err != nil {
 		return nil, err
 	}
-	d := drawing{layout: computeLayout(e.Input.Graph), hasSmallVertices: slices.Contains(e.Labels, NoLabel)}
+	d := drawing{Layout: layout.Compute(e.Input.Graph), hasSmallVertices: slices.Contains(e.Labels, NoLabel)}
 	fit := e.fitLabels(r, &d, outcomes)
 	scale, maxLabel := e.computeScale()
 	var panels, entries, notes []*page

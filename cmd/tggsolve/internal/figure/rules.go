@@ -5,6 +5,8 @@ import (
 	"image/color"
 	"slices"
 
+	"tggsolve/cmd/internal/layout"
+
 	"gonum.org/v1/gonum/spatial/r2"
 	"gonum.org/v1/plot/vg"
 
@@ -56,7 +58,7 @@ const (
 func (r *renderer) newDiagramGrid(points []state.Point, minCellWidth, maxUnit vg.Length) diagramGrid {
 	var grid diagramGrid
 	for _, point := range points {
-		position := convertGridPoint(point)
+		position := layout.ConvertGridPoint(point)
 		grid.low = r2.Vec{X: min(grid.low.X, position.X), Y: min(grid.low.Y, position.Y)}
 		grid.high = r2.Vec{X: max(grid.high.X, position.X), Y: max(grid.high.Y, position.Y)}
 	}
@@ -72,7 +74,7 @@ func (g diagramGrid) newPage() *page {
 }
 
 func (g diagramGrid) locate(point state.Point) vg.Point {
-	position := r2.Sub(convertGridPoint(point), g.low)
+	position := r2.Sub(layout.ConvertGridPoint(point), g.low)
 	return vg.Point{X: vg.Length(position.X + diagramMargin), Y: vg.Length(position.Y + diagramMargin)}.Scale(g.unit)
 }
 

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 
+	"tggsolve/cmd/internal/layout"
+
 	"gonum.org/v1/plot/vg"
 
 	"tggsolve/state/graph"
@@ -69,7 +71,7 @@ func (run Run) layOut(r *renderer) ([]*page, error) {
 			labelUnit = max(labelUnit, r.computeLabelUnit(s.lines))
 		}
 	}
-	d := drawing{layout: computeLayout(run.Input.Graph)}
+	d := drawing{Layout: layout.Compute(run.Input.Graph)}
 	d.setTree(run.Tree)
 	r.fitDrawings(&d, labelUnit, 1)
 	isGrid := r.Format == PNG || r.Format == PGF
@@ -108,14 +110,14 @@ const (
 
 // fitFrameGrid scales d for as many columns as keep the labels, and returns the width of a column.
 func (r *renderer) fitFrameGrid(d *drawing, labelUnit vg.Length, frameCount int) vg.Length {
-	neededWidth := max(minFrameWidth, vg.Length(d.size.X+layoutMargin)*labelUnit)
+	neededWidth := max(minFrameWidth, vg.Length(d.Size.X+layoutMargin)*labelUnit)
 	if r.canGrow() {
 		d.setUnit(min(d.unit, 1.5*labelUnit), labelUnit)
-		return max(neededWidth, vg.Length(d.size.X+layoutMargin)*d.unit)
+		return max(neededWidth, vg.Length(d.Size.X+layoutMargin)*d.unit)
 	}
 	columnCount := vg.Length(max(1, min(frameCount, int((r.width()+frameGap)/(neededWidth+frameGap)))))
 	width := (r.width()+frameGap)/columnCount - frameGap
-	d.setUnit(min(d.unit, 1.2*labelUnit, computeMaxUnit(d.size, vg.Point{X: width, Y: maxPageSize})), labelUnit)
+	d.setUnit(min(d.unit, 1.2*labelUnit, computeMaxUnit(d.Size, vg.Point{X: width, Y: maxPageSize})), labelUnit)
 	return width
 }
 

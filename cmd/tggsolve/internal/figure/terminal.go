@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"tggsolve/cmd/internal/layout"
+
 	"tggsolve/state"
 	"tggsolve/state/graph"
 	"tggsolve/state/graphio"
@@ -42,7 +44,7 @@ func FormatGridGraph(g *state.GridGraph, isTreeEdge TreeEdgeFunc, marked ...stat
 // FormatInput is like [FormatGridGraph] for a graph of any class. The tree may be nil.
 func FormatInput(in graphio.Input, tree *graph.Tree, marked ...int) []string {
 	isMarked := func(v int) bool { return slices.Contains(marked, v) }
-	if g, ok := in.Graph.(latticeGraph); ok {
+	if g, ok := in.Graph.(layout.LatticeGraph); ok {
 		return formatLatticeWitness(g, newTreePredicate(tree), isMarked)
 	}
 	if in.Graph.Len() > maxWitnessVertexCount {
@@ -57,12 +59,12 @@ func FormatInput(in graphio.Input, tree *graph.Tree, marked ...int) []string {
 	return lines
 }
 
-func formatLatticeWitness(g latticeGraph, isSolid edgePredicate, isMarked func(v int) bool) []string {
+func formatLatticeWitness(g layout.LatticeGraph, isSolid edgePredicate, isMarked func(v int) bool) []string {
 	if g.Len() == 0 {
 		return nil
 	}
-	l := computeLayout(g)
-	if l.size.X > maxWitnessWidth || l.size.Y > maxWitnessHeight {
+	l := layout.Compute(g)
+	if l.Size.X > maxWitnessWidth || l.Size.Y > maxWitnessHeight {
 		return nil
 	}
 	return formatLattice(g, l, minPitch, isSolid, func(v int) string { return formatMark(isMarked(v)) })
@@ -112,7 +114,7 @@ func (e Election) FormatText(outcomeIndex int) (lines []string, key string, err 
 	if o.Estimates != nil {
 		key += " " + o.describeEstimates()
 	}
-	g, ok := e.Input.Graph.(latticeGraph)
+	g, ok := e.Input.Graph.(layout.LatticeGraph)
 	if !ok {
 		lines, err = formatOutline(e.Input, formatLabel)
 		return lines, key + " It is adjacent to the vertex that it is indented under, and to any that follow ~.", err
@@ -121,13 +123,13 @@ func (e Election) FormatText(outcomeIndex int) (lines []string, key string, err 
 	if o.Tree != nil {
 		treeKey = " Solid edges are the rule set's spanning tree."
 	}
-	l := computeLayout(g)
+	l := layout.Compute(g)
 	isSolid := newTreePredicate(o.Tree)
-	if pitch := (maxLabelLength + 6) / 4 * 4; (l.size.X+1)*float64(pitch) <= maxTerminalWidth {
+	if pitch := (maxLabelLength + 6) / 4 * 4; (l.Size.X+1)*float64(pitch) <= maxTerminalWidth {
 		return formatLattice(g, l, pitch, isSolid, formatLabel), key + treeKey, nil
 	}
 	const charactersPerUnitArea = 10
-	if err := checkPictureLength(int(charactersPerUnitArea * (l.size.X + 1) * (l.size.Y + 1))); err != nil {
+	if err := checkPictureLength(int(charactersPerUnitArea * (l.Size.X + 1) * (l.Size.Y + 1))); err != nil {
 		return nil, "", err
 	}
 	lines = formatLattice(g, l, minPitch, isSolid, func(v int) string { return formatMark(o.Initial[v].IsActive) })
@@ -166,7 +168,7 @@ func (g textGrid) put(row, column int, s string) {
 }
 
 // formatLattice sets vertices two rows and pitch columns apart. The pitch is a multiple of 4.
-func formatLattice(g latticeGraph, l layout, pitch int, isSolid edgePredicate, formatLabel func(v int) string) []string {
+func formatLattice(g layout.LatticeGraph, l layout.Layout, pitch int, isSolid edgePredicate, formatLabel func(v int) string) []string {
 	minY, maxY := g.Point(0).Y, g.Point(0).Y
 	for v := range g.Len() {
 		minY = min(minY, g.Point(v).Y)
@@ -174,9 +176,9 @@ func formatLattice(g latticeGraph, l layout, pitch int, isSolid edgePredicate, f
 	}
 	grid := make(textGrid, 2*(maxY-minY)+1)
 	locate := func(v int) (row, column int) {
-		return 2 * (maxY - g.Point(v).Y), int(2*l.positions[v].X)*pitch/2 + (pitch-3)/2
+		return 2 * (maxY - g.Point(v).Y), int(2*l.Positions[v].X)*pitch/2 + (pitch-3)/2
 	}
-	for _, edge := range l.edges { // the first end is the left or the lower one
+	for _, edge := range l.Edges { // the first end is the left or the lower one
 		row, column := locate(edge[0])
 		endRow, endColumn := locate(edge[1])
 		solid, dotted := strings.Repeat("-", pitch), strings.Repeat(". ", pitch/2)
@@ -218,10 +220,10 @@ func formatLattice(g latticeGraph, l layout, pitch int, isSolid edgePredicate, f
 // formatOutline draws a connected graph as an indented breadth-first tree from its centre. Each
 // other edge is listed once, after the end that is written later.
 func formatOutline(in graphio.Input, formatLabel func(v int) string) ([]string, error) {
-	tree := searchBreadthFirst(in.Graph, findCenter(in.Graph))
+	tree := layout.SearchFromCenter(in.Graph)
 	children := make([][]int, in.Graph.Len())
-	for _, v := range tree.order[1:] {
-		children[tree.parents[v]] = append(children[tree.parents[v]], v)
+	for _, v := range tree.Order[1:] {
+		children[tree.Parents[v]] = append(children[tree.Parents[v]], int(v))
 	}
 	var lines []string
 	isWritten := make([]bool, in.Graph.Len())
@@ -230,7 +232,7 @@ func formatOutline(in graphio.Input, formatLabel func(v int) string) ([]string, 
 	writeBranch = func(v int, prefix, childIndent string) {
 		var others []string
 		for _, u := range in.Graph.AppendNeighbors(nil, v) {
-			if isWritten[u] && int(u) != tree.parents[v] {
+			if isWritten[u] && int(u) != tree.Parents[v] {
 				others = append(others, in.Label(int(u)))
 			}
 		}
@@ -252,6 +254,6 @@ func formatOutline(in graphio.Input, formatLabel func(v int) string) ([]string, 
 			}
 		}
 	}
-	writeBranch(tree.order[0], "", "")
+	writeBranch(int(tree.Order[0]), "", "")
 	return lines, checkPictureLength(length)
 }

@@ -1,4 +1,4 @@
-package figure
+package layout
 
 import (
 	"fmt"
@@ -27,10 +27,10 @@ func TestLayoutSeparatesVertices(t *testing.T) {
 		"radial 2-tree": Must(chordal.NewRandomKTree(2, maxStressVertexCount+1, 1)),
 	} {
 		t.Run(name, func(t *testing.T) {
-			l := computeLayout(g)
-			assert.Equal(t, l, computeLayout(g))
-			for v, position := range l.positions {
-				for _, other := range l.positions[:v] {
+			l := Compute(g)
+			assert.Equal(t, l, Compute(g))
+			for v, position := range l.Positions {
+				for _, other := range l.Positions[:v] {
 					require.Greater(t, r2.Norm(r2.Sub(position, other)), 0.999)
 				}
 			}
@@ -38,12 +38,12 @@ func TestLayoutSeparatesVertices(t *testing.T) {
 	}
 }
 
-func BenchmarkComputeLayout(b *testing.B) {
+func BenchmarkCompute(b *testing.B) {
 	for _, vertexCount := range []int{maxStressVertexCount, 100_000} {
 		g := Must(chordal.NewRandomKTree(2, vertexCount, 1))
 		b.Run(fmt.Sprint(vertexCount), func(b *testing.B) {
 			for b.Loop() {
-				computeLayout(g)
+				Compute(g)
 			}
 		})
 	}
