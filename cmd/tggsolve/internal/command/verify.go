@@ -22,7 +22,7 @@ func newVerifyCommand(app *application) *cobra.Command {
 		Long: `Check each of the paper's claims and our closed forms on each graph. Give a witness
 for each claim that fails, and the reason for each that is skipped. On a TGG without
 --rules, both printed and completed are checked, and completed sets the exit status.
-That is 3 if a limit leaves uniformity undecided.
+That is 3 if a limit leaves uniformity or termination undecided.
 
 ` + graphHelp + "\nA range such as triangle:2..5 is several graphs.",
 		Example: `  tggsolve verify examples/five.txt
@@ -144,16 +144,17 @@ func verifyGraph(ctx context.Context, app *application, source graphSource, vari
 	return result, nil
 }
 
-// chooseExitStatus reports success only if no claim fails, and no limit left uniformity undecided.
+// chooseExitStatus reports success only if no claim fails, and no limit skips uniformity or termination.
 func (r *verifiedGraph) chooseExitStatus() exitStatus {
-	// Unit weights are the only premise of uniformity, so with them only a limit can skip it.
+	// Unit weights are the only premise of uniformity, and termination has none, so only a limit skips them then.
 	hasUnitWeights := !slices.ContainsFunc(r.Weights, func(weight uint32) bool { return weight != 1 })
 	status := exitSuccess
 	for _, claim := range slices.Concat(r.claims[r.comparisonCount:]...) {
 		if claim.Status == proofs.Fails {
 			return exitClaimFailed
 		}
-		if claim.Claim == proofs.ClaimUniformity && claim.Status == proofs.Skipped && hasUnitWeights {
+		isDecisive := claim.Claim == proofs.ClaimTermination || claim.Claim == proofs.ClaimUniformity && hasUnitWeights
+		if isDecisive && claim.Status == proofs.Skipped {
 			status = exitLimitExceeded
 		}
 	}
