@@ -108,17 +108,22 @@ func (c *Calculator) ApplyDelay(rate graph.Fraction, g Poly) Poly {
 }
 
 // SolveForMoments returns a function whose integrals against t^0 to t^order equal those of
-// Solve(r, h), for r > 0. It is much shorter if r is far above the degree of h.
+// Solve(r, h). It has about as many terms as h, where the solution may have one for each unit of r.
 //
 // The solution is h/r − h'/r² + h″/r³ − …, and integration by parts shows that the derivatives
 // above order contribute nothing, provided that those below it vanish at 0.
 func (c *Calculator) SolveForMoments(r *big.Rat, h Poly, order int) Poly {
 	isLow := func(t term) bool { return int(t.T+t.Y) < order }
-	if h.hasModes() || slices.ContainsFunc(h.terms, isLow) || r.Cmp(big.NewRat(int64(h.findDegree())+1, 1)) <= 0 {
+	if h.hasModes() || slices.ContainsFunc(h.terms, isLow) || r.Sign() == 0 {
 		return c.Solve(r, h)
 	}
 	if !c.Reserve(float64(1+4*order)*h.Size().EstimatePass(), h.Size()) {
 		return Poly{}
+	}
+	if r.IsInt() && r.Num().BitLen() < 32 {
+		if f, isShort := solveInPowers(int32(r.Num().Int64()), h, h.Len()+1); isShort {
+			return f
+		}
 	}
 	inverse := new(big.Rat).Inv(r)
 	f := h.ScaleRat(inverse)

@@ -79,9 +79,9 @@ func newReducedPoly(terms []term, denominator *big.Int) Poly {
 		return Poly{terms: terms, denominator: one}
 	}
 	g := new(big.Int).Set(denominator)
-	var remainder big.Int
+	var quotient, remainder big.Int
 	for _, t := range terms {
-		if remainder.Rem(t.numerator, g).Sign() == 0 {
+		if quotient.QuoRem(t.numerator, g, &remainder); remainder.Sign() == 0 {
 			continue
 		}
 		g.GCD(nil, nil, g, &remainder)

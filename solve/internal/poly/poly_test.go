@@ -47,6 +47,19 @@ func TestModesSatisfyIdentities(t *testing.T) {
 	require.NoError(t, c.Err())
 }
 
+func TestSolveForMomentsKeepsMoments(t *testing.T) {
+	c := poly.NewCalculator(t.Context(), 0)
+	require.NoError(t, quick.Check(func(seed uint64) bool {
+		rng := rand.New(rand.NewPCG(seed, 0))
+		h, rate, order := newRandomPoly(rng).Mul(poly.Decay(1)), big.NewRat(1+rng.Int64N(30), 1), rng.IntN(3)
+		difference := c.Solve(rate, h).Sub(c.SolveForMoments(rate, h, order))
+		moment := c.Integrate(difference.Mul(poly.NewMonomial(rng.IntN(order+1), 0))).ComputeLimit()
+		return moment.Sign() == 0
+	}, NewQuickConfig(500)))
+	h := poly.Decay(1).Mul(poly.NewMonomial(0, 1000))
+	assert.Equal(t, 4, c.SolveForMoments(big.NewRat(3000, 1), h, 2).Len())
+}
+
 func TestLargeAndFractionalRates(t *testing.T) {
 	c := poly.NewCalculator(t.Context(), 0)
 	p := c.Solve(big.NewRat(3, 2), poly.Decay(1_000_000).Scale(1_999_997))

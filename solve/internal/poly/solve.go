@@ -2,6 +2,7 @@ package poly
 
 import (
 	"context"
+	"math"
 	"math/big"
 	"slices"
 )
@@ -14,12 +15,13 @@ func solve(ctx context.Context, r *big.Rat, h Poly) Poly {
 	if solvesInModes(r, h) {
 		return solveModes(ctx, r, h.toModes(ctx)).compact(ctx)
 	}
-	return solveInPowers(int32(r.Num().Int64()), h)
+	f, _ := solveInPowers(int32(r.Num().Int64()), h, math.MaxInt)
+	return f
 }
 
 func solvesInModes(r *big.Rat, h Poly) bool { return h.hasModes() || !fitsPowers(r, h.findDegree()) }
 
-// solveInPowers is [Solve] in powers of y.
+// solveInPowers is [Solve] in powers of y. It gives up if one power of t has more than about maxTerms terms.
 //
 // Write F = Σ t^i·F_i(y), and take the powers of t from the top. Since
 // (y^j)' = j·y^(j−1) − j·y^j, the coefficients f of F_i obey
@@ -29,8 +31,8 @@ func solvesInModes(r *big.Rat, h Poly) bool { return h.hasModes() || !fitsPowers
 // Above j = r these are solved downwards, and below it upwards from f[0] = 0,
 // which skips every run of zeros. The equation at j = r has no unknown left. If
 // it fails, the rate r is repeated, and a multiple of t^(i+1)·e^(−rt) satisfies it.
-func solveInPowers(r int32, h Poly) Poly {
-	s := scaledSolver{rate: r, scale: one}
+func solveInPowers(r int32, h Poly, maxTerms int) (f Poly, isShort bool) {
+	s := scaledSolver{rate: r, maxTerms: maxTerms, scale: one}
 	rows := make([][]entry, h.timeDegree()+2)
 	for i := h.timeDegree(); i >= 0; i-- {
 		var inputRow []entry
@@ -40,11 +42,17 @@ func solveInPowers(r int32, h Poly) Poly {
 		g := s.combineRows(inputRow, -int64(i+1), rows[i+1])
 		upperEntries, residual := s.solveAboveRate(g)
 		if residual.Sign() != 0 {
+			if int(r) > maxTerms {
+				return Poly{}, false
+			}
 			resonantRow := s.buildResonantRow(residual, i+1)
 			rows[i+1] = s.combineRows(rows[i+1], 1, resonantRow)
 			g = s.combineRows(g, -int64(i+1), resonantRow)
 		}
 		rows[i] = append(s.solveBelowRate(g), upperEntries...)
+		if len(rows[i]) > maxTerms {
+			return Poly{}, false
+		}
 	}
 	var terms []term
 	for i, row := range rows {
@@ -53,16 +61,17 @@ func solveInPowers(r int32, h Poly) Poly {
 		}
 	}
 	if len(terms) == 0 {
-		return Poly{}
+		return Poly{}, true
 	}
-	return newReducedPoly(terms, multiplyDenominators(h.denominator, s.scale))
+	return newReducedPoly(terms, multiplyDenominators(h.denominator, s.scale)), true
 }
 
 // A scaledSolver works in integers. Each inexact division enlarges a common
 // scale, and earlier entries are rescaled when they are next used.
 type scaledSolver struct {
-	rate  int32
-	scale *big.Int
+	rate     int32
+	maxTerms int // after which a row is abandoned
+	scale    *big.Int
 
 	cachedScale, cachedRatio *big.Int // cachedRatio is scale/cachedScale
 	factor, product          big.Int  // scratch
@@ -132,10 +141,10 @@ func (s *scaledSolver) combineRows(a []entry, k int64, b []entry) []entry {
 // of the one at j = r.
 func (s *scaledSolver) solveAboveRate(g []entry) (f []entry, residual *big.Int) {
 	hasCarry := false
-	for j := s.rate; ; j-- {
+	residual = new(big.Int)
+	for j := s.rate; len(f) <= s.maxTerms; j-- {
 		if !hasCarry {
 			if len(g) == 0 || g[len(g)-1].y < s.rate {
-				residual = new(big.Int)
 				break
 			}
 			j = g[len(g)-1].y
@@ -168,7 +177,7 @@ func (s *scaledSolver) solveBelowRate(g []entry) (f []entry) {
 		if !hasCarry {
 			j = g[0].y
 		}
-		if j >= s.rate {
+		if j >= s.rate || len(f) > s.maxTerms {
 			break
 		}
 		numerator := new(big.Int)

@@ -104,11 +104,11 @@ func BenchmarkBlocks(b *testing.B) {
 		"ktree:3x2000":            {Graph: Must(chordal.NewRandomKTree(3, 2000, 1)), Rules: uniform},
 		"ktree:3x20000":           {Graph: Must(chordal.NewRandomKTree(3, 20_000, 1)), Rules: uniform},
 		"ktree:6x100":             {Graph: Must(chordal.NewRandomKTree(6, 100, 1)), Rules: uniform},
-		"hubs":                    {Graph: newRandomChordalGraph(400, 8, 1), Rules: uniform},
-		"simplicial/ktree:3x2000": {Graph: Must(chordal.NewRandomKTree(3, 2000, 1)), Rules: simplicial},
-		"simplicial/hubs":         {Graph: newRandomChordalGraph(60, 4, 1), Rules: simplicial},
-		"constant/ktree:2x40":     {Graph: Must(chordal.NewRandomKTree(2, 40, 1)), Rules: uniform, Rate: graph.ConstantRate},
-		"constant/hubs":           {Graph: newRandomChordalGraph(60, 4, 1), Rules: uniform, Rate: graph.ConstantRate},
+		"hubs":                    {Graph: newRandomChordalGraph(400, 6, 1), Rules: uniform},
+		"simplicial-ktree:3x2000": {Graph: Must(chordal.NewRandomKTree(3, 2000, 1)), Rules: simplicial},
+		"simplicial-hubs":         {Graph: newRandomChordalGraph(60, 4, 1), Rules: simplicial},
+		"constant-ktree:2x40":     {Graph: Must(chordal.NewRandomKTree(2, 40, 1)), Rules: uniform, Rate: graph.ConstantRate},
+		"constant-hubs":           {Graph: newRandomChordalGraph(60, 4, 1), Rules: uniform, Rate: graph.ConstantRate},
 	} {
 		b.Run(name, func(b *testing.B) {
 			election := Must(m.Compile())
