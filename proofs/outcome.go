@@ -79,12 +79,15 @@ func sumReciprocalPowers(first, last, exponent int64) *big.Rat {
 }
 
 func (c *checker) checkDistributions(ctx context.Context) error {
-	options := solve.TransientOptions{
-		Options: c.chooseEnumerationOptions(c.computeFormulaCostFactor()), Method: solve.Formulas,
-	}
-	result, err := solve.Transient(ctx, c.model, options)
-	if err != nil {
-		return err
+	result := c.distributions
+	if result == nil {
+		options := solve.TransientOptions{
+			Options: c.chooseEnumerationOptions(c.computeFormulaCostFactor()), Method: solve.Formulas,
+		}
+		var err error
+		if result, err = solve.Transient(ctx, c.model, options); err != nil {
+			return err
+		}
 	}
 	c.decideClaim(ClaimDuration, func() Verdict { return c.checkDurationDistribution(result) })
 	c.decideClaim(ClaimElectedByTime, func() Verdict { return c.checkElectedByTime(result) })

@@ -71,7 +71,15 @@ func (c *checker) checkStateFormulas(ctx context.Context) error {
 		return err
 	}
 	cases := newClosedFormCases(c)
+	distributions := &solve.TransientResult{Elected: make([]poly.Poly, c.model.Graph.Len())}
+	var absorbed []poly.ScaledPoly
 	verdict, err := solution.checkForwardEquations(func(node ctmc.Node) error {
+		if formula := solution.formulas[solution.formulaIndexes[node.Index]]; node.ExactExitRate().Sign() == 0 {
+			absorbed = append(absorbed, poly.ScaledPoly{Coefficient: 1, Poly: formula})
+			if leader := node.FindLeader(); leader != graph.None {
+				distributions.Elected[leader] = formula
+			}
+		}
 		if !c.isUndecided(ClaimStateProbability) {
 			return nil
 		}
@@ -80,6 +88,8 @@ func (c *checker) checkStateFormulas(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	distributions.Finished = poly.Sum(absorbed...)
+	c.distributions = distributions
 	c.decideClaim(ClaimForwardEquations, func() Verdict { return verdict })
 	c.decideClaim(ClaimStateProbability, func() Verdict {
 		if c.isChordal {

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"tggsolve/ctmc"
+	"tggsolve/solve"
 	"tggsolve/state"
 	"tggsolve/state/chordal"
 	"tggsolve/state/graph"
@@ -102,6 +103,8 @@ type checker struct {
 	tgg      *state.Graph        // nil for another class of graph
 	gridTree *state.SpanningTree // nil unless the rules are a *state.RuleSet
 	tree     *graph.Tree         // to which the claims refer, or nil
+
+	distributions *solve.TransientResult // from the formulas of the states, once those are checked
 
 	isComparison      bool
 	areMomentsChecked bool

@@ -2,7 +2,6 @@ package state
 
 import (
 	"math/bits"
-	"slices"
 	"sync"
 
 	"tggsolve/state/graph"
@@ -62,12 +61,15 @@ func (e *NeighborhoodEvaluator) AppendDependencies(dst []int32, v int) []int32 {
 func (e *NeighborhoodEvaluator) Neighborhood(v int, survivors graph.Set) Neighborhood {
 	e.once.Do(e.buildTable)
 	n := e.neighborhoods[v]
-	getBit := func(u int32) DirectionSet { return DirectionSet(survivors[uint32(u)/64] >> (uint32(u) % 64) & 1) }
-	// Reading all six is faster than skipping the missing neighbours, whose bits are masked below.
-	var neighbors, corners DirectionSet
-	for _, u := range slices.Backward(e.grid.neighbors[v][:]) {
-		neighbors = neighbors<<1 | getBit(max(u, 0))
+	getBit := func(u int32) DirectionSet {
+		index := uint32(max(u, 0))
+		return DirectionSet(survivors[index/64] >> (index % 64) & 1)
 	}
+	// Reading all six is faster than skipping the missing neighbours, whose bits are masked below.
+	adjacent := &e.grid.neighbors[v]
+	neighbors := getBit(adjacent[0]) | getBit(adjacent[1])<<1 | getBit(adjacent[2])<<2 |
+		getBit(adjacent[3])<<3 | getBit(adjacent[4])<<4 | getBit(adjacent[5])<<5
+	var corners DirectionSet
 	neighbors &= n.getReadNeighbors()
 	for sides := n.OuterCells & neighbors.Sides(); sides != 0; sides &= sides - 1 {
 		side := Direction(bits.TrailingZeros8(uint8(sides)))

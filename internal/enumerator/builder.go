@@ -60,10 +60,20 @@ func (b *builder) buildBlock(inflows []inflow) {
 	}
 	b.resetTable(maxSourceCount)
 	b.reserveStates(1)
-	b.startBlock(len(inflows) == 0)
-	for _, in := range inflows {
-		b.linkInflow(in)
+	b.startBlock()
+	if b.err != nil {
+		return
 	}
+	b.err = b.rule.Guard(func() error {
+		if len(inflows) == 0 {
+			copy(b.isAffected, b.rule.Survivors())
+			return b.fillRecord(b.appendState(&b.slots[0], 0), 0, nil, nil)
+		}
+		for _, in := range inflows {
+			b.linkInflow(in)
+		}
+		return b.err
+	})
 }
 
 // linkInflow removes each vertex from a group of sources at a time. The group stays in the

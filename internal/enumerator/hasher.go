@@ -39,7 +39,7 @@ type hasher struct {
 
 func newHasher(options Options, workerCount int) hasher {
 	return hasher{
-		options: options, codec: codec{hashVertex: hashVertex, labelMultiplier: keyMultiplier},
+		options: options, codec: codec{keyMultiplier: keyMultiplier},
 		builders: make([]builder, workerCount), targetIndexes: map[uint64]int{},
 	}
 }

@@ -3,6 +3,7 @@ package enumerator
 import (
 	"errors"
 	"fmt"
+	"math"
 	"math/big"
 
 	"tggsolve/state/graph"
@@ -34,15 +35,28 @@ func newTimeScaleError(timeScale uint32, rate graph.Fraction) error {
 // once a rule has returned them, so each new one starts run again, on a copy of the election with a greater
 // TimeScale. That happens at most 31 times, and mostly in the first layers.
 // If the scale outgrows a word, the error is [ErrRatesExceedWords].
+//
+// Labels without a bound are treated alike. They are first packed as tightly as weights, and in whole
+// words once one of them does not fit.
 func RunWithTimeScale[R any](election *graph.Election, run func(*graph.Election) (R, error)) (R, error) {
+	triesShortLabels := election.MaxLabel == 0 && !election.TransfersWeights() && election.TotalWeight <= math.MaxUint16
+	if triesShortLabels {
+		election = new(*election)
+		election.MaxLabel = math.MaxUint16
+		if election.TotalWeight <= math.MaxUint8 {
+			election.MaxLabel = math.MaxUint8
+		}
+	}
 	for {
 		result, err := run(election)
-		scaleErr, ok := errors.AsType[*timeScaleError](err)
-		if !ok {
+		if scaleErr, ok := errors.AsType[*timeScaleError](err); ok {
+			election = new(*election)
+			election.TimeScale = scaleErr.required
+		} else if triesShortLabels && errors.Is(err, graph.ErrLabelRange) {
+			election = new(*election)
+			election.MaxLabel, triesShortLabels = 0, false
+		} else {
 			return result, err
 		}
-		scaled := *election
-		scaled.TimeScale = scaleErr.required
-		election = &scaled
 	}
 }

@@ -60,14 +60,18 @@ type tableRule struct {
 	domain          *domain
 	table           table
 	graph           *state.Graph
-	unassignedIndex int // of an unassigned entry that was read, or 0
+	program         graph.Program // compiled once, because the table changes nothing in it
+	unassignedIndex int           // of an unassigned entry that was read, or 0
 }
 
 func (r *tableRule) GetName() string { return "candidate" }
 
 func (r *tableRule) Compile(g graph.Graph) (graph.Program, error) {
-	transfer := &graph.WeightTransfer{Graph: g, FindReceiver: r.FindReceiver, AppendDependencies: r.AppendDependencies}
-	return transfer.Program(), nil
+	if r.program.NewRule == nil {
+		transfer := &graph.WeightTransfer{Graph: g, FindReceiver: r.FindReceiver, AppendDependencies: r.AppendDependencies}
+		r.program = transfer.Program()
+	}
+	return r.program, nil
 }
 
 func (r *tableRule) FindReceiver(v int, survivors graph.Set) int {

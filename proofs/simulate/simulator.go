@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
+	"slices"
 
 	"tggsolve/state/graph"
 )
@@ -15,18 +17,21 @@ const contextCheckInterval = 256
 
 // A process is one vertex of the distributed algorithm.
 type process struct {
-	rate    float64 // 0 while the vertex is inactive
-	variate float64 // of rate 1, for the next deadline of a relabelled vertex
-	choice  int32   // of its move, if it has exactly one
-	// hasSeveralMoves defers the choice of a move until the timer expires.
-	hasSeveralMoves bool
-	// isRelabelled holds from the move that relabels the vertex until the rule is evaluated there.
-	isRelabelled bool
+	rate float64 // 0 while the vertex is inactive
+	// choice is that of the vertex's move, or severalMoves. From a relabelling of
+	// an active vertex until the rule is evaluated there, it is an index of a variate.
+	choice int32
+	// evaluatedAt is the survivor count at the last evaluation of the rule, or relabelled.
+	evaluatedAt int32
 }
+
+// severalMoves defers the choice of a move until the timer expires.
+const severalMoves, relabelled = math.MinInt32, -1
 
 // A simulator keeps a timer for each active vertex, and removes the vertex whose timer
 // expires first. A removal costs O(log n), plus an evaluation of the rule at each affected vertex.
 type simulator struct {
+	ctx      context.Context
 	election *graph.Election
 	rule     *graph.Evaluator
 	random   *rand.Rand
@@ -37,6 +42,7 @@ type simulator struct {
 	processes       []process
 	timers          timerQueue
 	affected        []int32
+	variates        []float64 // exponential, of rate 1
 
 	// The initial state is kept, unless the rule has state of its own.
 	keepsInitialState    bool
@@ -50,7 +56,7 @@ func newSimulator(e *graph.Election, random *rand.Rand) *simulator {
 	s := &simulator{
 		election: e, random: random, keepsInitialState: e.NewDistributedRule == nil || len(e.History) > 0,
 		processes: makePadded[process](e.Graph.Len()), timers: newTimerQueue(e.Graph.Len()),
-		affected: makePadded[int32](0),
+		affected: makePadded[int32](0), variates: makePadded[float64](0),
 	}
 	program := &e.Program
 	if !s.keepsInitialState {
@@ -62,10 +68,14 @@ func newSimulator(e *graph.Election, random *rand.Rand) *simulator {
 
 // runElection returns the leader, or [graph.None], and the time of the last removal.
 func (s *simulator) runElection(ctx context.Context) (leader int, duration float64, err error) {
-	err = s.reset(ctx)
-	for err == nil && s.rule.SurvivorCount() > 1 && !s.timers.isEmpty() {
-		err = s.removeNextVertex(ctx)
-	}
+	s.ctx = ctx
+	err = s.rule.Guard(func() error {
+		err := s.reset()
+		for err == nil && s.rule.SurvivorCount() > 1 && !s.timers.isEmpty() {
+			err = s.removeNextVertex()
+		}
+		return err
+	})
 	leader = graph.None
 	if err == nil && s.rule.SurvivorCount() == 1 {
 		for v := range s.rule.Survivors().All() {
@@ -75,9 +85,9 @@ func (s *simulator) runElection(ctx context.Context) (leader int, duration float
 	return leader, s.now, err
 }
 
-func (s *simulator) reset(ctx context.Context) error {
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
+func (s *simulator) reset() error {
+	if s.ctx.Err() != nil {
+		return context.Cause(s.ctx)
 	}
 	s.now = 0
 	s.evaluationCount = 0
@@ -96,11 +106,13 @@ func (s *simulator) reset(ctx context.Context) error {
 		return err
 	}
 	clear(s.processes)
+	s.affected = s.affected[:0]
 	for v := range s.rule.Survivors().All() {
-		s.processes[v].isRelabelled = true
-		if err := s.evaluateVertex(ctx, int32(v)); err != nil {
-			return err
-		}
+		s.processes[v].evaluatedAt = relabelled
+		s.affected = append(s.affected, int32(v))
+	}
+	if err := s.evaluateAffected(); err != nil {
+		return err
 	}
 	if s.keepsInitialState {
 		s.initialWords = append([]uint64(nil), s.rule.Words()...)
@@ -111,13 +123,13 @@ func (s *simulator) reset(ctx context.Context) error {
 }
 
 // removeNextVertex removes the vertex with the earliest deadline, and updates the timers of those that it affects.
-func (s *simulator) removeNextVertex(ctx context.Context) (err error) {
+func (s *simulator) removeNextVertex() (err error) {
 	expired := s.timers.earliest()
 	v := int(expired.vertex)
 	s.now = expired.deadline
 	s.timers.remove(expired.vertex)
 	move := graph.Move{Choice: s.processes[v].choice}
-	if s.processes[v].hasSeveralMoves {
+	if move.Choice == severalMoves {
 		if move, err = s.chooseMove(v); err != nil {
 			return err
 		}
@@ -130,22 +142,44 @@ func (s *simulator) removeNextVertex(ctx context.Context) (err error) {
 	if err := s.rule.Apply(v, int(move.Choice)); err != nil || s.rule.SurvivorCount() == 1 {
 		return err
 	}
+	s.variates = s.variates[:0]
 	for _, u := range s.rule.Relabelled() {
 		p := &s.processes[u]
-		if int(u) != v && !p.isRelabelled && p.rate != 0 {
+		if int(u) != v && p.evaluatedAt != relabelled && p.rate != 0 {
 			// The exponential distribution is memoryless, so a deadline may be sampled again at a new rate.
-			p.variate = s.random.ExpFloat64()
+			p.choice = int32(len(s.variates))
+			s.variates = append(s.variates, s.random.ExpFloat64())
 		}
-		p.isRelabelled = true
+		p.evaluatedAt = relabelled
 	}
-	if s.affected, err = s.rule.AppendAffected(s.affected[:0], v); err != nil {
-		return err
+	s.affected = s.rule.AppendAffected(s.affected[:0], v)
+	if s.election.DefinesRates { // a script lists them in an order that depends on earlier runs
+		slices.Sort(s.affected)
 	}
-	for _, u := range s.affected {
-		if s.rule.IsAlive(int(u)) {
-			if err := s.evaluateVertex(ctx, u); err != nil {
-				return err
-			}
+	return s.evaluateAffected()
+}
+
+// evaluateAffected evaluates the rule at each survivor in s.affected.
+func (s *simulator) evaluateAffected() error {
+	for _, v := range s.affected {
+		if !s.rule.IsAlive(int(v)) {
+			continue
+		}
+		p := &s.processes[v]
+		if p.evaluatedAt == int32(s.rule.SurvivorCount()) {
+			continue
+		}
+		s.evaluationCount++
+		moves, err := s.rule.ListMoves(int(v))
+		if err == nil && s.evaluationCount%contextCheckInterval == 0 {
+			err = cmp.Or(context.Cause(s.ctx), checkWorkPerRun(s.evaluationCount/evaluationsPerRemoval))
+		}
+		if err == nil && (len(moves) > 0 || p.rate != 0 || s.events != nil) {
+			err = s.updateTimer(v, moves)
+		}
+		p.evaluatedAt = int32(s.rule.SurvivorCount())
+		if err != nil {
+			return err
 		}
 	}
 	return nil
@@ -166,25 +200,17 @@ func (s *simulator) chooseMove(v int) (graph.Move, error) {
 	return moves[len(moves)-1], nil
 }
 
-// evaluateVertex evaluates the rule at the survivor v, and starts, restarts or stops its timer.
-func (s *simulator) evaluateVertex(ctx context.Context, v int32) error {
-	s.evaluationCount++
-	if s.evaluationCount%contextCheckInterval == 0 {
-		if err := cmp.Or(context.Cause(ctx), checkWorkPerRun(s.evaluationCount/evaluationsPerRemoval)); err != nil {
-			return err
-		}
-	}
-	moves, err := s.rule.ListMoves(int(v))
+// updateTimer starts, restarts or stops the timer of v, which now has these moves.
+func (s *simulator) updateTimer(v int32, moves []graph.Move) error {
 	p := &s.processes[v]
-	if err != nil || len(moves) == 0 && p.rate == 0 && (s.events == nil || !p.isRelabelled) {
-		p.isRelabelled = false
-		return err
-	}
 	previous := *p
-	*p = process{hasSeveralMoves: len(moves) > 1}
+	p.rate = 0
 	for i := range moves {
 		p.rate += moves[i].Rate.Float64()
 		p.choice = moves[i].Choice
+	}
+	if len(moves) > 1 {
+		p.choice = severalMoves
 	}
 	switch {
 	case len(moves) > 0 && (p.rate < minRate || p.rate > 1/minRate):
@@ -193,14 +219,14 @@ func (s *simulator) evaluateVertex(ctx context.Context, v int32) error {
 		s.timers.remove(v)
 	case p.rate != 0 && previous.rate == 0:
 		s.timers.add(v, s.now+s.random.ExpFloat64()/p.rate)
-	case p.rate != 0 && previous.isRelabelled:
-		s.timers.update(v, s.now+previous.variate/p.rate)
+	case p.rate != 0 && previous.evaluatedAt == relabelled:
+		s.timers.update(v, s.now+s.variates[previous.choice]/p.rate)
 	case p.rate != previous.rate:
 		s.timers.update(v, s.now+s.random.ExpFloat64()/p.rate)
 	}
 	hasSameActivity := (p.rate == 0) == (previous.rate == 0)
 	switch {
-	case s.events == nil || hasSameActivity && !previous.isRelabelled:
+	case s.events == nil || hasSameActivity && previous.evaluatedAt != relabelled:
 		return nil
 	case p.rate == 0:
 		return s.recordEvent(int(v), Neutral, nil, hasSameActivity)

@@ -1,11 +1,16 @@
 package simulate
 
+import "math"
+
 type timer struct {
 	deadline float64
 	vertex   int32
 }
 
-// A timerQueue is an indexed binary min-heap of deadlines. It does not use container/heap,
+// heapArity makes the children of a node fill one cache line.
+const heapArity = 4
+
+// A timerQueue is an indexed min-heap of deadlines. It does not use container/heap,
 // whose calls through an interface dominate the time of a run.
 type timerQueue struct {
 	heap        []timer
@@ -37,23 +42,27 @@ func (q *timerQueue) remove(v int32) {
 	}
 }
 
-// replace overwrites the timer at index with t. It moves the vacancy down to a leaf
-// and then sifts t up, which takes one comparison a level.
+// replace overwrites the timer at index with t. It moves the vacancy down to a leaf and then sifts t up.
 func (q *timerQueue) replace(index int, t timer) {
-	for child := 2*index + 1; child < len(q.heap); child = 2*index + 1 {
-		if child+1 < len(q.heap) && q.heap[child+1].deadline < q.heap[child].deadline {
-			child++
+	heap := q.heap
+	for first := heapArity*index + 1; first < len(heap); first = heapArity*index + 1 {
+		// Deadlines are positive, so their bits have the same order, and integers compare without a branch.
+		child, earliest := first, math.Float64bits(heap[first].deadline)
+		for i, sibling := range heap[first+1 : min(first+heapArity, len(heap))] {
+			deadline := math.Float64bits(sibling.deadline)
+			child += (first + 1 + i - child) & (int(deadline-earliest) >> 63)
+			earliest = min(earliest, deadline)
 		}
-		q.store(index, q.heap[child])
+		q.store(index, heap[child])
 		index = child
 	}
 	q.siftUp(index, t)
 }
 
 func (q *timerQueue) siftUp(index int, t timer) {
-	for index > 0 && t.deadline < q.heap[(index-1)/2].deadline {
-		q.store(index, q.heap[(index-1)/2])
-		index = (index - 1) / 2
+	for index > 0 && t.deadline < q.heap[(index-1)/heapArity].deadline {
+		q.store(index, q.heap[(index-1)/heapArity])
+		index = (index - 1) / heapArity
 	}
 	q.store(index, t)
 }

@@ -61,16 +61,23 @@ func (r *uniformRule) Apply(s *graph.View, v, activated int) error {
 	if activated == graph.None {
 		return nil
 	}
+	s.SetLabel(activated, activateTwin(uint32(r.countAdjacentRemoved(s, v, activated))))
+	return nil
+}
+
+// countAdjacentRemoved returns m(C) once v is removed, for the class of activated, whose closed neighbourhood is r.neighbors.
+func (r *uniformRule) countAdjacentRemoved(s *graph.View, v, activated int) (removedCount int) {
+	if len(r.neighbors) == s.SurvivorCount()-1 { // the class is all the survivors
+		return r.graph.Len() - len(r.neighbors)
+	}
 	isRemoved := func(u int) bool { return u == v || !s.IsAlive(u) }
-	removedCount := 0
 	r.search.Reset()
 	for _, u := range r.neighbors {
 		if isActive(s, u) || int(u) == activated || r.isSimplicial(s, int(u), v) {
 			removedCount += len(r.search.Extend(int(u), isRemoved)) - 1
 		}
 	}
-	s.SetLabel(activated, activateTwin(uint32(removedCount)))
-	return nil
+	return removedCount
 }
 
 // resetRates gives rate 1 to those of the vertices that are active.

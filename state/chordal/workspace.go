@@ -38,12 +38,17 @@ func (o *searchOrder) sortNeighbors() {
 
 // appendNeighbors appends the surviving neighbours of v other than excluded, from the latest to the earliest.
 func (w *workspace) appendNeighbors(dst []int32, s *graph.View, v, excluded int) []int32 {
-	for _, u := range w.sortedNeighbors[v] {
-		if s.IsAlive(int(u)) && int(u) != excluded {
-			dst = append(dst, u)
+	neighbors, survivors, length := w.sortedNeighbors[v], s.Survivors(), len(dst)
+	dst = slices.Grow(dst, len(neighbors))[:length+len(neighbors)]
+	for _, u := range neighbors { // without a branch on survival, which is unpredictable
+		dst[length] = u
+		isAlive := int(survivors[u>>6] >> (u & 63) & 1)
+		if int(u) == excluded {
+			isAlive = 0
 		}
+		length += isAlive
 	}
-	return dst
+	return dst[:length]
 }
 
 // isClique takes vertices from the latest to the earliest. The earlier neighbours of the

@@ -31,8 +31,7 @@ func (s *Search) Extend(root int, isAllowed func(v int) bool) []int32 {
 	}
 	for i := start; i < len(s.Reached); i++ {
 		v := s.Reached[i]
-		s.neighbors = s.Graph.AppendNeighbors(s.neighbors[:0], int(v))
-		for _, u := range s.neighbors {
+		for _, u := range s.listNeighbors(int(v)) {
 			if s.parents[u] == 0 && isAllowed(int(u)) {
 				s.parents[u] = v + 1
 				s.Reached = append(s.Reached, u)
@@ -40,6 +39,14 @@ func (s *Search) Extend(root int, isAllowed func(v int) bool) []int32 {
 		}
 	}
 	return s.Reached[start:]
+}
+
+func (s *Search) listNeighbors(v int) []int32 {
+	if g, ok := s.Graph.(*Adjacency); ok {
+		return g.Neighbors(v)
+	}
+	s.neighbors = s.Graph.AppendNeighbors(s.neighbors[:0], v)
+	return s.neighbors
 }
 
 // HasReached reports whether v is in s.Reached.

@@ -1,7 +1,6 @@
 package script
 
 import (
-	"slices"
 	"sync"
 
 	"tggsolve/state/graph"
@@ -54,9 +53,7 @@ func (index *readerIndex) addReader(reader int, queries []query) {
 	}
 }
 
-// appendAffected sorts the vertices, so that their order does not depend on the order of earlier calls.
 func (index *readerIndex) appendAffected(dst []int32, s *graph.View, g *graph.Adjacency, removed int) []int32 {
-	start := len(dst)
 	index.mutex.RLock()
 	dst = append(dst, index.readers[wholeGraphTopic][0]...)
 	for _, t := range [...]topic{survivalTopic, labelTopic, neighborhoodTopic} {
@@ -69,8 +66,5 @@ func (index *readerIndex) appendAffected(dst []int32, s *graph.View, g *graph.Ad
 		dst = append(dst, index.readers[labelTopic][u]...)
 	}
 	index.mutex.RUnlock()
-	dst = append(dst, s.Relabelled()...)
-	affected := slices.DeleteFunc(dst[start:], func(u int32) bool { return !s.IsAlive(int(u)) })
-	slices.Sort(affected)
-	return dst[:start+len(slices.Compact(affected))]
+	return dst
 }
