@@ -68,7 +68,7 @@ func (s *RuleSet) hasMisleadingName() bool {
 
 // DecodeRules is the inverse of [RuleSet.WriteTo]. Unlike [ReadRules], it never changes the name.
 func DecodeRules(source string) (*RuleSet, error) {
-	s, line, err := parseRules([]byte(text.RemoveCopyArtifacts(source)))
+	s, line, err := parseRules([]byte(source))
 	if err != nil {
 		return nil, &graph.SyntaxError{File: "the stored rule set", Line: line, Err: err}
 	}
