@@ -40,7 +40,7 @@ func visitPointSets(maxSize int, directions state.DirectionSet, visit pointSetVi
 	return e.extendSet([]state.Point{{}})
 }
 
-func (e *latticeAnimalEnumerator) getBoxIndex(p state.Point) int {
+func (e *latticeAnimalEnumerator) boxIndex(p state.Point) int {
 	return p.X*(2*e.maxSize+1) + p.Y + e.maxSize
 }
 
@@ -59,8 +59,8 @@ func (e *latticeAnimalEnumerator) extendSet(untried []state.Point) error {
 		inheritedCount := len(e.untried[depth])
 		for d := range state.DirectionCount {
 			neighbor := point.Step(d)
-			if e.directions.Has(d) && neighbor.Compare(state.Point{}) > 0 && !e.isCandidate[e.getBoxIndex(neighbor)] {
-				e.isCandidate[e.getBoxIndex(neighbor)] = true
+			if e.directions.Has(d) && neighbor.Compare(state.Point{}) > 0 && !e.isCandidate[e.boxIndex(neighbor)] {
+				e.isCandidate[e.boxIndex(neighbor)] = true
 				e.untried[depth] = append(e.untried[depth], neighbor)
 			}
 		}
@@ -68,7 +68,7 @@ func (e *latticeAnimalEnumerator) extendSet(untried []state.Point) error {
 			return err
 		}
 		for _, neighbor := range e.untried[depth][inheritedCount:] {
-			e.isCandidate[e.getBoxIndex(neighbor)] = false
+			e.isCandidate[e.boxIndex(neighbor)] = false
 		}
 	}
 	return nil

@@ -69,7 +69,7 @@ func replayStep(t *testing.T, directory, step string) string {
 	shell := exec.CommandContext(t.Context(), "sh", "-c", command)
 	shell.Dir = directory
 	output, err := shell.CombinedOutput()
-	if status := Must(getExitStatus(err)); status != 0 {
+	if status := Must(extractExitStatus(err)); status != 0 {
 		line += fmt.Sprint("  # exit status ", status)
 	}
 	pattern := strings.ReplaceAll(regexp.QuoteMeta(shown), `\.\.\.`, `.*`)

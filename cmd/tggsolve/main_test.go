@@ -39,14 +39,14 @@ func TestScripts(t *testing.T) {
 
 // checkExitStatus implements "status CODE PROGRAM ARGS...", which runs a program that must exit with CODE.
 func checkExitStatus(script *testscript.TestScript, _ bool, args []string) {
-	actual, err := getExitStatus(script.Exec(args[1], args[2:]...))
+	actual, err := extractExitStatus(script.Exec(args[1], args[2:]...))
 	script.Check(err)
 	if strconv.Itoa(actual) != args[0] {
 		script.Fatalf("exit status is %d; expected %s", actual, args[0])
 	}
 }
 
-func getExitStatus(runErr error) (int, error) {
+func extractExitStatus(runErr error) (int, error) {
 	if exitErr, ok := errors.AsType[*exec.ExitError](runErr); ok {
 		return exitErr.ExitCode(), nil
 	}

@@ -140,11 +140,11 @@ func TestReadOnlyFileIsKept(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "result.txt")
 	require.NoError(t, os.WriteFile(path, []byte("old"), 0o444))
 	assert.ErrorContains(t, new(Guard).AddOutput(path), "it is read-only")
-	assert.ErrorContains(t, new(Guard).Write(t.Context(), path, func(io.Writer) error { return nil }), "it is read-only")
+	assert.ErrorContains(t, new(Guard).Write(t.Context(), path, writeNewContent), "it is read-only")
 }
 
 func TestLongestFileName(t *testing.T) {
 	path := filepath.Join(t.TempDir(), strings.Repeat("a", 255))
-	require.NoError(t, new(Guard).Write(t.Context(), path, func(io.Writer) error { return nil }))
+	require.NoError(t, new(Guard).Write(t.Context(), path, writeNewContent))
 	assert.FileExists(t, path)
 }

@@ -36,7 +36,7 @@ func DescribeRules(rules graph.RuleSet) string {
 	return name
 }
 
-// FormatVerdict says whether the election is uniform. If digitCount is positive, the extreme probabilities are decimals.
+// FormatVerdict says whether the election is uniform. If digitCount is positive, it uses decimals.
 func FormatVerdict(result *solve.Result, digitCount int) string {
 	vertexCount := len(result.Probabilities)
 	if result.Uniform() {

@@ -51,6 +51,9 @@ func buildCensusReport(censuses []*proofs.Census, coords state.Coords) report.Re
 			verdict = fmt.Sprintf("not uniform, first at size %d", index+1)
 			witnessBlocks = slices.Concat(witnessBlocks,
 				b.describeSmallestWitnesses(i, index), b.describeDeviations(i))
+			if c.Rate == graph.WeightRate {
+				witnessBlocks = append(witnessBlocks, qualifyCounterexample(c.Rules)...)
+			}
 		}
 		index = slices.IndexFunc(c.Sizes, func(summary proofs.SizeSummary) bool { return summary.Deadlocks > 0 })
 		if index >= 0 {

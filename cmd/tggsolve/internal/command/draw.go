@@ -75,10 +75,11 @@ func (r *drawCommand) selectMode() (runFunc, error) {
 	switch {
 	case slices.Contains(r.vertexLabels, figure.NoLabel) && (len(r.vertexLabels) > 1 || !isFigure):
 		return nil, errors.New("--vertex-labels none needs a figure file, and excludes the other labels")
-	case r.isHorizontal && !(r.drawsChain && isFigure):
+	case r.isHorizontal && (!r.drawsChain || !isFigure):
 		return nil, r.rejectFlags("without --chain and a figure file", "horizontal")
 	case r.drawsChain:
-		return r.runOnGraph(r.drawChain), r.rejectFlags("with --chain", append(solverFlagNames, "vertex-labels", "bare")...)
+		unusedFlagNames := slices.Concat(solverFlagNames, []string{"vertex-labels", "bare"})
+		return r.runOnGraph(r.drawChain), r.rejectFlags("with --chain", unusedFlagNames...)
 	case lowerExtension(r.outputPath) == ".txt":
 		unusedFlagNames := slices.Concat(modelFlagNames, []string{"vertex-labels", "bare"})
 		return r.runOnGraph(r.writeGraphFile), r.rejectFlags("on a graph file", unusedFlagNames...)

@@ -35,7 +35,8 @@ func (b exactReport) buildReport(format report.Format) report.Report {
 	}
 	isUniform := !slices.ContainsFunc(b.results, func(result *solve.Result) bool { return !result.Uniform() })
 	if format == report.Text && isUniform && first.Graph.Len() > maxListedVertices && first.Weights == nil {
-		note := fmt.Sprintf("All %s have probability %s.", numeral.FormatPlural(first.Graph.Len(), "vertex", "vertices"),
+		note := fmt.Sprintf("All %s have probability %s.",
+			numeral.FormatPlural(first.Graph.Len(), "vertex", "vertices"),
 			b.precision.formatRational(b.results[0].Probabilities[0]))
 		return report.Report{Blocks: []report.Block{summary, report.Note(note)}}
 	}
@@ -98,7 +99,7 @@ func (b exactReport) buildJSON() report.Object {
 		return append(object, b.newResultObject(0)...)
 	}
 	return object.WithField("results", report.List{
-		Len: len(b.jobs), GetItem: func(i int) report.Value { return b.newResultObject(i) },
+		Len: len(b.jobs), Item: func(i int) report.Value { return b.newResultObject(i) },
 	})
 }
 

@@ -101,10 +101,10 @@ func (j job) addSeedColumn(table report.Table) report.Table {
 	if j.Seed == nil {
 		return table
 	}
-	getRow := table.GetRow
+	rowAt := table.Row
 	cell := report.NewUintCell(*j.Seed)
 	table.Columns = append(slices.Clip(table.Columns), report.NewColumn("seed", "seed", report.NumberColumn))
-	table.GetRow = func(i int) []report.Cell { return append(slices.Clip(getRow(i)), cell) }
+	table.Row = func(i int) []report.Cell { return append(slices.Clip(rowAt(i)), cell) }
 	return table
 }
 

@@ -58,7 +58,7 @@ func (j job) newVertexTable(
 	var row []report.Cell
 	return report.Table{
 		Caption: caption, Columns: slices.Concat(vertexColumns, columns), RowCount: len(order),
-		GetRow: func(i int) []report.Cell {
+		Row: func(i int) []report.Cell {
 			v := order[i]
 			row = j.appendVertexCells(row[:0], v)
 			if j.Weights != nil {
@@ -106,6 +106,7 @@ func (j job) newStateNote(election *graph.Election, more string) report.Note {
 	if election.FormatLabel != nil {
 		marks += " and * for the leader"
 	}
-	note := fmt.Sprintf("%s%s are those of %s, with %s. %s", strings.ToUpper(field[:1]), field[1:], vertices, marks, more)
+	note := fmt.Sprintf("%s%s are those of %s, with %s. %s",
+		strings.ToUpper(field[:1]), field[1:], vertices, marks, more)
 	return report.Note(strings.TrimSpace(note))
 }

@@ -67,6 +67,15 @@ func convertToGridRules(rules graph.RuleSet) (*state.RuleSet, error) {
 	return gridRules, nil
 }
 
+// qualifyCounterexample returns the note that a small counterexample to the printed rules needs, or nothing.
+func qualifyCounterexample(rules graph.RuleSet) []report.Block {
+	if rules != state.Printed() {
+		return nil
+	}
+	return []report.Block{report.Note("The paper's figures are lost. If one held the rule R3.3, " +
+		"the five-vertex graph is uniform, but examples/seven.txt is still not.")}
+}
+
 func summarizeRules(rules *state.RuleSet) report.SummaryField {
 	return report.SummaryField{Label: "Rules", Value: wording.DescribeRules(rules)}
 }

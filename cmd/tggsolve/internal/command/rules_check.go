@@ -210,5 +210,6 @@ func (r checkResult) buildConclusion() []report.Block {
 		return []report.Block{report.Note("Under the weight rate, each of n vertices is therefore elected with " +
 			"probability 1/n, on TGGs of every size. The argument is in docs/proof.md.")}
 	}
-	return append(r.counterexample.buildBlocks(r.analysis.Tree), report.Note("Solid edges belong to the tree."))
+	blocks := append(r.counterexample.buildBlocks(r.analysis.Tree), report.Note("Solid edges belong to the tree."))
+	return append(blocks, qualifyCounterexample(r.rules)...)
 }

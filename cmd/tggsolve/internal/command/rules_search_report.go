@@ -54,7 +54,7 @@ func (r searchReport) buildSummary() report.Summary {
 			r.options.Radius, r.EntryCount),
 	}
 	if r.options.Extends != nil {
-		summary = append(summary, report.SummaryField{Label: "Extends", Value: wording.DescribeRules(r.options.Extends)})
+		summary = append(summary, report.NewSummaryField("Extends", "%s", wording.DescribeRules(r.options.Extends)))
 	}
 	return append(summary,
 		report.SummaryField{Label: "Rate", Value: r.options.Rate.String()},

@@ -69,7 +69,8 @@ func (a *application) buildRuleDiagrams(rules *state.RuleSet, otherName string) 
 // coversRule reports whether, wherever rule matches, some rule of the set has the same receiver.
 func coversRule(rules *state.RuleSet, rule state.Rule) bool {
 	for cells := range (state.AllDirections &^ rule.Requires &^ rule.Forbids).IterateSubsets() {
-		n := state.Neighborhood{Spokes: rule.Neighbours, LinkEdges: state.AllDirections, OuterCells: cells | rule.Requires}
+		cells |= rule.Requires
+		n := state.Neighborhood{Spokes: rule.Neighbours, LinkEdges: state.AllDirections, OuterCells: cells}
 		if match := rules.FindRule(n); match == nil || match.To != rule.To {
 			return false
 		}

@@ -80,7 +80,7 @@ func buildTraceReport(j job, election *graph.Election, seed uint64, events []sim
 			report.NewTextColumns("label"),
 			[]report.Column{weightColumn},
 			report.NewTextColumns("event")),
-		GetRow: func(i int) []report.Cell {
+		Row: func(i int) []report.Cell {
 			event := events[i]
 			row = append(row[:0], report.NewFloatCell(event.Time, eventTimeDigits))
 			row = append(j.appendVertexCells(row, event.Vertex), report.NewTextCell(event.Label.String()),

@@ -43,7 +43,7 @@ func buildListReport(j job, size ctmc.Size, visits []solve.StateVisit, precision
 		list.labels = append(list.labels, j.Label(v))
 	}
 	table := report.Table{
-		Caption: j.formatCaption("States of the chain"), RowCount: len(visits), GetRow: list.buildRow,
+		Caption: j.formatCaption("States of the chain"), RowCount: len(visits), Row: list.buildRow,
 		Columns: []report.Column{
 			report.NewColumn("state", "state", report.NumberColumn),
 			report.NewColumn(nameStateField(election), nameStateField(election), report.TextColumn),
@@ -66,7 +66,7 @@ func buildListReport(j job, size ctmc.Size, visits []solve.StateVisit, precision
 		CSVTable: j.newCSVTable(table),
 		JSONObject: addSizeFields(j.newObject(), size).
 			WithField("points", j.newVertexTable("", nil, nil)).
-			WithField("list", report.List{Len: len(visits), GetItem: list.buildObject}),
+			WithField("list", report.List{Len: len(visits), Item: list.buildObject}),
 	}
 }
 

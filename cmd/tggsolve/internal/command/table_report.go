@@ -138,7 +138,7 @@ func (b *tableBuilder) buildTable(bindings []columnBinding) report.Table {
 		}
 		table.Columns = append(table.Columns, column)
 	}
-	table.GetRow = func(i int) []report.Cell {
+	table.Row = func(i int) []report.Cell {
 		cells := make([]report.Cell, len(bindings))
 		for k, binding := range bindings {
 			cells[k] = b.rows[i].cell(binding)
@@ -170,9 +170,9 @@ func (b *tableBuilder) buildCSV(models []ctmc.Model) report.Table {
 	if !b.hasRandomShape && b.runCounts == nil {
 		return table
 	}
-	getRow := table.GetRow
+	rowAt := table.Row
 	table.Columns = append(table.Columns, report.NewColumn(seedKey, seedKey, report.NumberColumn))
-	table.GetRow = func(i int) []report.Cell { return append(getRow(i), b.rows[i].graphCells[seedKey]) }
+	table.Row = func(i int) []report.Cell { return append(rowAt(i), b.rows[i].graphCells[seedKey]) }
 	return table
 }
 

@@ -77,7 +77,7 @@ func (b transientReport) buildSurvivorBlocks() []report.Block {
 	counts := report.Table{
 		Columns:  []report.Column{report.NewColumn("", "survivors", report.NumberColumn)},
 		RowCount: len(b.result.Points[0].Survivors),
-		GetRow:   func(k int) []report.Cell { return []report.Cell{report.NewIntCell(k + 1)} },
+		Row:      func(k int) []report.Cell { return []report.Cell{report.NewIntCell(k + 1)} },
 	}
 	if counts.RowCount == 0 {
 		return []report.Block{report.Note(fmt.Sprintf(
@@ -99,8 +99,9 @@ func (b transientReport) buildStateBlocks() []report.Block {
 			report.NewColumn("", nameStateField(b.result.Election), report.TextColumn),
 		},
 		RowCount: len(b.result.ListedStates),
-		GetRow: func(i int) []report.Cell {
-			return []report.Cell{report.NewIntCell(i + 1), newStateCell(b.result.Election, b.result.ListedStates[i], order)}
+		Row: func(i int) []report.Cell {
+			state := newStateCell(b.result.Election, b.result.ListedStates[i], order)
+			return []report.Cell{report.NewIntCell(i + 1), state}
 		},
 	}
 	value := func(s *solve.Snapshot, i int) solve.Number { return s.States[i] }

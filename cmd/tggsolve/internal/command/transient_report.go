@@ -44,7 +44,7 @@ func (b transientReport) buildQuantileTable() report.Table {
 		Columns: []report.Column{
 			report.NewColumn("level", "quantile", report.NumberColumn), report.NewColumn("t", "t", report.NumberColumn),
 		},
-		GetRow: func(i int) []report.Cell {
+		Row: func(i int) []report.Cell {
 			return []report.Cell{report.NewExactCell(b.quantileLevels[i]), report.NewNumberCell(b.result.Quantiles[i])}
 		},
 	}
@@ -94,16 +94,17 @@ func (b transientReport) buildJSON() report.Object {
 		return object
 	}
 	order := b.Order()
-	getState := func(i int) report.Value {
+	newStateObject := func(i int) report.Value {
 		state := report.Object{}.
 			WithField("state", report.NewIntCell(i+1)).
-			WithField(nameStateField(b.result.Election), newStateList(b.result.Election, b.result.ListedStates[i], order))
+			WithField(nameStateField(b.result.Election),
+				newStateList(b.result.Election, b.result.ListedStates[i], order))
 		if b.result.StateFormulas == nil {
 			return state
 		}
 		return state.WithField("formula", report.NewTextCell(b.result.StateFormulas[i].String()))
 	}
-	return object.WithField("list", report.List{Len: len(b.result.ListedStates), GetItem: getState})
+	return object.WithField("list", report.List{Len: len(b.result.ListedStates), Item: newStateObject})
 }
 
 func (b transientReport) buildSnapshotList() report.List {
@@ -112,7 +113,7 @@ func (b transientReport) buildSnapshotList() report.List {
 	elected := b.newVertexTable("", columns, func(row []report.Cell, v int) []report.Cell {
 		return append(row, report.NewNumberCell(snapshot.Elected[v]))
 	})
-	return report.List{Len: len(b.result.Points), GetItem: func(i int) report.Value {
+	return report.List{Len: len(b.result.Points), Item: func(i int) report.Value {
 		snapshot = &b.result.Points[i]
 		object := report.Object{}.
 			WithField("t", report.NewExactCell(snapshot.T)).

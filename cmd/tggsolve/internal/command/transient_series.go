@@ -62,7 +62,7 @@ func (b transientReport) buildTableByTime(subject string, all []series) report.T
 		columns = append(columns, report.NewColumn(s.key, s.title, report.NumberColumn))
 	}
 	var row []report.Cell
-	getRow := func(i int) []report.Cell {
+	rowAt := func(i int) []report.Cell {
 		snapshot := &b.result.Points[i]
 		row = append(row[:0], report.NewExactCell(snapshot.T))
 		for _, s := range all {
@@ -71,7 +71,7 @@ func (b transientReport) buildTableByTime(subject string, all []series) report.T
 		return row
 	}
 	return report.Table{
-		Caption: b.formatCaption(subject), Columns: columns, RowCount: len(b.result.Points), GetRow: getRow,
+		Caption: b.formatCaption(subject), Columns: columns, RowCount: len(b.result.Points), Row: rowAt,
 	}
 }
 
@@ -86,8 +86,8 @@ func (b transientReport) buildTableByItem(
 		title := "t = " + report.NewExactCell(snapshot.T).String()
 		table.Columns = append(table.Columns, report.NewColumn("", title, report.NumberColumn))
 	}
-	table.GetRow = func(i int) []report.Cell {
-		row := slices.Clone(items.GetRow(i))
+	table.Row = func(i int) []report.Cell {
+		row := slices.Clone(items.Row(i))
 		for k := range snapshots {
 			row = append(row, report.NewNumberCell(value(&snapshots[k], i)))
 		}

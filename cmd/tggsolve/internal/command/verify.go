@@ -110,7 +110,9 @@ type verifiedGraph struct {
 	comparisonCount int
 }
 
-func verifyGraph(ctx context.Context, app *application, source graphSource, variants []ctmc.Model) (*verifiedGraph, error) {
+func verifyGraph(
+	ctx context.Context, app *application, source graphSource, variants []ctmc.Model,
+) (*verifiedGraph, error) {
 	input, err := source.load()
 	if err != nil {
 		return nil, err

@@ -195,7 +195,8 @@ func (d *chainDiagram) draw(r *renderer) *page {
 			for _, arc := range d.Nodes[i].Outgoing {
 				spread := vg.Length(math.Tanh((d.offsets[arc.Target]-d.offsets[i])/1.5)) * stateSize.X / 2.5
 				exit := vg.Point{X: spread, Y: stateSize.Y / 2}
-				a := arrow{tail: locate(depth, i, exit), tip: locate(depth+1, arc.Target, exit.Scale(-1)), rate: arc.Rate}
+				entry := exit.Scale(-1)
+				a := arrow{tail: locate(depth, i, exit), tip: locate(depth+1, arc.Target, entry), rate: arc.Rate}
 				p.addArrow(a.tail, a.tip, min(4.5, d.arrowLength/4), min(0.5, d.arrowLength/30), darkGrey)
 				arrows = append(arrows, a)
 			}

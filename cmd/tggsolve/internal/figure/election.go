@@ -211,7 +211,8 @@ func (e Election) listOutcomeEntries(r *renderer, maxLabel string) (entries []*p
 	}
 	entries = append(entries, r.newVertexEntry("active", vertexStyle{fill: color.White, isActive: true}))
 	if slices.ContainsFunc(e.Outcomes, func(o Outcome) bool { return slices.ContainsFunc(o.Probabilities, isZero) }) {
-		entries = append(entries, r.newVertexEntry("never elected", vertexStyle{fill: color.White, isNeverElected: true}))
+		neverElected := vertexStyle{fill: color.White, isNeverElected: true}
+		entries = append(entries, r.newVertexEntry("never elected", neverElected))
 	}
 	uniformLabel := big.NewRat(1, int64(e.Input.Graph.Len())).RatString()
 	if slices.ContainsFunc(e.Outcomes, func(o Outcome) bool { return !o.IsUniform }) {

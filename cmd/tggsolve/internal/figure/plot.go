@@ -60,7 +60,9 @@ func (r *renderer) drawPanels(panels []panel, xTitle string) *page {
 		transformX, transformY := p.Transforms(new(p.DataCanvas(canvases[i])))
 		for _, s := range panels[i].series {
 			for _, point := range s.markers {
-				pages[i].addCircle(vg.Point{X: transformX(point.X), Y: transformY(point.Y)}, 1.6, style{fill: s.style.stroke})
+				const markerRadius = 1.6
+				center := vg.Point{X: transformX(point.X), Y: transformY(point.Y)}
+				pages[i].addCircle(center, markerRadius, style{fill: s.style.stroke})
 			}
 			if s.name != "" {
 				entries = append(entries, r.newLineEntry(s.name, s.style))

@@ -113,7 +113,7 @@ func listOuterCellCorners(side state.Direction) [3]state.Point {
 }
 
 var (
-	markedFrameStyle   = style{fill: color.RGBA{R: 0xff, G: 0xf3, B: 0xd6, A: 0xff}, stroke: color.Black, lineWidth: 1.1}
+	markedFrameStyle   = style{fill: paleYellow, stroke: color.Black, lineWidth: 1.1}
 	requiredCellStyle  = style{fill: paleBlue, stroke: color.Black, lineWidth: 0.6}
 	forbiddenCellStyle = style{stroke: darkGrey, lineWidth: 0.6, dashes: []vg.Length{1.5, 1.2}}
 )

@@ -168,7 +168,9 @@ func (g textGrid) put(row, column int, s string) {
 }
 
 // formatLattice sets vertices two rows and pitch columns apart. The pitch is a multiple of 4.
-func formatLattice(g layout.LatticeGraph, l layout.Layout, pitch int, isSolid edgePredicate, formatLabel func(v int) string) []string {
+func formatLattice(
+	g layout.LatticeGraph, l layout.Layout, pitch int, isSolid edgePredicate, formatLabel func(v int) string,
+) []string {
 	minY, maxY := g.Point(0).Y, g.Point(0).Y
 	for v := range g.Len() {
 		minY = min(minY, g.Point(v).Y)

@@ -45,7 +45,7 @@ func (t Table) writeCSV(destination io.Writer) error {
 	for row := range t.iterateRows() {
 		record = record[:0]
 		for i, cell := range row {
-			fields := caches[i].getFields(cell)
+			fields := caches[i].formatFields(cell)
 			if t.Columns[i].Kind != FractionColumn {
 				fields = fields[:1]
 			}
@@ -66,7 +66,7 @@ type csvFieldCache struct {
 	fields [3]string
 }
 
-func (c *csvFieldCache) getFields(cell Cell) []string {
+func (c *csvFieldCache) formatFields(cell Cell) []string {
 	if cell.kind == c.kind && cell.text == c.text {
 		return c.fields[:]
 	}

@@ -93,10 +93,10 @@ func (r ruler) measureTable(t Table, canRound bool, maxLength int) fittedTable {
 		extents[i] = r.measureTitle(column.Title)
 	}
 	isRounded := false
-	if getRow := t.GetRow; canRound {
+	if rowAt := t.Row; canRound {
 		var row []Cell
-		t.GetRow = func(i int) []Cell {
-			row = append(row[:0], getRow(i)...)
+		t.Row = func(i int) []Cell {
+			row = append(row[:0], rowAt(i)...)
 			for k, cell := range row {
 				if cell.isExact() && len(cell.String()) > maxLength {
 					row[k] = cell.round()
@@ -143,8 +143,8 @@ func (t Table) filterColumns(isKept func(index int) bool) Table {
 		}
 	}
 	cells := make([]Cell, len(indexes))
-	filtered.GetRow = func(rowIndex int) []Cell {
-		row := t.GetRow(rowIndex)
+	filtered.Row = func(rowIndex int) []Cell {
+		row := t.Row(rowIndex)
 		for k, i := range indexes {
 			cells[k] = row[i]
 		}

@@ -33,13 +33,13 @@ func (o Object) WithField(key string, value Value) Object {
 
 // A List builds its items as they are written.
 type List struct {
-	Len     int
-	GetItem func(i int) Value
+	Len  int
+	Item func(i int) Value
 }
 
 // NewList returns the list of the values that convert gives for the items.
 func NewList[T any](items []T, convert func(T) Value) List {
-	return List{Len: len(items), GetItem: func(i int) Value { return convert(items[i]) }}
+	return List{Len: len(items), Item: func(i int) Value { return convert(items[i]) }}
 }
 
 func (c Cell) writeJSON(w *bufio.Writer, _ string) {
@@ -88,8 +88,8 @@ func (o Object) writeJSON(w *bufio.Writer, indent string) {
 }
 
 func (l List) writeJSON(w *bufio.Writer, indent string) {
-	isInline := l.Len == 0 || isCell(l.GetItem(0))
-	writeItems(w, "[]", indent, isInline, l.Len, func(i int, indent string) { l.GetItem(i).writeJSON(w, indent) })
+	isInline := l.Len == 0 || isCell(l.Item(0))
+	writeItems(w, "[]", indent, isInline, l.Len, func(i int, indent string) { l.Item(i).writeJSON(w, indent) })
 }
 
 func (t Table) writeJSON(w *bufio.Writer, indent string) {
@@ -98,7 +98,7 @@ func (t Table) writeJSON(w *bufio.Writer, indent string) {
 		keys[i] = formatJSONKey(column.Key)
 	}
 	writeItems(w, "[]", indent, t.RowCount == 0, t.RowCount, func(rowIndex int, _ string) {
-		row := t.GetRow(rowIndex)
+		row := t.Row(rowIndex)
 		writeItems(w, "{}", "", true, len(row), func(i int, _ string) {
 			w.WriteString(keys[i])
 			row[i].writeJSON(w, "")

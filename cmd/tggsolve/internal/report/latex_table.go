@@ -25,6 +25,8 @@ const (
 	maxFloatLineCount  = 40 // a taller table continues in further floats
 )
 
+const wideFloatDefinition = `\ifcsname table*\endcsname\else\newenvironment{table*}{\table}{\endtable}\fi % for Beamer`
+
 var latexRuler = ruler{measureCell: measureLaTeXCell, measureTitle: measureLaTeXTitle, gap: columnGap}
 
 // measureWords returns the extent of text that wraps only if it is wider than maxUnwrappedWidth.
@@ -59,7 +61,7 @@ func (t Table) writeLaTeX(w *latexWriter) {
 	if !w.options.Standalone && (fitted.sumWidths(0) > maxWidth || naturalWidth > maxCompression*maxWidth) {
 		maxWidth, begin, end = pageWidth, `\begin{table*}`, `\end{table*}`
 		fitted = t.fit(latexRuler, maxWidth, true)
-		w.WriteString(`\ifcsname table*\endcsname\else\newenvironment{table*}{\table}{\endtable}\fi % for Beamer` + "\n")
+		w.WriteString(wideFloatDefinition + "\n")
 	}
 	if fitted.sumWidths(0) > maxWidth && w.warn != nil {
 		w.warn("a table is wider than a page; select fewer columns, digits or rule sets")
@@ -122,7 +124,7 @@ func (t fittedTable) writeTabular(w *latexWriter, start int) (end int) {
 	for end = start; end < t.RowCount && lineCount < maxFloatLineCount; end++ {
 		const raggedness = 1.25 // the lines of wrapped text are not full
 		rowLineCount := 1.0
-		for i, cell := range t.GetRow(end) {
+		for i, cell := range t.Row(end) {
 			sources[i] = w.encodeCell(cell)
 			if t.wraps(i) {
 				rowLineCount = max(rowLineCount, math.Ceil(raggedness*measureLaTeXCell(cell).natural/t.widths[i]-0.25))

@@ -112,12 +112,13 @@ func TestWideTextTable(t *testing.T) {
 	long := NewRatCell(big.NewRat(1000003, 3000000), 0)
 	rounded := newWideTable(30, long)
 	rounded.RoundsToFit = true
+	prose := newWideTable(2, NewProseCell(strings.Repeat("word ", 30)))
 	for name, test := range map[string]struct {
 		table    Table
 		expected string
 	}{
 		"rounds and splits": {table: rounded, expected: `(?s)c1 .*0\.3333.*\ngraph .* c30\n.*rounded to 4`},
-		"wraps text":        {table: newWideTable(2, NewProseCell(strings.Repeat("word ", 30))), expected: `word\n +word`},
+		"wraps text":        {table: prose, expected: `word\n +word`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			output := formatReport(t, Report{Blocks: []Block{test.table}}, Options{})

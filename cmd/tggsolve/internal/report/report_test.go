@@ -25,7 +25,7 @@ func newSampleReport(name string, rowCount int) Report {
 			{Key: "n", Title: "n", Kind: NumberColumn},
 			{Key: "p", Title: "probability", Kind: FractionColumn},
 		},
-		GetRow: func(i int) []Cell { return []Cell{NewTextCell(name), NewIntCell(i), fifth} },
+		Row: func(i int) []Cell { return []Cell{NewTextCell(name), NewIntCell(i), fifth} },
 	}
 	return Report{Blocks: []Block{table}, CSVTable: table, JSONObject: Object{}.WithField("rows", table)}
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // A Table builds its rows as they are written, so a million of them need no memory.
-// GetRow may be called more than once for a row, and may reuse its slice.
+// Row may be called more than once for a row, and may reuse its slice.
 type Table struct {
 	Caption string   // shown only in LaTeX
 	Notes   []string // sentences under the table, which no caption of the user replaces
@@ -15,7 +15,7 @@ type Table struct {
 
 	Columns  []Column
 	RowCount int
-	GetRow   func(i int) []Cell
+	Row      func(i int) []Cell
 }
 
 // A Column has a key for CSV and JSON, and a title for the other formats.
@@ -41,17 +41,17 @@ const (
 
 // NewTable returns a table of the given rows.
 func NewTable(caption string, columns []Column, rows [][]Cell) Table {
-	getRow := func(i int) []Cell { return rows[i] }
-	return Table{Caption: caption, Columns: columns, RowCount: len(rows), GetRow: getRow}
+	rowAt := func(i int) []Cell { return rows[i] }
+	return Table{Caption: caption, Columns: columns, RowCount: len(rows), Row: rowAt}
 }
 
 // WithColumn returns t with a further column, which has the same text in every row.
 func (t Table) WithColumn(key, value string) Table {
-	getRow := t.GetRow
+	rowAt := t.Row
 	var row []Cell
 	t.Columns = append(slices.Clip(t.Columns), Column{Key: key, Title: key})
-	t.GetRow = func(i int) []Cell {
-		row = append(append(row[:0], getRow(i)...), NewTextCell(value))
+	t.Row = func(i int) []Cell {
+		row = append(append(row[:0], rowAt(i)...), NewTextCell(value))
 		return row
 	}
 	return t
@@ -60,7 +60,7 @@ func (t Table) WithColumn(key, value string) Table {
 func (t Table) iterateRows() iter.Seq[[]Cell] {
 	return func(yield func([]Cell) bool) {
 		for i := range t.RowCount {
-			if !yield(t.GetRow(i)) {
+			if !yield(t.Row(i)) {
 				return
 			}
 		}
