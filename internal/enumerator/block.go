@@ -51,14 +51,12 @@ func (b *Block) Incoming(i int) []Arc {
 // [Block.Incoming]. A value has width components. sums has one for each state of b, and previous for
 // each state of the previous layer.
 func AddInflows[T ranked.Number](b *Block, sums, previous []T, width int) {
-	if b.rows != nil {
+	if b.rows != nil && width <= ranked.MaxNarrowWidth {
 		ranked.AddInflows(b.rows, sums, previous, width)
 		return
 	}
 	for i := range b.Len() {
-		for _, arc := range b.Incoming(i) {
-			ranked.AddMultiple(sums[i*width:][:width], previous[int(arc.Source)*width:], T(arc.Rate))
-		}
+		ranked.AddArcs(sums[i*width:][:width], previous, b.Incoming(i))
 	}
 }
 

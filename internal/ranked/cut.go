@@ -60,11 +60,12 @@ func (c *cut) assign(rule *leafRule, columnVertices []int32) {
 
 // The costs of a cut, in nanoseconds, from BenchmarkCuts.
 const (
-	costPerCut     = 30_000
-	costPerState   = 200 // without a column part
-	costPerRow     = 400
-	costPerSegment = 60
-	costPerColumn  = 900
+	costPerCut          = 30_000
+	costPerState        = 200 // without a column part
+	costPerRow          = 400
+	costPerSegment      = 60
+	costPerEmptySegment = 5
+	costPerColumn       = 900
 	// Under partial leaf removal, a column belongs to about this many times as many classes.
 	classesPerColumn = 4
 )
@@ -126,7 +127,9 @@ func chooseColumnPart(election *graph.Election) []int32 {
 	var branches, suffixes []forest
 	for _, v := range tree.Order {
 		compareCut := func(columns, rows forest, lo, hi int) {
-			cost := rows.countSets()*(costPerRow+costPerSegment*columns.vertexCount) + columns.countSets()*columnCost
+			// A row without v has one column, but each layer still passes over it.
+			cost := rows.countSets()*(costPerRow+costPerEmptySegment*columns.vertexCount) +
+				rows.choiceCount*columns.vertexCount*costPerSegment + columns.countSets()*columnCost
 			if cost < minCost {
 				minCost, center, first, end = cost, v, lo, hi
 			}

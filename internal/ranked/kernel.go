@@ -3,6 +3,9 @@ package ranked
 // A Number is a component of a state's value. Integer sums must not overflow.
 type Number interface{ uint64 | float64 }
 
+// MaxNarrowWidth is the width up to which [AddInflows] is fast, from BenchmarkStates.
+const MaxNarrowWidth = 16
+
 // AddInflows adds Σ rate·value(source) over the arcs into each state of b. A value has width
 // components. sums has one for each state of b, and previous for each of the previous layer.
 func AddInflows[T Number](b *Block, sums, previous []T, width int) {
@@ -10,36 +13,64 @@ func AddInflows[T Number](b *Block, sums, previous []T, width int) {
 	for _, s := range b.segments {
 		z, columnDepth := sums[(int(s.start)-b.Start)*width:][:int(s.count)*width], e.depth-int(s.rowDepth)
 		inflows, sources := e.level(int(s.rowDepth)).inflows, e.level(int(s.rowDepth)-1).rows
-		var x [4][]T
-		var rates [4]T
-		pendingCount := 0
+		var terms multiples[T]
 		for k := s.row.lastInflow; k >= 0; k = inflows[k].previous {
 			in := &inflows[k]
 			values := previous[int(sources[in.source].starts[parity])*width:]
 			if in.link != nil {
-				addArcs(z, values, in.link.byDepth[columnDepth], width)
+				addLink(z, values, in.link.byDepth[columnDepth], width)
 				continue
 			}
-			x[pendingCount], rates[pendingCount] = values, T(in.rate)
-			if pendingCount++; pendingCount == len(x) {
-				addFourMultiples(z, x[0], x[1], x[2], x[3], rates[0], rates[1], rates[2], rates[3])
-				pendingCount = 0
-			}
+			terms.append(z, values, in.rate)
 		}
-		if pendingCount >= 2 {
-			addTwoMultiples(z, x[0], x[1], rates[0], rates[1])
-		}
-		if pendingCount%2 == 1 {
-			AddMultiple(z, x[pendingCount-1], rates[pendingCount-1])
-		}
+		terms.flush(z)
 		if arcs := s.row.class.link.byDepth[columnDepth]; len(arcs) > 0 {
-			addArcs(z, previous[int(s.row.starts[parity])*width:], arcs, width)
+			addLink(z, previous[int(s.row.starts[parity])*width:], arcs, width)
 		}
 	}
 }
 
-// AddMultiple sets z += a·x, where len(x) ≥ len(z).
-func AddMultiple[T Number](z, x []T, a T) {
+// AddArcs is [AddInflows] for one state whose arcs are listed. It is the faster of the two above [MaxNarrowWidth].
+func AddArcs[T Number](sum, previous []T, arcs []Arc) {
+	var terms multiples[T]
+	for _, arc := range arcs {
+		terms.append(sum, previous[int(arc.Source)*len(sum):], arc.Rate)
+	}
+	terms.flush(sum)
+}
+
+// multiples collects the terms of z += Σ rate·x, to add up to four in each pass over z.
+type multiples[T Number] struct {
+	x     [4][]T
+	rates [4]T
+	count uint
+}
+
+func (m *multiples[T]) append(z, x []T, rate uint32) {
+	m.x[m.count%4], m.rates[m.count%4] = x, T(rate)
+	if m.count++; m.count == 4 {
+		m.flush(z)
+	}
+}
+
+func (m *multiples[T]) flush(z []T) {
+	switch x, a := &m.x, &m.rates; m.count {
+	case 1:
+		addOneMultiple(z, x[0], a[0])
+	case 2:
+		addTwoMultiples(z, x[0], x[1], a[0], a[1])
+	case 3:
+		addThreeMultiples(z, x[0], x[1], x[2], a[0], a[1], a[2])
+	case 4:
+		addFourMultiples(z, x[0], x[1], x[2], x[3], a[0], a[1], a[2], a[3])
+	}
+	m.count = 0
+}
+
+// The loops below are not inlined, because their callers would spill their registers.
+
+//go:noinline
+func addOneMultiple[T Number](z, x []T, a T) {
 	x = x[:len(z)]
 	for i := range z {
 		z[i] += a * x[i]
@@ -55,6 +86,14 @@ func addTwoMultiples[T Number](z, x0, x1 []T, a0, a1 T) {
 }
 
 //go:noinline
+func addThreeMultiples[T Number](z, x0, x1, x2 []T, a0, a1, a2 T) {
+	x0, x1, x2 = x0[:len(z)], x1[:len(z)], x2[:len(z)]
+	for i := range z {
+		z[i] += a0*x0[i] + a1*x1[i] + a2*x2[i]
+	}
+}
+
+//go:noinline
 func addFourMultiples[T Number](z, x0, x1, x2, x3 []T, a0, a1, a2, a3 T) {
 	x0, x1, x2, x3 = x0[:len(z)], x1[:len(z)], x2[:len(z)], x3[:len(z)]
 	for i := range z {
@@ -62,22 +101,48 @@ func addFourMultiples[T Number](z, x0, x1, x2, x3 []T, a0, a1, a2, a3 T) {
 	}
 }
 
-// addArcs is unrolled by hand for small widths, where the inner loop would cost more than its body.
-func addArcs[T Number](z, x []T, arcs []rankArc, width int) {
-	switch width {
-	case 1:
+// addLink adds up to four components in each pass over the arcs, because a loop
+// over so few would cost more than its body.
+func addLink[T Number](z, x []T, arcs []rankArc, width int) {
+	for offset := 0; offset < width; offset += 4 {
+		addComponents(z[offset:], x[offset:], arcs, uint(width), width-offset)
+	}
+}
+
+// addComponents adds the first count components of each value, or the first four.
+func addComponents[T Number](z, x []T, arcs []rankArc, width uint, count int) {
+	switch {
+	case width == 1:
 		for _, arc := range arcs {
 			z[arc.target] += T(arc.rate) * x[arc.source]
 		}
-	case 2:
+	case count == 1:
 		for _, arc := range arcs {
-			rate, source, target := T(arc.rate), 2*int(arc.source), 2*int(arc.target)
-			z[target+1] += rate * x[source+1]
-			z[target] += rate * x[source]
+			z[uint(arc.target)*width] += T(arc.rate) * x[uint(arc.source)*width]
+		}
+	case count == 2:
+		for _, arc := range arcs {
+			i, j, rate := uint(arc.target)*width, uint(arc.source)*width, T(arc.rate)
+			target, source := z[i:i+2:i+2], x[j:j+2:j+2]
+			target[0] += rate * source[0]
+			target[1] += rate * source[1]
+		}
+	case count == 3:
+		for _, arc := range arcs {
+			i, j, rate := uint(arc.target)*width, uint(arc.source)*width, T(arc.rate)
+			target, source := z[i:i+3:i+3], x[j:j+3:j+3]
+			target[0] += rate * source[0]
+			target[1] += rate * source[1]
+			target[2] += rate * source[2]
 		}
 	default:
 		for _, arc := range arcs {
-			AddMultiple(z[int(arc.target)*width:][:width], x[int(arc.source)*width:], T(arc.rate))
+			i, j, rate := uint(arc.target)*width, uint(arc.source)*width, T(arc.rate)
+			target, source := z[i:i+4:i+4], x[j:j+4:j+4]
+			target[0] += rate * source[0]
+			target[1] += rate * source[1]
+			target[2] += rate * source[2]
+			target[3] += rate * source[3]
 		}
 	}
 }

@@ -44,28 +44,42 @@ func (f limbFormat) store(z []uint64, x *big.Int) {
 	}
 }
 
-// propagateCarries reduces each limb of z to limbBits.
-func (f limbFormat) propagateCarries(z []uint64) {
-	var carry uint64
-	for i, limb := range z {
-		limb += carry
-		z[i], carry = limb&f.mask(), limb>>(f.limbBits&63)
+// multiplyAll multiplies the integers at every stride words of z, each by the multiplier
+// of its label. A multiplier must be less than 2^limbBits.
+func (f limbFormat) multiplyAll(z []uint64, stride int, labels []uint32, multipliers []uint64) {
+	if f.limbCount == 1 {
+		for i, label := range labels {
+			z[i*stride] *= multipliers[label]
+		}
+		return
+	}
+	// With a limb at the top of a word, the high word of a product is its carry.
+	alignment := -f.limbBits & 63
+	for i, label := range labels {
+		limbs, multiplier := z[i*stride:][:f.limbCount], multipliers[label]
+		var carry uint64
+		for k, limb := range limbs {
+			high, low := bits.Mul64(limb<<alignment, multiplier)
+			low, overflow := bits.Add64(low, carry<<alignment, 0)
+			carry, _ = bits.Add64(high, 0, overflow)
+			limbs[k] = low >> alignment
+		}
 	}
 }
 
-// multiply sets z = a·x, where x has no pending carries. The lengths may differ.
-func (f limbFormat) multiply(z, x []uint64, a uint64) {
-	limbBits := f.limbBits & 63
+// copyAll copies the consecutive integers of x, of oldLimbCount limbs each, to z.
+func (f limbFormat) copyAll(z, x []uint64, oldLimbCount int) {
+	for ; len(z) > 0; z, x = z[f.limbCount:], x[oldLimbCount:] {
+		clear(z[copy(z[:f.limbCount], x[:oldLimbCount]):f.limbCount])
+	}
+}
+
+// multiplyAndAdd sets z = a·z + x. It takes and leaves pending carries in z, and a must fit the headroom.
+func (f limbFormat) multiplyAndAdd(z, x []uint64, a uint64) {
 	var carry uint64
-	for i := range z {
-		high, low := uint64(0), carry
-		if i < len(x) {
-			var overflow uint64
-			high, low = bits.Mul64(x[i], a)
-			low, overflow = bits.Add64(low, carry, 0)
-			high, _ = bits.Add64(high, 0, overflow)
-		}
-		z[i], carry = low&f.mask(), high<<(-limbBits&63)|low>>limbBits
+	for i, limb := range x[:len(z)] {
+		sum := z[i] + carry
+		z[i], carry = a*(sum&f.mask())+limb, sum>>(f.limbBits&63)
 	}
 }
 
@@ -86,15 +100,18 @@ func (f limbFormat) findMaxBitLength(x []uint64) int {
 // addAll adds to total the integers that start at every stride words of x.
 func (f limbFormat) addAll(total *big.Int, x []uint64, stride int) {
 	sum := make([]uint64, f.limbCount+64/int(f.limbBits)+1)
-	var high, low uint64
-	for position := range sum {
-		for i := position; position < f.limbCount && i < len(x); i += stride {
-			var overflow uint64
-			low, overflow = bits.Add64(low, x[i], 0)
-			high += overflow
+	maxTermCount := 1 << (63 - f.limbBits)
+	for start := 0; start < len(x); {
+		for termCount := 0; termCount < maxTermCount && start < len(x); termCount, start = termCount+1, start+stride {
+			for i, limb := range x[start:][:f.limbCount] {
+				sum[i] += limb
+			}
 		}
-		sum[position] = low & f.mask()
-		high, low = high>>f.limbBits, high<<(64-f.limbBits)|low>>f.limbBits
+		var carry uint64
+		for i, limb := range sum {
+			limb += carry
+			sum[i], carry = limb&f.mask(), limb>>f.limbBits
+		}
 	}
 	total.Add(total, f.load(new(big.Int), sum))
 }
@@ -103,44 +120,32 @@ func (f limbFormat) addAll(total *big.Int, x []uint64, stride int) {
 type divisor struct {
 	odd, inverse uint64 // odd·inverse ≡ 1 (mod 2^64)
 	shift        uint
+	lowMask      uint64 // 2^shift − 1
+	lowWeight    uint64 // 2^(limbBits − shift), which moves those bits of a limb into the one below
 }
 
-// newDivisor returns the greatest divisor of d that [limbFormat.divide] accepts.
+// newDivisor returns the greatest divisor of d that has a shift of at most limbBits.
 func (f limbFormat) newDivisor(d uint32) divisor {
-	shift := uint(bits.TrailingZeros32(d))
-	odd := uint64(d >> shift)
+	odd := uint64(d >> bits.TrailingZeros32(d))
 	inverse := 3*odd ^ 2 // correct to 5 bits, and each Newton step doubles that
 	for range 4 {
 		inverse *= 2 - odd*inverse
 	}
-	return divisor{odd: odd, inverse: inverse, shift: min(shift, f.limbBits)}
+	shift := min(uint(bits.TrailingZeros32(d)), f.limbBits)
+	return divisor{odd: odd, inverse: inverse, shift: shift, lowMask: 1<<shift - 1, lowWeight: 1 << (f.limbBits - shift)}
 }
 
 func (d *divisor) value() uint64 { return d.odd << d.shift }
 
-// divide sets z = x/d by Hensel division, which needs no trial quotients, and propagates the carries
-// of x on the way. d must be less than 2^(63 − limbBits). If the result is false, d does not divide x,
-// z is undefined, and remainder is for [limbFormat.findCommonDivisor].
-func (f limbFormat) divide(z, x []uint64, d *divisor) (remainder int64, isExact bool) {
-	limbBits, mask := f.limbBits&63, f.mask()
-	z = z[:len(x)]
-	quotient := x[0] * d.inverse & mask
-	remainder = int64(x[0]-quotient*d.odd) >> limbBits
-	for i := 1; i < len(x); i++ {
-		low := quotient >> (d.shift & 63)
-		limb := x[i] + uint64(remainder)
-		quotient = limb * d.inverse & mask
-		remainder = int64(limb-quotient*d.odd) >> limbBits
-		z[i-1] = low | quotient<<((limbBits-d.shift)&63)&mask
+// findCommonDivisor returns gcd(x, d). x may have pending carries.
+func (f limbFormat) findCommonDivisor(x []uint64, d *divisor) divisor {
+	// Hensel division leaves a carry that is congruent to x times a power of 2, modulo d.odd.
+	var carry int64
+	for _, limb := range x {
+		limb += uint64(carry)
+		carry = int64(limb-(limb*d.inverse&f.mask())*d.odd) >> f.limbBits
 	}
-	z[len(x)-1] = quotient >> (d.shift & 63)
-	return remainder, uint64(remainder)|x[0]&(1<<(d.shift&63)-1) == 0
-}
-
-// findCommonDivisor returns gcd(x, d), given the remainder of their division.
-// That is congruent to x times a power of 2, modulo d.odd.
-func (f limbFormat) findCommonDivisor(x []uint64, d *divisor, remainder int64) divisor {
-	odd := computeGCD(d.odd, uint64(max(remainder, -remainder)))
+	odd := computeGCD(d.odd, uint64(max(carry, -carry)))
 	return f.newDivisor(uint32(odd << min(d.shift, uint(bits.TrailingZeros64(x[0])))))
 }
 

@@ -3,7 +3,6 @@ package stateengine
 import (
 	"context"
 	"encoding/binary"
-	"slices"
 
 	"tggsolve/ctmc"
 	"tggsolve/internal/enumerator"
@@ -13,11 +12,12 @@ import (
 
 // A sweep is what every solver of this package has: an enumerator, and the states of the last layer.
 type sweep struct {
-	ctx           context.Context
-	election      *graph.Election
-	enumerator    *enumerator.Enumerator
-	memoryLimit   int64
-	leaderIndexes []int // by vertex: the index of the state that elects it, or [graph.None]
+	ctx             context.Context
+	election        *graph.Election
+	enumerator      *enumerator.Enumerator
+	memoryLimit     int64
+	hasGrowingWidth bool
+	leaderIndexes   []int // by vertex: the index of the state that elects it, or [graph.None]
 }
 
 func newSweep(ctx context.Context, election *graph.Election, options ctmc.Options) sweep {
@@ -54,19 +54,26 @@ func countIntegrals(skipsMoments bool) int {
 // resizeValues gives *values width elements of undefined content for each state, unless those and otherBytes
 // would exceed the memory limit. It reserves room for the widest layer, to allocate seldom.
 func resizeValues[T uint32 | uint64 | float64](s *sweep, values *[]T, stateCount, width, otherBytes int) error {
-	const quantity, maxReserveFactor = "the memory for the values of two layers", 4
+	const quantity = "the memory for the values of two layers"
+	// The width grows too. A page costs nothing until it is written, but counts towards the memory limit.
+	const smallLength, smallReserveFactor = 1 << 22, 4
 	length := stateCount * width
 	if length > cap(*values) {
 		elementSize := binary.Size(T(0))
 		if err := memory.CheckLimit(quantity, graph.LowerBound, float64(elementSize*length+otherBytes), s.memoryLimit); err != nil {
 			return err
 		}
-		capacity := min(max(stateCount+stateCount/4, s.enumerator.MaxLayerSize()), maxReserveFactor*stateCount) * width
-		if memory.CheckLimit(quantity, graph.LowerBound, float64(2*elementSize*capacity), s.memoryLimit) != nil {
+		capacity := max(stateCount+stateCount/2, s.enumerator.MaxLayerSize()) * width
+		if layerSize := s.enumerator.MaxLayerSize(); layerSize > 0 && !s.hasGrowingWidth {
+			capacity = layerSize * width
+		} else {
+			capacity = max(capacity, min(smallReserveFactor*capacity, smallLength))
+		}
+		if memory.CheckLimit(quantity, graph.LowerBound, float64(3*elementSize*capacity), s.memoryLimit) != nil {
 			capacity = length
 		}
 		*values = nil // so that the collector can free it first
-		*values = slices.Grow(*values, capacity)
+		*values = make([]T, capacity)
 	}
 	*values = (*values)[:length]
 	return nil
