@@ -18,11 +18,14 @@ type Block struct {
 	Start, Len int
 
 	e        *Enumerator
-	segments []segment
+	segments []segment // nil if there is no cut
 }
 
 // AppendExitRates appends the exit rate of each state.
 func (b *Block) AppendExitRates(dst []uint32) []uint32 {
+	if b.segments == nil {
+		return append(dst, b.e.uncut.exitRates...)
+	}
 	dst = slices.Grow(dst, b.Len)
 	for _, s := range b.segments {
 		rates := s.row.exitRates.byDepth[b.e.depth-int(s.rowDepth)]
@@ -37,6 +40,9 @@ func (b *Block) AppendExitRates(dst []uint32) []uint32 {
 
 // StoreSurvivors overwrites dst with the survivors of state i of the block, and returns it.
 func (b *Block) StoreSurvivors(dst graph.Set, i int) graph.Set {
+	if b.segments == nil {
+		return append(dst[:0], b.e.uncut.tables[b.e.depth&1].survivors(i)...)
+	}
 	index := uint32(b.Start + i)
 	k, _ := slices.BinarySearchFunc(b.segments, index, func(s segment, index uint32) int {
 		return cmp.Compare(s.start+s.count-1, index)
@@ -56,10 +62,24 @@ type ArcLists struct {
 // Incoming returns the arcs into state i of the block.
 func (l *ArcLists) Incoming(i int) []Arc { return l.arcs[l.spans[i].start:l.spans[i].end] }
 
+// addArcs appends to each list its arcs, whose targets count from start and whose sources count from sourceStart.
+func (l *ArcLists) addArcs(start int, sourceStart uint32, arcs []rankArc) {
+	spans, lists := l.spans[start:], l.arcs
+	for _, arc := range arcs {
+		end := &spans[arc.target].end
+		lists[*end] = Arc{Source: sourceStart + arc.source, Rate: arc.rate}
+		*end++
+	}
+}
+
 // ListArcs overwrites lists with the arcs of b.
 func (b *Block) ListArcs(lists *ArcLists) {
 	e, parity := b.e, (b.e.depth-1)&1
 	lists.spans = slices.Grow(lists.spans[:0], b.Len)[:b.Len]
+	if b.segments == nil {
+		e.uncut.listArcs(lists, e.depth)
+		return
+	}
 	var capacity uint32
 	for _, s := range b.segments {
 		for i := range s.count {
@@ -70,23 +90,17 @@ func (b *Block) ListArcs(lists *ArcLists) {
 	lists.arcs = slices.Grow(lists.arcs[:0], int(capacity))[:capacity]
 	arcs := lists.arcs
 	for _, s := range b.segments {
-		spans, columnDepth := lists.spans[int(s.start)-b.Start:][:s.count], e.depth-int(s.rowDepth)
-		addLink := func(l *link, sourceStart uint32) {
-			for _, arc := range l.byDepth[columnDepth] {
-				end := &spans[arc.target].end
-				arcs[*end] = Arc{Source: sourceStart + arc.source, Rate: arc.rate}
-				*end++
-			}
-		}
-		addLink(s.row.class.link, s.row.starts[parity])
+		start, columnDepth := int(s.start)-b.Start, e.depth-int(s.rowDepth)
+		lists.addArcs(start, s.row.starts[parity], s.row.class.link.byDepth[columnDepth])
 		inflows, sources := e.level(int(s.rowDepth)).inflows, e.level(int(s.rowDepth)-1).rows
 		for k := s.row.lastInflow; k >= 0; k = inflows[k].previous {
 			in := &inflows[k]
 			sourceStart := sources[in.source].starts[parity]
 			if in.link != nil {
-				addLink(in.link, sourceStart)
+				lists.addArcs(start, sourceStart, in.link.byDepth[columnDepth])
 				continue
 			}
+			spans := lists.spans[start:][:s.count]
 			for i := range spans {
 				arcs[spans[i].end] = Arc{Source: sourceStart + uint32(i), Rate: in.rate}
 				spans[i].end++

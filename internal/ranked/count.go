@@ -46,24 +46,40 @@ func (e *Enumerator) CountStates(maxStates int64) (Count, error) {
 		return Count{States: int64(min(bound, math.MaxInt64/2))}, nil
 	}
 	e.countLimit = maxStates
-	defer func() { e.countLimit = 0 }()
+	defer func() { e.countLimit, e.depth = 0, -1 }()
 	layerSizes := make([]uint64, len(e.rule.Tree.Order)+1)
-	for depth := 0; depth == 0 || len(e.level(depth).rows) > 0; depth++ {
-		if err := e.expandLevel(depth); errors.Is(err, errOverCountLimit) {
-			return Count{States: e.countKnownStates()}, nil
-		} else if err != nil {
-			return Count{}, err
-		}
-		for _, r := range e.level(depth).rows {
-			for columnDepth, columns := range e.columns.sortColumns(r.class.set) {
-				layerSizes[depth+columnDepth] += uint64(len(columns))
+	for e.depth = 0; e.countLevel(layerSizes[e.depth:]) && e.err == nil; {
+		e.depth++
+	}
+	if errors.Is(e.err, errOverCountLimit) {
+		return Count{States: e.countKnownStates()}, nil
+	}
+	return newExactCount(e.size, layerSizes), e.err
+}
+
+// countLevel adds the rows at e.depth to the sizes of the layers from that depth on, and reports whether there are any.
+func (e *Enumerator) countLevel(layerSizes []uint64) (hasRows bool) {
+	if e.columns == nil {
+		layerSizes[0] = uint64(e.nextUncutLayer().StateCount)
+		return layerSizes[0] > 0
+	}
+	if e.expandLevel(e.depth) != nil {
+		return false
+	}
+	for _, r := range e.level(e.depth).rows {
+		for columnDepth, columns := range e.columns.sortColumns(r.class.set) {
+			if len(columns) > 0 {
+				layerSizes[columnDepth] += uint64(len(columns))
 			}
 		}
 	}
-	return newExactCount(e.size, layerSizes), nil
+	return len(e.level(e.depth).rows) > 0
 }
 
 // countKnownStates returns a lower bound on the states. Every column belongs to one.
 func (e *Enumerator) countKnownStates() int64 {
+	if e.columns == nil {
+		return e.size.States
+	}
 	return max(e.size.States, int64(e.columns.table.count))
 }

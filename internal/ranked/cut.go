@@ -61,7 +61,7 @@ func (c *cut) assign(rule *leafRule, columnVertices []int32) {
 // The costs of a cut, in nanoseconds, from BenchmarkCuts.
 const (
 	costPerCut          = 30_000
-	costPerState        = 200 // without a column part
+	costPerState        = 100 // without a column part
 	costPerRow          = 400
 	costPerSegment      = 60
 	costPerEmptySegment = 5

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math/bits"
-	"slices"
 
 	"tggsolve/internal/memory"
 	"tggsolve/internal/work"
@@ -28,9 +27,10 @@ type Enumerator struct {
 
 	rule    leafRule
 	cut     cut
-	columns *columnIndex
-	levels  []level // a ring buffer, whose length is a power of two
-	size    Size    // of the expanded rows
+	uncut   uncutChain
+	columns *columnIndex // nil if there is no cut
+	levels  []level      // a ring buffer, whose length is a power of two
+	size    Size         // of the expanded rows
 
 	ctx        context.Context
 	err        error
@@ -65,17 +65,15 @@ func (e *Enumerator) Reset(ctx context.Context, election *graph.Election) {
 }
 
 func (e *Enumerator) applyCut(ctx context.Context, columnVertices []int32) {
-	// Without column vertices, the index does not depend on the election, so a census reuses it.
-	isReusable := e.err == nil && e.cut.columnVertexCount+len(columnVertices) == 0 &&
-		len(e.cut.columnPart) == (len(e.rule.Tree.Order)+63)/64
 	e.ctx, e.err, e.stepCount, e.depth = ctx, nil, 0, -1
 	e.cut.assign(&e.rule, columnVertices)
-	if !isReusable {
-		e.columns = newColumnIndex(&e.rule, &e.cut, e.recordStep)
+	if len(columnVertices) == 0 {
+		e.columns, e.levels = nil, nil
+		return
 	}
+	e.columns = newColumnIndex(&e.rule, &e.cut, e.recordStep)
 	// A layer reads one level for each depth of a column, and the level before those, and writes the next.
-	levelCount := 1 << bits.Len(uint(len(columnVertices)+2))
-	e.levels = slices.Grow(e.levels[:0], levelCount)[:levelCount]
+	e.levels = make([]level, 1<<bits.Len(uint(len(columnVertices)+2)))
 }
 
 // expandLevel expands every row of the given depth. It starts the chain at depth 0.
@@ -100,16 +98,19 @@ func (e *Enumerator) recordStep() bool {
 }
 
 func (e *Enumerator) checkLimits() error {
-	const operationsPerStep, operationsPerWord = 100, 1
+	const operationsPerStep, operationsPerWord = 100, 2
 	if e.countLimit > 0 && e.stepCount > maxStepsPastLimit && e.countKnownStates() > e.countLimit {
 		return errOverCountLimit
 	}
-	byteCount := e.columns.countBytes()
+	byteCount := e.uncut.countBytes()
+	if e.columns != nil {
+		byteCount += e.columns.countBytes()
+	}
 	for i := range e.levels {
 		byteCount += e.levels[i].countBytes()
 	}
 	return cmp.Or(
-		work.Charge(e.ctx, float64(stepsPerCheck*(operationsPerStep+operationsPerWord*e.columns.table.stride))),
+		work.Charge(e.ctx, float64(stepsPerCheck*(operationsPerStep+operationsPerWord*len(e.cut.rowPart)))),
 		memory.CheckLimit("the memory for the index of the states", graph.LowerBound, float64(byteCount), e.MemoryLimit))
 }
 
@@ -120,6 +121,11 @@ func (e *Enumerator) Size() Size { return e.size }
 // one. The order of its blocks, states and arcs depends only on the election.
 func (e *Enumerator) NextLayer() (layer Summary, _ []Block, _ error) {
 	e.depth++
+	if e.columns == nil {
+		layer = e.nextUncutLayer()
+		e.blocks = append(e.blocks[:0], Block{Len: layer.StateCount, e: e})
+		return layer, e.blocks, e.err
+	}
 	if err := e.expandLevel(e.depth); err != nil {
 		return layer, nil, err
 	}

@@ -10,6 +10,9 @@ const MaxNarrowWidth = 16
 // components. sums has one for each state of b, and previous for each of the previous layer.
 func AddInflows[T Number](b *Block, sums, previous []T, width int) {
 	e, parity := b.e, (b.e.depth-1)&1
+	if b.segments == nil && e.depth > 0 {
+		addLink(sums, previous, e.uncut.arcs[e.depth&1], width)
+	}
 	for _, s := range b.segments {
 		z, columnDepth := sums[(int(s.start)-b.Start)*width:][:int(s.count)*width], e.depth-int(s.rowDepth)
 		inflows, sources := e.level(int(s.rowDepth)).inflows, e.level(int(s.rowDepth)-1).rows

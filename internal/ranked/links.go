@@ -55,13 +55,20 @@ func (x *columnIndex) addDepth(l *link, arcs []rankArc, targetCount int) {
 	l.byDepth = append(l.byDepth, slices.Clone(arcs))
 	x.entryCount += len(arcs)
 	x.totals = resetSlice(x.totals, targetCount)
+	bounds := sumArcs(x.totals, arcs)
+	l.maxInDegree, l.maxRateSum = max(l.maxInDegree, bounds.inDegree), max(l.maxRateSum, bounds.rateSum)
+}
+
+// sumArcs adds each arc to the totals of its target, and returns their maxima.
+func sumArcs(totals []arcTotals, arcs []rankArc) (maxima arcTotals) {
 	for _, arc := range arcs {
-		total := &x.totals[arc.target]
+		total := &totals[arc.target]
 		total.inDegree++
 		total.rateSum += uint64(arc.rate)
-		l.maxInDegree = max(l.maxInDegree, total.inDegree)
-		l.maxRateSum = max(l.maxRateSum, total.rateSum)
+		maxima.inDegree = max(maxima.inDegree, total.inDegree)
+		maxima.rateSum = max(maxima.rateSum, total.rateSum)
 	}
+	return maxima
 }
 
 // completeClass lists the arcs and the exit rates of c.

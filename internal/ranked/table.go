@@ -2,7 +2,6 @@ package ranked
 
 import (
 	"math/bits"
-	"slices"
 
 	"tggsolve/state/graph"
 )
@@ -94,9 +93,13 @@ func (t *survivorTable) internSuccessor(source *survivorTable, i, v int, receive
 
 // isSetWithout reports whether s is superset without its member v.
 func isSetWithout(s, superset graph.Set, v int) bool {
-	word := v >> 6
-	return s[word] == superset[word]^1<<(v&63) &&
-		slices.Equal(s[:word], superset[:word]) && slices.Equal(s[word+1:], superset[word+1:len(s)])
+	differenceCount := 0
+	for i, word := range superset[:len(s)] {
+		if word != s[i] {
+			differenceCount++
+		}
+	}
+	return differenceCount == 1 && s[v>>6] == superset[v>>6]^1<<(v&63)
 }
 
 // hashVertex returns the Zobrist hash of v.

@@ -1,10 +1,6 @@
 package stateengine
 
-import (
-	"math/big"
-
-	"tggsolve/internal/enumerator"
-)
+import "math/big"
 
 // A division is how one integral of the states of one exit rate λ is evaluated. Most divisions by λ are exact.
 // Where one is not, the sweep divides by a divisor of λ instead, and the rest of λ joins the denominator.
@@ -33,7 +29,7 @@ type exactWorker struct {
 
 	maxBitLength     int // of the quotients
 	hasAbsorbing     bool
-	absorbingIndexes []int // in the layer
+	absorbingIndexes []int // of values
 	tau1Sum          big.Int
 	_                [64]byte // prevents false sharing between workers
 }
@@ -72,14 +68,19 @@ func (w *exactWorker) adjustDivisor(integral int, exitRate uint32, x []uint64) {
 	w.setDivisor(integral, exitRate, w.format.findCommonDivisor(x[:w.format.limbCount], &d.divisor))
 }
 
-// evaluateBlock computes the quotients of each state of b, and the label of their factors.
-func (w *exactWorker) evaluateBlock(b *enumerator.Block, quotients []uint64, labels []uint32, previous []uint64) {
-	f, width, exitRates := w.format, len(quotients)/b.Len(), b.ExitRates()
-	w.sums = append(w.sums[:0], make([]uint64, len(quotients))...)
-	if previous == nil {
+// resetSums returns length zeros for the caller to add inflows to. The first is 1 in the initial state.
+func (w *exactWorker) resetSums(length int, isInitial bool) []uint64 {
+	w.sums = append(w.sums[:0], make([]uint64, length)...)
+	if isInitial {
 		w.sums[0] = 1
 	}
-	enumerator.AddInflows(b, w.sums, previous, width)
+	return w.sums
+}
+
+// divideSums computes the quotients of some values from firstIndex on, and the label of their factors.
+func (w *exactWorker) divideSums(firstIndex int, exitRates []uint32, quotients []uint64, labels []uint32) {
+	f, width := w.format, len(w.sums)/len(exitRates)
+	quotients, labels = quotients[firstIndex*width:][:len(w.sums)], labels[firstIndex:]
 	for start := 0; start < len(exitRates); {
 		z, x := quotients[start*width:], w.sums[start*width:]
 		count := divideStates(f, z, x, width, exitRates[start:], labels[start:], &w.divisions[0])
@@ -92,7 +93,7 @@ func (w *exactWorker) evaluateBlock(b *enumerator.Block, quotients []uint64, lab
 	}
 	for i := 0; w.hasAbsorbing && i < len(exitRates); i++ {
 		if exitRates[i] == 0 {
-			w.absorbingIndexes = append(w.absorbingIndexes, b.Start+i)
+			w.absorbingIndexes = append(w.absorbingIndexes, firstIndex+i)
 		}
 	}
 	w.maxBitLength = max(w.maxBitLength, f.findMaxBitLength(quotients))

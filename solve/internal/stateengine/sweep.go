@@ -51,23 +51,24 @@ func countIntegrals(skipsMoments bool) int {
 	return 2
 }
 
-// resizeValues gives *values width elements of undefined content for each state, unless those and otherBytes
-// would exceed the memory limit. It reserves room for the widest layer, to allocate seldom.
-func resizeValues[T uint32 | uint64 | float64](s *sweep, values *[]T, stateCount, width, otherBytes int) error {
+// resizeValues gives *values width elements of undefined content for each of count values, unless
+// those and otherBytes would exceed the memory limit.
+func resizeValues[T uint32 | uint64 | float64](s *sweep, values *[]T, count, width, otherBytes int) error {
 	const quantity = "the memory for the values of two layers"
-	// The width grows too. A page costs nothing until it is written, but counts towards the memory limit.
-	const smallLength, smallReserveFactor = 1 << 22, 4
-	length := stateCount * width
+	// Layers and widths grow, and a reserved page costs nothing until it is written. It does count towards the limit.
+	const smallLength, smallReserveFactor, maxReserveFactor = 1 << 22, 16, 4
+	length := count * width
 	if length > cap(*values) {
 		elementSize := binary.Size(T(0))
-		if err := memory.CheckLimit(quantity, graph.LowerBound, float64(elementSize*length+otherBytes), s.memoryLimit); err != nil {
+		byteCount := float64(elementSize*length + otherBytes)
+		if err := memory.CheckLimit(quantity, graph.LowerBound, byteCount, s.memoryLimit); err != nil {
 			return err
 		}
-		capacity := max(stateCount+stateCount/2, s.enumerator.MaxLayerSize()) * width
-		if layerSize := s.enumerator.MaxLayerSize(); layerSize > 0 && !s.hasGrowingWidth {
-			capacity = layerSize * width
-		} else {
-			capacity = max(capacity, min(smallReserveFactor*capacity, smallLength))
+		capacity := max(length+length/2, min(smallReserveFactor*length, smallLength))
+		if widest := s.enumerator.MaxLayerSize() * width; widest > 0 && !s.hasGrowingWidth {
+			capacity = max(length, widest)
+		} else if widest > 0 {
+			capacity = max(length, min(max(capacity, min(widest, maxReserveFactor*length)), maxReserveFactor*widest))
 		}
 		if memory.CheckLimit(quantity, graph.LowerBound, float64(3*elementSize*capacity), s.memoryLimit) != nil {
 			capacity = length
