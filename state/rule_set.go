@@ -18,10 +18,7 @@ type Rule struct {
 }
 
 // Matches reports whether the rule applies to a vertex with neighbourhood n.
-func (r Rule) Matches(n Neighborhood) bool {
-	return n.Spokes == r.Neighbours && r.Neighbours.Sides()&^n.LinkEdges == 0 &&
-		r.Requires&^n.OuterCells == 0 && r.Forbids&n.OuterCells == 0
-}
+func (r Rule) Matches(n Neighborhood) bool { return r.FindMismatch(n) == Mismatch{} }
 
 func (r Rule) checkFields() error {
 	switch {

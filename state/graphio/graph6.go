@@ -113,7 +113,7 @@ func FormatGraph6(g graph.Graph) string {
 	for v := range g.Len() {
 		undirected.AddNode(simple.Node(v))
 	}
-	for u, v := range (Input{Graph: g}).iterateEdges() {
+	for u, v := range (Input{Graph: g}).IterateEdges() {
 		undirected.SetEdge(simple.Edge{F: simple.Node(u), T: simple.Node(v)})
 	}
 	return string(graph6.Encode(undirected))

@@ -102,22 +102,31 @@ func (b *builder) buildLatticeGraph(coords state.Coords, lattice Lattice) (latti
 	if err != nil {
 		return nil, err
 	}
-	var g latticeGraph
-	if lattice == Square {
+	g, err := lattice.classifyGrid(grid)
+	if defective, ok := g.(*DefectiveGraph); ok && (!b.AllowsHoles || defective.Defect.Kind == state.Disconnected) {
+		return nil, &ShapeError{Graph: defective, Coords: coords}
+	}
+	return g, err
+}
+
+// ClassifyGrid returns grid as the Graph of an [Input]: a TGG, a polyominoid or a [*DefectiveGraph].
+func (l Lattice) ClassifyGrid(grid *state.GridGraph) (graph.Graph, error) {
+	return l.classifyGrid(grid)
+}
+
+func (l Lattice) classifyGrid(grid *state.GridGraph) (g latticeGraph, err error) {
+	if l == Square {
 		g, err = polyominoid.NewGraphFromGrid(grid)
 	} else {
 		g, err = grid.ValidateTGG()
 	}
-	defect, ok := errors.AsType[*state.ShapeError](err)
-	if !ok {
-		return g, err
+	if defect, ok := errors.AsType[*state.ShapeError](err); ok {
+		return &DefectiveGraph{GridGraph: grid.RestrictToDirections(l.directions()), Lattice: l, Defect: defect}, nil
 	}
-	grid = grid.RestrictToDirections(lattice.directions())
-	defective := &DefectiveGraph{GridGraph: grid, Lattice: lattice, Defect: defect}
-	if b.AllowsHoles && defect.Kind != state.Disconnected {
-		return defective, nil
+	if err != nil {
+		return nil, err
 	}
-	return nil, &ShapeError{Graph: defective, Coords: coords}
+	return g, nil
 }
 
 func (b *builder) buildGrid(coords state.Coords, lattice Lattice) (*state.GridGraph, error) {

@@ -69,8 +69,8 @@ func (in Input) isNumbered() bool {
 	return true
 }
 
-// iterateEdges yields each edge once, with its lower vertex first.
-func (in Input) iterateEdges() iter.Seq2[int, int] {
+// IterateEdges yields each edge once, with its lower vertex first.
+func (in Input) IterateEdges() iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
 		var neighbors []int32
 		for v := range in.Graph.Len() {
@@ -163,7 +163,7 @@ func (in Input) writeEdges(w *bufio.Writer) {
 	} else {
 		w.WriteString("source target\n")
 	}
-	for u, v := range in.iterateEdges() {
+	for u, v := range in.IterateEdges() {
 		w.WriteString(in.Label(u) + separator + in.Label(v) + "\n")
 	}
 }
@@ -189,7 +189,7 @@ func (in Input) writeNodeLink(w *bufio.Writer) error {
 			node.Weight = strconv.AppendUint(nil, uint64(in.Weights[v]), 10)
 		}
 	}
-	for u, v := range in.iterateEdges() {
+	for u, v := range in.IterateEdges() {
 		file.Edges = append(file.Edges, nodeLinkEdge{Source: file.Nodes[u].ID, Target: file.Nodes[v].ID})
 	}
 	if err := json.MarshalWrite(w, file, jsontext.SpaceAfterColon(true), jsontext.SpaceAfterComma(true)); err != nil {
