@@ -37,3 +37,5 @@ require (
 	golang.org/x/sys v0.51.0 // indirect
 	golang.org/x/tools v0.54.0 // indirect
 )
+
+ignore ./cmd/playground/node_modules

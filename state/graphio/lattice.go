@@ -38,8 +38,8 @@ func FindLattice(g graph.Graph) Lattice {
 	return NoLattice
 }
 
-// areNeighbors reports whether the lattice has an edge between the axial points p and q.
-func (l Lattice) areNeighbors(p, q state.Point) bool {
+// AreNeighbors reports whether the lattice has an edge between the axial points p and q.
+func (l Lattice) AreNeighbors(p, q state.Point) bool {
 	_, isGridEdge := p.FindDirection(q)
 	return isGridEdge && (l == Triangular || p.X == q.X || p.Y == q.Y)
 }
@@ -140,7 +140,7 @@ func (b *builder) buildGrid(coords state.Coords, lattice Lattice) (*state.GridGr
 	edges := make([]state.Edge, len(b.pointEdges))
 	for i, edge := range b.pointEdges {
 		edges[i] = state.Edge{A: coords.ToAxial(edge.A), B: coords.ToAxial(edge.B)}
-		if !lattice.areNeighbors(edges[i].A, edges[i].B) {
+		if !lattice.AreNeighbors(edges[i].A, edges[i].B) {
 			geometry := "in " + coords.String() + " coordinates"
 			if lattice == Square {
 				geometry = "on the square lattice"

@@ -1,0 +1,202 @@
+package backend
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"tggsolve/state"
+	"tggsolve/state/graph"
+	"tggsolve/state/graphio"
+)
+
+// The limits on a drawing keep its SVG responsive.
+const (
+	maxVertices = 500
+	maxEdges    = 5000
+)
+
+// A Document is everything that a link holds. Users store links, so its JSON form must stay readable.
+// In every type of this package that has a JSON form, a vertex is an index of [Drawing.Vertices].
+type Document struct {
+	Drawing      Drawing   `json:"drawing"`
+	Variants     []Variant `json:"variants"` // one, or two to compare
+	Run          [][2]int  `json:"run"`      // under the first variant: each step's vertex, and the index of its move
+	IsRunning    bool      `json:"isRunning"`
+	HidesAnswers bool      `json:"hidesAnswers"`
+}
+
+// A Drawing is a graph as the user edits it. It may be empty or disconnected, or have holes.
+type Drawing struct {
+	Lattice  string   `json:"lattice"`           // as [graphio.Lattice.String] returns it
+	IsOffset bool     `json:"isOffset,omitzero"` // labels and files use offset coordinates
+	Vertices []Vertex `json:"vertices"`
+	Edges    [][2]int `json:"edges"`
+}
+
+// A Vertex has a lattice point, which is axial on the triangular grid, or a name and any position.
+type Vertex struct {
+	X      float64 `json:"x"`
+	Y      float64 `json:"y"`
+	Name   string  `json:"name,omitzero"`
+	Weight uint32  `json:"weight,omitzero"` // 0 means 1
+}
+
+func (v Vertex) point() state.Point { return state.Point{X: int(v.X), Y: int(v.Y)} }
+
+var lattices = []graphio.Lattice{graphio.Triangular, graphio.Square, graphio.NoLattice}
+
+// parseChoice returns the choice whose String is name.
+func parseChoice[T fmt.Stringer](kind, name string, choices []T) (choice T, err error) {
+	index := slices.IndexFunc(choices, func(choice T) bool { return choice.String() == name })
+	if index < 0 {
+		return choice, fmt.Errorf("the %s %.40q is not one of %v", kind, name, choices)
+	}
+	return choices[index], nil
+}
+
+func checkSize(vertexCount, edgeCount int) error {
+	return addCommandHint(cmp.Or(
+		graph.CheckLimit(graph.Size, "the vertex count", graph.ExactAmount, float64(vertexCount), maxVertices),
+		graph.CheckLimit(graph.Size, "the edge count", graph.ExactAmount, float64(edgeCount), maxEdges),
+	))
+}
+
+// addCommandHint refers to the command if err is a [*graph.LimitError].
+func addCommandHint(err error) error {
+	if _, isLimit := errors.AsType[*graph.LimitError](err); isLimit {
+		return fmt.Errorf("%w of this page; the command tggsolve has higher limits", err)
+	}
+	return err
+}
+
+// validate rejects a document that the page cannot have produced.
+func (d Document) validate() error {
+	if len(d.Variants) < 1 || len(d.Variants) > 2 {
+		return fmt.Errorf("it has %d rule sets; expected 1 or 2", len(d.Variants))
+	}
+	for _, variant := range d.Variants {
+		if err := variant.validate(); err != nil {
+			return err
+		}
+	}
+	for i, step := range d.Run {
+		if !d.Drawing.hasVertex(step[0]) {
+			return fmt.Errorf("step %d of the run removes the vertex at index %d, which does not exist", i+1, step[0])
+		}
+	}
+	return d.Drawing.validate()
+}
+
+func (d Drawing) hasVertex(index int) bool { return index >= 0 && index < len(d.Vertices) }
+
+func (d Drawing) validate() error {
+	lattice, err := parseChoice("lattice", d.Lattice, lattices)
+	if err := cmp.Or(err, checkSize(len(d.Vertices), len(d.Edges))); err != nil {
+		return err
+	}
+	identities := map[Vertex]bool{}
+	for index, vertex := range d.Vertices {
+		identity, isValid := Vertex{Name: vertex.Name}, vertex.Name != ""
+		if lattice != graphio.NoLattice {
+			identity = Vertex{X: math.Round(vertex.X), Y: math.Round(vertex.Y)}
+			isValid = identity.X == vertex.X && identity.Y == vertex.Y
+		}
+		if !isValid || identities[identity] || max(math.Abs(vertex.X), math.Abs(vertex.Y)) > state.MaxCoordinate {
+			return fmt.Errorf("the vertex at index %d has an invalid or repeated name or position", index)
+		}
+		identities[identity] = true
+	}
+	for _, edge := range d.Edges {
+		if !d.hasVertex(edge[0]) || !d.hasVertex(edge[1]) || edge[0] == edge[1] {
+			return fmt.Errorf("the edge %v does not join two vertices", edge)
+		}
+		if lattice != graphio.NoLattice && !lattice.AreNeighbors(d.Vertices[edge[0]].point(), d.Vertices[edge[1]].point()) {
+			return fmt.Errorf("the edge %v does not join neighbours on the %v lattice", edge, lattice)
+		}
+	}
+	return nil
+}
+
+// restrictToSurvivors returns the drawing of the survivors, in the same order, with their labels as
+// weights. labels is by index of d.Vertices, and holds 0 for a removed vertex.
+func (d Drawing) restrictToSurvivors(labels []uint32) Drawing {
+	restricted := Drawing{Lattice: d.Lattice, IsOffset: d.IsOffset}
+	newIndexes := make([]int, len(labels))
+	for index, vertex := range d.Vertices {
+		if labels[index] != 0 {
+			newIndexes[index] = len(restricted.Vertices)
+			vertex.Weight = labels[index]
+			restricted.Vertices = append(restricted.Vertices, vertex)
+		}
+	}
+	for _, edge := range d.Edges {
+		if labels[edge[0]] != 0 && labels[edge[1]] != 0 {
+			restricted.Edges = append(restricted.Edges, [2]int{newIndexes[edge[0]], newIndexes[edge[1]]})
+		}
+	}
+	return restricted
+}
+
+// A drawnGraph is a drawing as the libraries take it. They number lattice points in their own order.
+type drawnGraph struct {
+	graphio.Input
+	drawing  Drawing
+	grid     *state.GridGraph // nil without a lattice
+	vertices []int            // by index in the drawing: the vertex of Graph
+	indexes  []int            // its inverse
+}
+
+// buildGraph requires a valid drawing with at least one vertex.
+func (d Drawing) buildGraph() (g *drawnGraph, err error) {
+	g = &drawnGraph{drawing: d, vertices: make([]int, len(d.Vertices)), indexes: make([]int, len(d.Vertices))}
+	if d.IsOffset {
+		g.Coords = state.Offset
+	}
+	lattice, _ := parseChoice("lattice", d.Lattice, lattices)
+	if lattice == graphio.NoLattice {
+		g.Graph, err = graph.NewAdjacency(len(d.Vertices), d.Edges)
+	} else if g.grid, err = d.buildGrid(); err == nil {
+		g.Graph, err = lattice.ClassifyGrid(g.grid)
+	}
+	if err != nil {
+		return nil, err
+	}
+	weights := make([]uint32, len(d.Vertices))
+	for index, vertex := range d.Vertices {
+		v := index
+		if g.grid != nil {
+			v = g.grid.FindVertex(vertex.point())
+		} else {
+			g.Names = append(g.Names, vertex.Name)
+		}
+		g.vertices[index], g.indexes[v], weights[v] = v, index, max(1, vertex.Weight)
+	}
+	if slices.Max(weights) > 1 {
+		g.Weights = weights
+	}
+	return g, nil
+}
+
+func (d Drawing) buildGrid() (*state.GridGraph, error) {
+	points := mapSlice(d.Vertices, Vertex.point)
+	edges := mapSlice(d.Edges, func(edge [2]int) state.Edge { return state.Edge{A: points[edge[0]], B: points[edge[1]]} })
+	return state.NewGridGraph(edges, points...)
+}
+
+func (g *drawnGraph) index(v int) int { return g.indexes[v] }
+
+// orderByIndex reorders values that are by vertex of g.Graph as the drawing orders its vertices.
+func orderByIndex[T any](g *drawnGraph, values []T) []T {
+	return mapSlice(g.vertices, func(v int) T { return values[v] })
+}
+
+func mapSlice[T, U any](values []T, convert func(T) U) []U {
+	converted := make([]U, len(values))
+	for i, value := range values {
+		converted[i] = convert(value)
+	}
+	return converted
+}

@@ -1,0 +1,56 @@
+// All text reaches the page through these functions or textContent, so that it is never parsed as markup.
+
+export const getElement = (id) => document.getElementById(id);
+
+const isPresent = (value) => value !== undefined && value !== null && value !== false;
+
+function fillElement(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") {
+      element.addEventListener(name, value);
+    } else if (isPresent(value)) {
+      element.setAttribute(name, value);
+    }
+  }
+  element.append(...children.flat().filter(isPresent));
+  return element;
+}
+
+/** An attribute whose value is a function is an event listener. Attributes and children that are null or false are omitted. */
+export function createElement(tag, attributes = {}, ...children) {
+  return fillElement(document.createElement(tag), attributes, children);
+}
+
+export function createSvgElement(tag, attributes = {}, ...children) {
+  return fillElement(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+/** Replaces the children of parent, and moves the focus to the new element with the same data-key. */
+export function replaceChildren(parent, ...children) {
+  const focusedKey = parent.contains(document.activeElement) && document.activeElement.dataset.key;
+  parent.replaceChildren(...children.flat().filter(isPresent));
+  if (focusedKey) {
+    parent.querySelector(`[data-key="${CSS.escape(focusedKey)}"]`)?.focus({ preventScroll: true });
+  }
+}
+
+/** Shows the element with this text, or hides it if there is none. */
+export function showText(element, text) {
+  element.hidden = !text;
+  if (element.textContent !== (text || "")) {
+    element.textContent = text || "";
+  }
+}
+
+/** Leaves an equal value alone, because assigning it would move the caret. */
+export function setValue(field, value) {
+  if (field.value !== value) {
+    field.value = value;
+  }
+}
+
+export function markPressed(group, value) {
+  for (const button of group.children) {
+    button.ariaPressed = button.value === value;
+  }
+}
