@@ -107,7 +107,7 @@ func addFourMultiples[T Number](z, x0, x1, x2, x3 []T, a0, a1, a2, a3 T) {
 // addLink adds up to four components in each pass over the arcs, because a loop
 // over so few would cost more than its body.
 func addLink[T Number](z, x []T, arcs []rankArc, width int) {
-	for offset := 0; offset < width; offset += 4 {
+	for offset := 0; offset < width && len(arcs) > 0; offset += 4 {
 		addComponents(z[offset:], x[offset:], arcs, uint(width), width-offset)
 	}
 }
