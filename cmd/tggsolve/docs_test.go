@@ -96,6 +96,7 @@ func TestDocFigures(t *testing.T) {
 	commandLines := map[string]string{
 		"five.svg":    "draw examples/five.txt --rules printed --vertex-labels name,probability --width 7cm --opaque",
 		"hexagon.svg": "draw hexagon:3 --rules printed --width 11cm --opaque",
+		"chordal.svg": "simulate ktree:2x6 --trace --opaque",
 		"run.svg":     "simulate hexagon:2 --trace --opaque",
 	}
 	assert.Len(t, Must(filepath.Glob("../../docs/*.svg")), len(commandLines))

@@ -13,8 +13,8 @@ import (
 )
 
 // The first field of each line of the documented output is that line's input.
-func TestManualExamplePrintsDocumentedOutput(t *testing.T) {
-	page, err := os.ReadFile("../../docs/classes.md")
+func TestReleasedProgramPrintsDocumentedOutput(t *testing.T) {
+	page, err := os.ReadFile("testdata/released_program.md")
 	require.NoError(t, err)
 	blocks := regexp.MustCompile("(?s)```go\n(.*?)```.*?```text\n(.+?)```").FindSubmatch(page)
 	require.NotNil(t, blocks)
