@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
@@ -16,8 +17,9 @@ STORM_PRECISION = Fraction(1, 10**6)  # its default in floating point, which is 
 LINEAR_QUERY_BY_MODE = {"float": "forward", "exact": "transposed"}
 # The quadratic steady-state query can win below about 100,000 states, so it is tried up to this size.
 MAX_STATES_FOR_STEADY_STATE = 200_000
-# A Storm query of less wall time is repeated as often as ours.
-MAX_SECONDS_FOR_REPEATS = 3
+# Our runs are far shorter and noisier than Storm's, so each round repeats them.
+OUR_RUNS_PER_ROUND = 5
+CERTIFIED_DIGITS = 8
 TIMEOUT_EXIT_STATUS = 124  # of timeout(1)
 
 
@@ -38,7 +40,6 @@ DEFAULT_CASES = [
     Case("rhombus:6x7"),
     Case("rhombus:6x7", rate="constant"),
     Case("triangle:12", rules="printed"),
-    Case("triangle:10"),
 ]
 
 
@@ -48,6 +49,7 @@ class Measurement:
     wall_seconds: float
     peak_megabytes: float
     probabilities: tuple[Fraction, ...] = ()
+    build_seconds: float = 0  # the part of Storm's CPU time that builds the model
 
     def format_cells(self) -> list[str]:
         return [format_seconds(self.cpu_seconds), format_seconds(self.wall_seconds), f"{self.peak_megabytes:,.0f} MB"]
@@ -67,7 +69,7 @@ def get_child_cpu_seconds() -> float:
 
 
 def measure_command(command: list[str], timeout_seconds: int) -> tuple[str, Measurement]:
-    """Returns the output and the cost of command. Raises TimeoutError after timeout_seconds."""
+    """Returns the output and the cost of command. Exits after timeout_seconds."""
     with tempfile.NamedTemporaryFile("r") as peak_file:
         # A direct child would inherit this process's peak resident size, so GNU time measures it.
         wrapper = ["timeout", str(timeout_seconds), "time", "--format=%M", f"--output={peak_file.name}"]
@@ -77,7 +79,7 @@ def measure_command(command: list[str], timeout_seconds: int) -> tuple[str, Meas
         wall_seconds = time.perf_counter() - wall_start
         cpu_seconds = get_child_cpu_seconds() - cpu_start
         if process.returncode == TIMEOUT_EXIT_STATUS:
-            raise TimeoutError(f"{' '.join(command)}: no answer in {timeout_seconds} s")
+            sys.exit(f"{' '.join(command)}: no answer in {timeout_seconds} s")
         if process.returncode != 0:
             sys.exit(f"{' '.join(command)}: exit status {process.returncode}")
         return process.stdout, Measurement(cpu_seconds, wall_seconds, int(peak_file.read()) * 1024 / 1e6)
@@ -89,39 +91,45 @@ def compute_median(runs: list[Measurement]) -> Measurement:
         wall_seconds=statistics.median(run.wall_seconds for run in runs),
         peak_megabytes=statistics.median(run.peak_megabytes for run in runs),
         probabilities=runs[0].probabilities,
+        build_seconds=statistics.median(run.build_seconds for run in runs),
     )
 
 
-def list_solver_arguments(case: Case, options: argparse.Namespace) -> list[str]:
-    if options.at is None:
-        digits = ["--digits", str(options.digits)] if options.digits else []
-        return ["exact", *case.list_arguments(), *digits]
-    method = ["--method", options.method] if options.method else []
-    tolerance = ["--tolerance", str(float(STORM_PRECISION))] if options.method != "exact" else []
-    return ["transient", *case.list_arguments(), "--at", options.at, *method, *tolerance]
+def list_solver_arguments(case: Case, options: argparse.Namespace) -> dict[str, list[str]]:
+    """Returns our commands by name. The first lists every probability. A table finds them all, and no moments."""
+    if options.at is not None:
+        method = ["--method", options.method] if options.method else []
+        tolerance = ["--tolerance", str(float(STORM_PRECISION))] if options.method != "exact" else []
+        return {"transient": ["transient", *case.list_arguments(), "--at", options.at, *method, *tolerance]}
+    exact = ["exact", *case.list_arguments()]
+    table = ["table", *case.list_arguments(), "--columns", "least,greatest"]
+    digits = ["--digits", str(CERTIFIED_DIGITS)]
+    return {
+        "fractions with moments": exact,
+        "fractions": table,
+        "decimals with moments": exact + digits,
+        "decimals": table + digits,
+    }
 
 
 def measure_tggsolve(solver_arguments: list[str], options: argparse.Namespace) -> Measurement:
     command = ["tggsolve", *solver_arguments, "--engine", options.engine, "--format", "json"]
-    runs = []
-    for _ in range(options.runs):
-        output, run = measure_command(command, options.timeout)
-        result = json.loads(output)
-        vertices = result["probabilities"] if options.at is None else result["points"][0]["elected"]
-        runs.append(replace(run, probabilities=tuple(Fraction(vertex["probability"]) for vertex in vertices)))
-    return compute_median(runs)
+    output, run = measure_command(command, options.timeout)
+    if solver_arguments[0] == "table":
+        return run
+    result = json.loads(output)
+    vertices = result["probabilities"] if options.at is None else result["points"][0]["elected"]
+    return replace(run, probabilities=tuple(Fraction(vertex["probability"]) for vertex in vertices))
 
 
 def measure_storm(storm_arguments: list[str], options: argparse.Namespace) -> Measurement:
     """Times Storm from the model's text to the answers, which excludes Python's start-up."""
     command = [sys.executable, str(Path(__file__).with_name("storm.py")), *storm_arguments]
-    runs: list[Measurement] = []
-    while not runs or (len(runs) < options.runs and runs[0].wall_seconds < MAX_SECONDS_FOR_REPEATS):
-        output, run = measure_command(command, options.timeout)
-        result = json.loads(output)
-        probabilities = tuple(map(Fraction, result["probabilities"]))
-        runs.append(Measurement(result["cpu_seconds"], result["wall_seconds"], run.peak_megabytes, probabilities))
-    return compute_median(runs)
+    output, run = measure_command(command, options.timeout)
+    result = json.loads(output)
+    probabilities = tuple(map(Fraction, result["probabilities"]))
+    seconds = result["cpu_seconds"], result["wall_seconds"]
+    return Measurement(*seconds, run.peak_megabytes, probabilities, result["build_seconds"])
 
 
 def list_queries(mode: str, state_count: int, options: argparse.Namespace) -> list[str]:
@@ -147,27 +155,31 @@ def benchmark_case(case: Case, model_path: Path, options: argparse.Namespace) ->
         subprocess.run(["tggsolve", "export", *case.list_arguments(), "--to", "prism"], stdout=model_file, check=True)
     count_command = ["tggsolve", "states", *case.list_arguments(), "--count", "--format", "json"]
     state_count = int(json.loads(subprocess.check_output(count_command))["states"])
-    solver_arguments = list_solver_arguments(case, options)
-    ours = measure_tggsolve(solver_arguments, options)
+    arguments_by_name = list_solver_arguments(case, options)
+    our_runs: dict[str, list[Measurement]] = defaultdict(list)
+    storm_runs: dict[tuple[str, str], list[Measurement]] = defaultdict(list)
+    for _ in range(options.runs):
+        for name, arguments in arguments_by_name.items():
+            our_runs[name] += [measure_tggsolve(arguments, options) for _ in range(OUR_RUNS_PER_ROUND)]
+        reference = next(iter(our_runs.values()))[0]
+        for mode in options.modes:
+            for query in list_queries(mode, state_count, options):
+                arguments = [str(model_path), str(len(reference.probabilities)), mode, query, f"--at={options.at or 1}"]
+                run = measure_storm(arguments, options)
+                check_agreement(reference, run, STORM_PRECISION if mode == "float" else Fraction())
+                storm_runs[mode, query].append(run)
+    model = [f"`{' '.join(case.list_arguments())}`", f"{state_count:,}"]
+    fastest = []
     for mode in options.modes:
-        tolerance = STORM_PRECISION if mode == "float" else Fraction()
-        if options.digits:
-            tolerance += Fraction(1, 10**options.digits)
-        measurement_by_query = {}
-        for query in list_queries(mode, state_count, options):
-            arguments = [str(model_path), str(len(ours.probabilities)), mode, query, f"--at={options.at or 1}"]
-            try:
-                measurement_by_query[query] = measure_storm(arguments, options)
-            except TimeoutError:
-                continue
-            check_agreement(ours, measurement_by_query[query], tolerance)
-        cells = [f"`{' '.join(solver_arguments)}`", f"{state_count:,}", *ours.format_cells()]
-        if not measurement_by_query:
-            print_row([*cells, mode, "", f"over {options.timeout} s", "", "", ""])
-            continue
-        query, storms = min(measurement_by_query.items(), key=lambda item: item[1].cpu_seconds)
-        ratios = [storms.cpu_seconds / ours.cpu_seconds, storms.peak_megabytes / ours.peak_megabytes]
-        print_row([*cells, f"{mode}, {query}", *storms.format_cells(), *map(format_ratio, ratios)])
+        medians = {query: compute_median(runs) for (run_mode, query), runs in storm_runs.items() if run_mode == mode}
+        query, storms = min(medians.items(), key=lambda item: item[1].cpu_seconds)
+        fastest.append(storms)
+        solver = f"Storm, {mode}, {query}; {storms.build_seconds / storms.cpu_seconds:.0%} builds the model"
+        print_row([*model, solver, *storms.format_cells(), *[""] * len(options.modes)])
+    for name, runs in our_runs.items():
+        ours = compute_median(runs)
+        ratios = [format_ratio(storms.cpu_seconds / ours.cpu_seconds) for storms in fastest]
+        print_row([*model, name, *ours.format_cells(), *ratios])
 
 
 def parse_options() -> argparse.Namespace:
@@ -178,10 +190,9 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--rate", choices=["weight", "constant"], help="the rate law for each GRAPH")
     parser.add_argument("--engine", choices=["states", "tree", "auto"], default="states", help="(default: states)")
     parser.add_argument("--mode", dest="modes", action="append", choices=LINEAR_QUERY_BY_MODE, help="(default: both)")
-    parser.add_argument("--digits", type=int, help="ask tggsolve for decimals instead of fractions")
     parser.add_argument("--at", metavar="TIME", help="compare the transient distribution at this decimal time instead")
     parser.add_argument("--method", choices=["ode", "exact"], help="the method of tggsolve transient")
-    parser.add_argument("--runs", type=int, default=5, help="the number of runs in a median (default: 5)")
+    parser.add_argument("--runs", type=int, default=3, help="the number of interleaved rounds (default: 3)")
     parser.add_argument("--timeout", type=int, default=600, metavar="SECONDS", help="for one run (default: 600)")
     options = parser.parse_args()
     if not options.graphs and (options.rules or options.rate):
@@ -190,8 +201,8 @@ def parse_options() -> argparse.Namespace:
         parser.error("--runs and --timeout must be positive")
     if options.at is None and options.method:
         parser.error("--method needs --at")
-    if options.at is not None and (options.digits or "exact" in (options.modes or [])):
-        parser.error("--at excludes --digits and --mode exact")
+    if options.at is not None and "exact" in (options.modes or []):
+        parser.error("--at excludes --mode exact")
     options.modes = options.modes or (list(LINEAR_QUERY_BY_MODE) if options.at is None else ["float"])
     return options
 
@@ -200,13 +211,12 @@ def main() -> None:
     options = parse_options()
     cases = [Case(graph, options.rules, options.rate) for graph in options.graphs] or DEFAULT_CASES
     print(
-        f"tggsolve runs with `--engine {options.engine}`; its figures are medians of {options.runs} whole runs.\n"
-        "Storm's are for its fastest query, without Python's start-up time: one run, or the median of "
-        f"{options.runs}\nif a run takes under {MAX_SECONDS_FOR_REPEATS} s. Memory is peak resident size.\n"
+        f"tggsolve runs with `--engine {options.engine}`. Figures are medians over {options.runs} interleaved rounds.\n"
+        "Storm's are for its fastest query, without Python's start-up time. Memory is peak resident size.\n"
     )
-    costs = ["CPU", "wall", "memory"]
-    print_row(["tggsolve", "states", *costs, "Storm's mode and query", *costs, "CPU ratio", "memory ratio"])
-    print_row(["---", *["--:"] * 4, "---", *["--:"] * 5])
+    ratios = [f"Storm's {mode} CPU over ours" for mode in options.modes]
+    print_row(["model", "states", "solver", "CPU", "wall", "memory", *ratios])
+    print_row(["---", "--:", "---", *["--:"] * (3 + len(ratios))])
     with tempfile.TemporaryDirectory() as directory:
         for case in cases:
             benchmark_case(case, Path(directory) / "model.prism", options)

@@ -135,9 +135,8 @@ def create_transient_query(time_point: float) -> Query:
     return query_transient
 
 
-def compute_probabilities(path: Path, vertex_count: int, query: Query, *, is_exact: bool) -> list[Fraction]:
+def compute_probabilities(model: Model, vertex_count: int, query: Query) -> list[Fraction]:
     """Returns the probability that each vertex is elected."""
-    model = build_model(parse_program(path), is_exact=is_exact)
     states_by_vertex = [list(model.labeling.get_states(f"elected_{vertex}")) for vertex in range(vertex_count)]
     targets = list(itertools.chain.from_iterable(states_by_vertex))
     value_by_state = dict(zip(targets, query(model, targets), strict=True))
@@ -162,10 +161,11 @@ def main() -> None:
     query = QUERIES.get(arguments.query) or create_transient_query(arguments.at)
     cpu_start = time.process_time()
     wall_start = time.perf_counter()
-    probabilities = compute_probabilities(
-        arguments.model, arguments.vertex_count, query, is_exact=arguments.mode == "exact"
-    )
+    model = build_model(parse_program(arguments.model), is_exact=arguments.mode == "exact")
+    build_seconds = time.process_time() - cpu_start
+    probabilities = compute_probabilities(model, arguments.vertex_count, query)
     result = {
+        "build_seconds": build_seconds,
         "cpu_seconds": time.process_time() - cpu_start,
         "wall_seconds": time.perf_counter() - wall_start,
         "probabilities": [str(probability) for probability in probabilities],

@@ -50,7 +50,13 @@ MODELS = {
     "polyominoid": ["rectangle:3x3"],
     "weighted polyominoid": ["weights.csv", "--lattice", "square"],
     "k-tree": ["ktree:3x7"],
+    "simplicial": ["chordal.csv", "--rules", "simplicial"],
     "chordal": ["chordal.csv"],
+    "chordal at a constant rate": ["ktree:3x7", "--rate", "constant"],
+    "script": ["complete:4", "--rules", EXAMPLES / "scripts" / "random-receiver.star"],
+    "rates beyond words": ["ktree:3x7", "--rules", EXAMPLES / "scripts" / "split-weight.star"],
+    "rate in the weight": ["triangle:3", "--rate", "min(weight, 3) + 1 / 3"],
+    "rate in the degree": ["triangle:3", "--rate", "weight / degree"],
 }
 for_each_model = pytest.mark.parametrize("model", MODELS.values(), ids=MODELS.keys())
 
@@ -93,8 +99,9 @@ def test_benchmark_queries_give_the_same_probabilities(tggsolve, model):
     tggsolve.read_output("export", *model, "-o", "model.prism")
     path = tggsolve.directory / "model.prism"
     for mode, linear_query in bench.LINEAR_QUERY_BY_MODE.items():
+        chain = storm.build_model(storm.parse_program(path), is_exact=mode == "exact")
         for query in linear_query, "steady-state":
-            actual = storm.compute_probabilities(path, len(expected), storm.QUERIES[query], is_exact=mode == "exact")
+            actual = storm.compute_probabilities(chain, len(expected), storm.QUERIES[query])
             assert actual == (expected if mode == "exact" else pytest.approx(expected, abs=1e-6)), query
 
 
@@ -118,7 +125,8 @@ def test_scipy_gives_the_same_transient_distribution(tggsolve, model):
     path = tggsolve.directory / "model.mtx"
     tggsolve.read_output("export", *model, "-o", path)
     generator = scipy.sparse.csr_array(scipy.io.mmread(path, spmatrix=False), dtype=float)
-    numpy.testing.assert_array_equal(generator.sum(axis=1), 0)
+    is_rounded = "coordinate real" in path.read_text()
+    numpy.testing.assert_allclose(generator.sum(axis=1), 0, atol=1e-13 if is_rounded else 0)
     distribution = scipy.sparse.linalg.expm_multiply(generator.T, numpy.eye(1, generator.shape[0])[0])
     leader_states = re.findall(r"^% elected (.+) (\d+)$", path.read_text(), re.MULTILINE)
     for vertex in tggsolve.read_json("transient", *model, "--at", "1")["points"][0]["elected"]:

@@ -117,7 +117,6 @@ NETWORKX_WRITERS = {
     "graph.gml": (partial(networkx.write_gml, stringizer=str), UNSUPPORTED),
     "graph.gexf": (networkx.write_gexf, UNSUPPORTED),
     "graph.net": (networkx.write_pajek, UNSUPPORTED),
-    "graph.s6": (networkx.write_sparse6, UNSUPPORTED),
 }
 
 
@@ -130,11 +129,12 @@ def test_networkx_writer(tggsolve, name, label_kind):
     assert_outcome(tggsolve, name, graph, get_expected_error(errors, label_kind))
 
 
-@pytest.mark.parametrize("name", ["graph.g6", "graph.txt"])
+@pytest.mark.parametrize("name", ["graph.g6", "graph.s6", "graph.txt"])
 @pytest.mark.parametrize("has_header", [True, False])
 def test_networkx_graph6(tggsolve, name, has_header):
     graph = create_graph(LABELS["numbers"])
-    networkx.write_graph6(graph, tggsolve.directory / name, header=has_header)
+    write_graph = networkx.write_sparse6 if name.endswith(".s6") else networkx.write_graph6
+    write_graph(graph, tggsolve.directory / name, header=has_header)
     assert_outcome(tggsolve, name, graph, None)
 
 
