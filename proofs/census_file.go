@@ -15,6 +15,9 @@ import (
 	"tggsolve/state/script"
 )
 
+// scriptRateName is the stored rate under a script, whose moves have their own rates.
+const scriptRateName = "script"
+
 // WriteTo writes the census as JSON.
 func (c *Census) WriteTo(w io.Writer) (int64, error) { return WriteCensuses(w, c) }
 
@@ -67,6 +70,9 @@ func (c *Census) buildRecord() (censusRecord, error) {
 		record.RuleFile = strings.ToValidUTF8(ruleFile.String(), "?")
 	}
 	record.Script = strings.ToValidUTF8(findScript(c.Rules), "?")
+	if record.Script != "" {
+		record.Rate = scriptRateName
+	}
 	for i, summary := range c.Sizes {
 		if c.Stream == nil || summary.Graphs > 0 {
 			record.Sizes = append(record.Sizes, summary.buildRecord(i+1))
@@ -140,7 +146,9 @@ func parseCensusRecord(record censusRecord) (*Census, error) {
 		MaxSize: record.MaxSize, Partial: record.Partial, Rules: rules,
 		Shard: Shard{Index: record.Shard, Count: record.Shards},
 	}
-	plan.Rate, err = script.ParseRate(record.Rate)
+	if record.Script == "" || record.Rate != scriptRateName {
+		plan.Rate, err = script.ParseRate(record.Rate)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("the rate %q is unknown: %w", record.Rate, err)
 	}

@@ -138,9 +138,9 @@ func (b censusReport) buildCSVTable() report.Table {
 	columns := slices.Concat(censusSizeColumns, censusVariantColumns)
 	modelIndex := len(columns) - 1 // the deadlocks come last, so the other columns keep their released positions
 	var rows [][]report.Cell
-	for _, c := range b.censuses {
+	for i, c := range b.censuses {
 		for _, size := range b.sizes {
-			model := report.NewTextCells(c.Rules.GetName(), c.Rate.String())
+			model := report.NewTextCells(c.Rules.GetName(), nameRate(b.variants[i]))
 			rows = append(rows, slices.Insert(buildCensusRow(size, c), modelIndex, model...))
 		}
 	}

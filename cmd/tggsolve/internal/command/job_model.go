@@ -9,6 +9,17 @@ import (
 	"tggsolve/ctmc"
 )
 
+// scriptRateName stands for the rate law under a script, whose moves have their own rates.
+const scriptRateName = "script"
+
+func nameRate(m ctmc.Model) string {
+	// The rules of a census file are not a *script.RuleSet, but have its source.
+	if rules, ok := m.Rules.(interface{ Source() string }); ok && rules.Source() != "" {
+		return scriptRateName
+	}
+	return m.Rate.String()
+}
+
 // summarizeModels returns a line for each distinct rule set, and then for each distinct rate law.
 func summarizeModels(models ...ctmc.Model) report.Summary {
 	var summary report.Summary
@@ -22,7 +33,9 @@ func summarizeModels(models ...ctmc.Model) report.Summary {
 		addField("Rules", wording.DescribeRules(m.ResolveRules()))
 	}
 	for _, m := range models {
-		addField("Rate", m.Rate.String())
+		if nameRate(m) != scriptRateName {
+			addField("Rate", m.Rate.String())
+		}
 	}
 	return summary
 }
@@ -31,12 +44,12 @@ func summarizeModels(models ...ctmc.Model) report.Summary {
 func newModelObject(m ctmc.Model) report.Object {
 	return report.Object{}.
 		WithField("rules", report.NewTextCell(m.ResolveRules().GetName())).
-		WithField("rate", report.NewTextCell(m.Rate.String()))
+		WithField("rate", report.NewTextCell(nameRate(m)))
 }
 
 // addModelColumns names the rules and the rate law in each row, because CSV has no summary.
 func addModelColumns(table report.Table, m ctmc.Model) report.Table {
-	return table.WithColumn("rules", m.ResolveRules().GetName()).WithColumn("rate", m.Rate.String())
+	return table.WithColumn("rules", m.ResolveRules().GetName()).WithColumn("rate", nameRate(m))
 }
 
 // findSharedNames returns the name of the rule set and of the rate law, or "" for one that varies.
@@ -44,7 +57,7 @@ func findSharedNames(models []ctmc.Model) (rulesName, rateName string) {
 	var rulesNames, rateNames []string
 	for _, m := range models {
 		rulesNames = append(rulesNames, m.ResolveRules().GetName())
-		rateNames = append(rateNames, m.Rate.String())
+		rateNames = append(rateNames, nameRate(m))
 	}
 	if len(slices.Compact(rulesNames)) == 1 {
 		rulesName = rulesNames[0]
@@ -70,6 +83,10 @@ func addSharedModelColumns(table report.Table, models []ctmc.Model) report.Table
 // formatModelCaption returns a phrase such as "under the printed rules and the weight rate".
 func formatModelCaption(models ...ctmc.Model) string {
 	switch rulesName, rateName := findSharedNames(models); {
+	case rateName == scriptRateName && rulesName != "":
+		return "under the script " + rulesName
+	case rateName == scriptRateName:
+		return "under each script"
 	case rulesName != "" && rateName != "":
 		return fmt.Sprintf("under the %s rules and the %s rate", rulesName, rateName)
 	case rulesName != "":

@@ -12,7 +12,15 @@ var jobAttributes = []struct {
 }{
 	{label: "graph", format: job.formatName},
 	{label: "rules", format: func(j job) string { return j.model.ResolveRules().GetName() }},
-	{label: "rate", legendSuffix: " rate", format: func(j job) string { return j.model.Rate.String() }},
+	{label: "rate", legendSuffix: " rate", format: formatRateLaw},
+}
+
+// formatRateLaw returns "" under a script.
+func formatRateLaw(j job) string {
+	if nameRate(j.model) == scriptRateName {
+		return ""
+	}
+	return j.model.Rate.String()
 }
 
 // nameJobs names each job by the attributes in which the jobs differ, and describes those that they share.
@@ -26,11 +34,15 @@ func nameJobs(jobs []job, includesGraph bool) (names []string, description strin
 	for _, attribute := range attributes {
 		first := attribute.format(jobs[0])
 		if !slices.ContainsFunc(jobs, func(j job) bool { return attribute.format(j) != first }) {
-			shared = append(shared, attribute.label+": "+first)
+			if first != "" {
+				shared = append(shared, attribute.label+": "+first)
+			}
 			continue
 		}
 		for i, j := range jobs {
-			parts[i] = append(parts[i], attribute.format(j)+attribute.legendSuffix)
+			if value := attribute.format(j); value != "" {
+				parts[i] = append(parts[i], value+attribute.legendSuffix)
+			}
 		}
 	}
 	for _, jobParts := range parts {

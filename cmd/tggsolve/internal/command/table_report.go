@@ -185,7 +185,7 @@ func (b *tableBuilder) buildJSON(models []ctmc.Model) report.Object {
 		}
 		object = object.
 			WithField(rulesKey, rulesCell).
-			WithField("rate", report.NewTextCell(b.variants[0].Rate.String()))
+			WithField("rate", report.NewTextCell(nameRate(b.variants[0])))
 	}
 	bindings := b.bindColumns(b.listDataColumns(models))
 	rows := report.NewList(b.rows, func(r tableRow) report.Value { return b.newRowObject(r, bindings) })
@@ -199,7 +199,7 @@ func (b *tableBuilder) newRowObject(r tableRow, bindings []columnBinding) report
 	for i, variant := range b.variants {
 		results[i] = results[i].
 			WithField(rulesKey, r.outcomes[i].cells[rulesKey]).
-			WithField("rate", report.NewTextCell(variant.Rate.String()))
+			WithField("rate", report.NewTextCell(nameRate(variant)))
 	}
 	for _, binding := range bindings {
 		if len(results) == 1 || binding.variantIndex == noVariant {

@@ -37,7 +37,7 @@ func (b *verifyReport) addResult(r *verifiedGraph) {
 	var objects []report.Value
 	for i, model := range r.models {
 		for _, claim := range r.claims[i] {
-			row := report.NewTextCells(r.Name, string(claim.Claim), model.Rules.GetName(), model.Rate.String(),
+			row := report.NewTextCells(r.Name, string(claim.Claim), model.Rules.GetName(), nameRate(model),
 				claim.Status.String(), claim.Statement, claim.Detail, claim.Source.String(), r.coordinateSystem())
 			b.csvRows = append(b.csvRows, append(row, seed))
 			objects = append(objects, r.newClaimObject(i, claim))
