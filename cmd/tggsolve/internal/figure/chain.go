@@ -150,7 +150,12 @@ func (d *chainDiagram) fit(r *renderer) {
 	stateSize := d.orient(d.state.pageSize())
 	d.laneWidth = min(area.X/laneCount, max(stateSize.X+3*chainLaneGap, 1.5*d.probabilitySize().X))
 	if d.IsHorizontal {
-		d.laneWidth = min(d.laneWidth, stateSize.X+2*chainLaneGap)
+		const slideAspectRatio = 0.43 // of the area that a 16:9 slide leaves above a legend and a caption
+		gap := slideAspectRatio*r.width()/laneCount - stateSize.X
+		if r.canGrow() {
+			gap = maxPageSize
+		}
+		d.laneWidth = min(d.laneWidth, stateSize.X+min(2*chainLaneGap, max(chainLaneGap/2, gap)))
 	}
 	d.hasNumbers = d.laneWidth >= d.probabilitySize().X && d.arrowLength >= 2*lineHeight
 	switch {
