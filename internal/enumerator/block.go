@@ -56,7 +56,7 @@ func AddInflows[T ranked.Number](b *Block, sums, previous []T, width int) {
 		return
 	}
 	for i := range b.Len() {
-		ranked.AddArcs(sums[i*width:][:width], previous, b.Incoming(i))
+		ranked.AddArcs(sums[i*width:][:width], previous, b.Incoming(i), width)
 	}
 }
 

@@ -243,17 +243,23 @@ func (x *columnIndex) newRates(set *columnSet) (rates [][]uint32) {
 
 // findFilter returns the removal of v from the states that pair row with a column of set.
 func (x *columnIndex) findFilter(v int, row graph.Set, set *columnSet) *filter {
-	key := filterKey{vertex: v, context: x.internContext(row, x.cut.dependencies[v]), set: set}
+	mask := x.cut.dependencies[v]
+	key := filterKey{vertex: v, context: x.internContext(row, mask), set: set}
 	if f := x.filters[key]; f != nil {
 		return f
 	}
 	f := &filter{rates: x.newRates(set)}
 	enabled := make(graph.Set, len(set.members))
+	var previous graph.Set
+	var rate uint32
 	minRate, maxRate := uint32(math.MaxUint32), uint32(0)
 	for depth, columns := range set.byDepth {
 		for rank, column := range columns {
-			x.survivors = storeUnion(x.survivors, row, x.table.survivors(int(column)))
-			rate := x.rule.findRemoval(v, x.survivors).rate
+			// Consecutive columns often agree on all that the rule reads.
+			if survivors := x.table.survivors(int(column)); previous == nil || differWithin(survivors, previous, mask) {
+				x.survivors = storeUnion(x.survivors, row, survivors)
+				previous, rate = survivors, x.rule.findRemoval(v, x.survivors).rate
+			}
 			if rate != 0 {
 				f.rates[depth][rank] = rate
 				enabled.Toggle(int(column))

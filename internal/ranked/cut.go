@@ -51,7 +51,7 @@ func (c *cut) assign(rule *leafRule, columnVertices []int32) {
 			c.dependencies[v] = mask
 		}
 		for _, u := range dependencies {
-			if c.rowPart.Has(int(u)) {
+			if !isColumn || c.rowPart.Has(int(u)) {
 				addMember(mask, int(u))
 			}
 		}

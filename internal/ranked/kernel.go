@@ -16,58 +16,39 @@ func AddInflows[T Number](b *Block, sums, previous []T, width int) {
 	for _, s := range b.segments {
 		z, columnDepth := sums[(int(s.start)-b.Start)*width:][:int(s.count)*width], e.depth-int(s.rowDepth)
 		inflows, sources := e.level(int(s.rowDepth)).inflows, e.level(int(s.rowDepth)-1).rows
-		var terms multiples[T]
+		var buffer [16]Arc
+		wholeArcs := buffer[:0] // each stands for an arc into every state of the segment
 		for k := s.row.lastInflow; k >= 0; k = inflows[k].previous {
 			in := &inflows[k]
-			values := previous[int(sources[in.source].starts[parity])*width:]
-			if in.link != nil {
-				addLink(z, values, in.link.byDepth[columnDepth], width)
-				continue
+			if sourceStart := sources[in.source].starts[parity]; in.link == nil {
+				wholeArcs = append(wholeArcs, Arc{Source: sourceStart, Rate: in.rate})
+			} else if arcs := in.link.byDepth[columnDepth]; len(arcs) > 0 {
+				addLink(z, previous[int(sourceStart)*width:], arcs, width)
 			}
-			terms.append(z, values, in.rate)
 		}
-		terms.flush(z)
+		AddArcs(z, previous, wholeArcs, width)
 		if arcs := s.row.class.link.byDepth[columnDepth]; len(arcs) > 0 {
 			addLink(z, previous[int(s.row.starts[parity])*width:], arcs, width)
 		}
 	}
 }
 
-// AddArcs is [AddInflows] for one state whose arcs are listed. It is the faster of the two above [MaxNarrowWidth].
-func AddArcs[T Number](sum, previous []T, arcs []Arc) {
-	var terms multiples[T]
-	for _, arc := range arcs {
-		terms.append(sum, previous[int(arc.Source)*len(sum):], arc.Rate)
+// AddArcs adds Σ rate·previous[source·width:] to z, up to four terms in each pass.
+// For one state it is faster than [AddInflows] above [MaxNarrowWidth].
+func AddArcs[T Number](z, previous []T, arcs []Arc, width int) {
+	x := func(i int) []T { return previous[int(arcs[i].Source)*width:] }
+	a := func(i int) T { return T(arcs[i].Rate) }
+	for ; len(arcs) >= 4; arcs = arcs[4:] {
+		addFourMultiples(z, x(0), x(1), x(2), x(3), a(0), a(1), a(2), a(3))
 	}
-	terms.flush(sum)
-}
-
-// multiples collects the terms of z += Σ rate·x, to add up to four in each pass over z.
-type multiples[T Number] struct {
-	x     [4][]T
-	rates [4]T
-	count uint
-}
-
-func (m *multiples[T]) append(z, x []T, rate uint32) {
-	m.x[m.count%4], m.rates[m.count%4] = x, T(rate)
-	if m.count++; m.count == 4 {
-		m.flush(z)
-	}
-}
-
-func (m *multiples[T]) flush(z []T) {
-	switch x, a := &m.x, &m.rates; m.count {
+	switch len(arcs) {
 	case 1:
-		addOneMultiple(z, x[0], a[0])
+		addOneMultiple(z, x(0), a(0))
 	case 2:
-		addTwoMultiples(z, x[0], x[1], a[0], a[1])
+		addTwoMultiples(z, x(0), x(1), a(0), a(1))
 	case 3:
-		addThreeMultiples(z, x[0], x[1], x[2], a[0], a[1], a[2])
-	case 4:
-		addFourMultiples(z, x[0], x[1], x[2], x[3], a[0], a[1], a[2], a[3])
+		addThreeMultiples(z, x(0), x(1), x(2), a(0), a(1), a(2))
 	}
-	m.count = 0
 }
 
 // The loops below are not inlined, because their callers would spill their registers.
@@ -107,7 +88,7 @@ func addFourMultiples[T Number](z, x0, x1, x2, x3 []T, a0, a1, a2, a3 T) {
 // addLink adds up to four components in each pass over the arcs, because a loop
 // over so few would cost more than its body.
 func addLink[T Number](z, x []T, arcs []rankArc, width int) {
-	for offset := 0; offset < width && len(arcs) > 0; offset += 4 {
+	for offset := 0; offset < width; offset += 4 {
 		addComponents(z[offset:], x[offset:], arcs, uint(width), width-offset)
 	}
 }

@@ -102,7 +102,7 @@ func enumerateChain(t *testing.T, e *Enumerator, rng *rand.Rand) (c chain, layer
 				}
 				require.LessOrEqual(t, max(rateSum, uint64(exitRate)), layer.MaxRateSum)
 				require.LessOrEqual(t, len(lists.Incoming(i)), layer.MaxInDegree)
-				AddArcs(expected[i*width:][:width], values, lists.Incoming(i))
+				AddArcs(expected[i*width:][:width], values, lists.Incoming(i), width)
 			}
 			AddInflows(&b, actual, values, width)
 			require.Equal(t, expected, actual)

@@ -66,6 +66,16 @@ func (r *leafRule) appendDependencies(dst []int32, v int) []int32 {
 
 func addMember(s graph.Set, v int) { s[v>>6] |= 1 << (v & 63) }
 
+// differWithin reports whether a member of mask is in just one of a and b.
+func differWithin(a, b, mask graph.Set) bool {
+	for i, word := range mask {
+		if (a[i]^b[i])&word != 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // storeUnion overwrites dst with a ∪ b, and returns it.
 func storeUnion(dst, a, b graph.Set) graph.Set {
 	dst = append(dst[:0], a...)

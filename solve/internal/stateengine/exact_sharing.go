@@ -34,7 +34,7 @@ func (s *exactSweep) divideSignatureInflows(layer *enumerator.Layer) (err error)
 		w := &s.workers[worker]
 		sums := w.resetSums((hi-lo)*width, s.values == nil)
 		for i := range hi - lo {
-			ranked.AddArcs(sums[i*width:][:width], s.values, s.signatures[lo+i].inflows)
+			ranked.AddArcs(sums[i*width:][:width], s.values, s.signatures[lo+i].inflows, width)
 		}
 		w.divideSums(lo, exitRates[lo:hi], s.quotients, s.labels)
 		return nil

@@ -55,22 +55,15 @@ func countIntegrals(skipsMoments bool) int {
 // those and otherBytes would exceed the memory limit.
 func resizeValues[T uint32 | uint64 | float64](s *sweep, values *[]T, count, width, otherBytes int) error {
 	const quantity = "the memory for the values of two layers"
-	// Layers and widths grow, and a reserved page costs nothing until it is written. It does count towards the limit.
-	const smallLength, smallReserveFactor, maxReserveFactor = 1 << 22, 16, 4
-	length := count * width
+	length, elementSize := count*width, float64(binary.Size(T(0)))
 	if length > cap(*values) {
-		elementSize := binary.Size(T(0))
-		byteCount := float64(elementSize*length + otherBytes)
+		byteCount := elementSize*float64(length) + float64(otherBytes)
 		if err := memory.CheckLimit(quantity, graph.LowerBound, byteCount, s.memoryLimit); err != nil {
 			return err
 		}
-		capacity := max(length+length/2, min(smallReserveFactor*length, smallLength))
-		if widest := s.enumerator.MaxLayerSize() * width; widest > 0 && !s.hasGrowingWidth {
-			capacity = max(length, widest)
-		} else if widest > 0 {
-			capacity = max(length, min(max(capacity, min(widest, maxReserveFactor*length)), maxReserveFactor*widest))
-		}
-		if memory.CheckLimit(quantity, graph.LowerBound, float64(3*elementSize*capacity), s.memoryLimit) != nil {
+		// A reserved page costs nothing until it is written, but it counts towards the limit, as two other arrays do.
+		capacity := max(length, s.predictLength(count, width))
+		if memory.CheckLimit(quantity, graph.LowerBound, 3*elementSize*float64(capacity), s.memoryLimit) != nil {
 			capacity = length
 		}
 		*values = nil // so that the collector can free it first
@@ -78,4 +71,17 @@ func resizeValues[T uint32 | uint64 | float64](s *sweep, values *[]T, count, wid
 	}
 	*values = (*values)[:length]
 	return nil
+}
+
+// predictLength returns a length that the values of many later layers will fit.
+func (s *sweep) predictLength(count, width int) int {
+	const layerGrowth, widthGrowth = 16, 2
+	switch widest := s.enumerator.MaxLayerSize(); {
+	case widest == 0:
+		return (count + count/2) * width
+	case s.hasGrowingWidth:
+		return min(layerGrowth*count, widthGrowth*widest) * width
+	default:
+		return widest * width
+	}
 }
