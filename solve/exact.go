@@ -74,20 +74,27 @@ func Exact(ctx context.Context, m ctmc.Model, options Options) (*Result, error) 
 
 func (p *problem) listExactPlans(options Options) (plans []plan[*Result]) {
 	if p.allowsStates() {
-		arithmetic := p.estimateExactArithmetic()
-		// Where few values are distinct, exact arithmetic is as fast as floating point.
+		// A uniform election is always solved exactly, so floating point would be wasted on it.
 		triesFloats := options.DecimalDigits > 0 && options.DecimalDigits <= stateengine.MaxApproximateDigits &&
-			(arithmetic > 0 || !p.hasSize)
-		states := p.newStatePlan[*Result](arithmetic, options.MaxWork)
-		states.run = func(ctx context.Context, _ float64) (*Result, error) {
+			!(p.hasSize && treeengine.ExpectsSparseFormulas(p.election))
+		exactOperations := p.estimateExactSweep(options.SkipMoments)
+		states := p.newStatePlan[*Result](exactOperations, options.MaxWork)
+		if triesFloats {
+			states = p.newStatePlan[*Result](floatOperations, options.MaxWork)
+		}
+		states.run = func(ctx context.Context, budget float64) (*Result, error) {
 			solveInWords := func(e *graph.Election) (absorption *solution.Absorption, err error) {
 				if triesFloats {
 					absorption, err = stateengine.SolveApproximately(ctx, e, p.options, options.SkipMoments, options.DecimalDigits)
 				}
-				if absorption == nil && err == nil {
-					return stateengine.SolveExactly(ctx, e, p.options, options.SkipMoments, nil)
+				if absorption != nil || err != nil {
+					return absorption, err
 				}
-				return absorption, err
+				operations := p.transitionCount * exactOperations
+				if err := graph.CheckLimit(graph.Work, states.describeWork(), graph.Estimate, operations, budget); err != nil {
+					return nil, err
+				}
+				return stateengine.SolveExactly(ctx, e, p.options, options.SkipMoments, nil)
 			}
 			absorption, err := stateengine.SolveAtAnyRates(ctx, p.election, p.options, options.SkipMoments, solveInWords)
 			if err != nil {

@@ -19,7 +19,7 @@ const (
 	// A preferred plan is taken if it costs at most preferenceFactor times the cheapest
 	// plus preferenceAllowance. That keeps small graphs on the states engine.
 	preferenceFactor    = 1.5
-	preferenceAllowance = 6e8
+	preferenceAllowance = 2e8
 )
 
 // A plan is one way to compute a result.

@@ -40,10 +40,12 @@ const (
 	maxStateWork   = 2e12
 )
 
-// The costs of enumeration, from BenchmarkStates and BenchmarkReferenceOverStates.
+// The costs of the states engine for each transition under leaf removal, from BenchmarkStates and BenchmarkODE.
 const (
-	operationsPerTransition = 20
-	operationsPerStateWord  = 4 // of its record, and of its exact value for each arc
+	floatOperations   = 4
+	lumpingOperations = 15
+	// unlumpedOperations is for storing a transition and for the shortest series, where few states are alike.
+	unlumpedOperations = 150
 )
 
 // A problem is a compiled model, with what the planner knows of its chain.
@@ -83,9 +85,9 @@ func (p *problem) allowsTree() bool {
 	return p.engine != States && (p.hasSize || p.election.Twins != nil)
 }
 
-// newStatePlan returns a plan, without its function, that enumerates the chain and
-// spends extraPerTransition on arithmetic. A maxWork of 0 selects the default.
-func (p *problem) newStatePlan[R any](extraPerTransition, maxWork float64) plan[R] {
+// newStatePlan returns a plan, without its function, that enumerates the chain
+// and spends perTransition operations. A maxWork of 0 selects the default.
+func (p *problem) newStatePlan[R any](perTransition, maxWork float64) plan[R] {
 	result := plan[R]{engine: States, operations: math.Inf(1), maxWork: maxWork, enumerates: true}
 	maxStates := cmp.Or(max(p.options.MaxStates, 0), ctmc.DefaultMaxStates)
 	if maxWork == 0 { // a user who raises the limit on states accepts their work
@@ -94,9 +96,7 @@ func (p *problem) newStatePlan[R any](extraPerTransition, maxWork float64) plan[
 	if !p.hasSize {
 		return result
 	}
-	recordWords := 3 * float64(p.election.Graph.Len()) / 64
-	result.operations = p.transitionCount*(operationsPerTransition+extraPerTransition) +
-		p.stateCount*recordWords*operationsPerStateWord
+	result.operations = p.transitionCount * perTransition
 	result.limitErr = enumerator.CheckStateCount(p.size.States, graph.ExactAmount, maxStates)
 	result.checkEstimate(0, p.options)
 	return result
@@ -127,25 +127,49 @@ func (p *problem) addTrial[R any](plans []plan[R]) []plan[R] {
 	return slices.Insert(plans, 0, trial)
 }
 
-// estimateExactArithmetic returns the operations of the exact sweep for each transition. The
-// denominator gains about two bits a layer for each doubling of the mean out-degree.
-func (p *problem) estimateExactArithmetic() float64 {
-	if !p.hasSize || math.IsInf(p.transitionCount, 1) || treeengine.ExpectsSparseFormulas(p.election) {
-		return 0
-	}
-	bitsPerLayer := 2 * math.Log2(1+p.transitionCount/p.stateCount)
-	return operationsPerStateWord * float64(p.election.Graph.Len()) * bitsPerLayer / 64
+// hasUnequalBranches reports whether branches of one shape can have different rates, so that few states are alike.
+func (p *problem) hasUnequalBranches() bool {
+	return !p.election.HasUnitWeights() && p.election.Rate != graph.ConstantRate
 }
 
-// estimateFormulaArithmetic returns the operations of the formula sweep for each transition.
-func (p *problem) estimateFormulaArithmetic() float64 {
+// estimateExactSweep returns the operations of the exact sweep for each transition. The denominator gains
+// about two bits a layer for each doubling of the mean out-degree, and a factor for each distinct exit rate.
+func (p *problem) estimateExactSweep(skipsMoments bool) float64 {
+	const sparseBitsPerLayer, operationsPerWord = 1.5, 1.2
+	if !p.hasSize || math.IsInf(p.transitionCount, 1) || p.transitionCount == 0 {
+		return floatOperations
+	}
+	layerCount, outDegree := float64(p.election.Graph.Len()), p.transitionCount/p.stateCount
+	bitCount := layerCount * sparseBitsPerLayer
+	if !treeengine.ExpectsSparseFormulas(p.election) {
+		rateCount, maxRate := treeengine.EstimateExitRates(p.election, p.stateCount)
+		bitCount = 2*layerCount*math.Log2(1+outDegree) + min(rateCount*math.Log2(1+maxRate)/2, 2*maxRate)
+	}
+	wordCount := 1 + bitCount/64
+	rescaling := wordCount / layerCount / outDegree // each state is multiplied by the factors of one layer
+	if !skipsMoments {
+		wordCount *= 2
+	}
+	return floatOperations + wordCount*(operationsPerWord+rescaling)
+}
+
+// estimateODE returns the operations of uniformization for each transition. The
+// cost of a longer series is known once the chain is lumped.
+func (p *problem) estimateODE() float64 {
+	if p.hasUnequalBranches() {
+		return unlumpedOperations
+	}
+	return lumpingOperations
+}
+
+// estimateFormulaSweep returns the operations of the formula sweep for each transition.
+func (p *problem) estimateFormulaSweep() float64 {
 	if !p.hasSize || treeengine.ExpectsSparseFormulas(p.election) {
-		return 0
+		return lumpingOperations
 	}
-	size := treeengine.EstimateStateFormula(p.election, p.stateCount)
-	if size.HasModes {
-		return size.EstimatePass()
+	unsolvedFraction := 0.1 // of the transitions, that lead to a formula not yet solved
+	if p.hasUnequalBranches() {
+		unsolvedFraction = 1
 	}
-	const sharedFraction = 0.1 // of the transitions, that lead to a formula not yet solved
-	return sharedFraction * size.EstimatePass()
+	return lumpingOperations + unsolvedFraction*treeengine.EstimateStateFormula(p.election, p.stateCount).EstimatePass()
 }

@@ -117,7 +117,7 @@ func Transient(ctx context.Context, m ctmc.Model, options TransientOptions) (*Tr
 		if formulas.engine == Tree {
 			return !p.hasSize // the blocks would lose the distribution of the survivors
 		}
-		return p.transitionCount*operationsPerTransition > maxExactFallbackWork
+		return p.transitionCount*lumpingOperations > maxExactFallbackWork
 	})
 	if len(plans) == 0 {
 		return result, nil
@@ -132,9 +132,8 @@ func Transient(ctx context.Context, m ctmc.Model, options TransientOptions) (*Tr
 	return exactResult, err
 }
 
-// newODEPlan estimates only the enumeration. The cost of the series is known once the chain is lumped.
 func (p *problem) newODEPlan(request solution.Request, tolerance float64) plan[*TransientResult] {
-	ode := p.newStatePlan[*TransientResult](0, 0)
+	ode := p.newStatePlan[*TransientResult](p.estimateODE(), 0)
 	ode.run = func(ctx context.Context, budget float64) (*TransientResult, error) {
 		r, err := uniformization.Solve(ctx, p.election, request, tolerance, min(budget, maxStateWork))
 		if err != nil {
@@ -157,7 +156,7 @@ func (p *problem) newODEPlan(request solution.Request, tolerance float64) plan[*
 
 func (p *problem) listFormulaPlans(request solution.Request, maxWork float64) (plans []plan[*TransientResult]) {
 	if p.allowsStates() {
-		states := p.newStatePlan[*TransientResult](p.estimateFormulaArithmetic(), maxWork)
+		states := p.newStatePlan[*TransientResult](p.estimateFormulaSweep(), maxWork)
 		states.run = func(ctx context.Context, _ float64) (*TransientResult, error) {
 			formulas, err := stateengine.FindFormulas(ctx, p.election, request)
 			if err != nil {

@@ -54,12 +54,11 @@ func (c *Calculator) Reserve(operations float64, result Size) bool {
 
 // Mul returns p × q.
 func (c *Calculator) Mul(p, q Poly) Poly {
-	a, b := p.Size(), q.Size()
-	result := Size{Terms: a.Terms * b.Terms, Words: a.Words + b.Words}
 	if needsModes(p, q) {
-		a, b = p.estimateModeSize(), q.estimateModeSize()
-		result = Size{Terms: a.Terms * b.Terms, Words: a.Words + b.Words, HasModes: true}
+		p, q = c.convertToModes(p), c.convertToModes(q)
 	}
+	a, b := p.Size(), q.Size()
+	result := Size{Terms: a.Terms * b.Terms, Words: a.Words + b.Words, HasModes: a.HasModes && b.HasModes}
 	if result.Terms > maxAdditionsForLinearSearch && p.modesFitPowers(math.MaxInt32) && q.modesFitPowers(math.MaxInt32) {
 		result.Terms = min(result.Terms, (p.countRates()+q.countRates())*float64(p.timeDegree()+q.timeDegree()+1))
 	}
@@ -83,10 +82,11 @@ func (c *Calculator) Sum(summands ...ScaledPoly) Poly {
 
 // Solve returns, for r ≥ 0, the F with F' + r·F = h and F(0) = 0.
 func (c *Calculator) Solve(r *big.Rat, h Poly) Poly {
-	size := h.Size()
 	if solvesInModes(r, h) {
-		size = h.estimateModeSize()
-	} else if len(h.terms) > 0 { // each power of y from the lowest to r may appear, with a longer coefficient
+		h = c.convertToModes(h)
+	}
+	size := h.Size()
+	if len(h.terms) > 0 { // each power of y from the lowest to r may appear, with a longer coefficient
 		gap := max(0, float64(r.Num().Int64()-int64(h.terms[0].Y)-1))
 		size = Size{Terms: max(size.Terms, gap), Words: max(size.Words, gap/64)}
 	}
@@ -161,15 +161,17 @@ func (p Poly) Size() Size {
 	return Size{Terms: termCount, Words: wordCount / max(1, termCount)}
 }
 
-// estimateModeSize predicts the size of p in exponentials.
-func (p Poly) estimateModeSize() Size {
-	size := p.Size()
-	if !size.HasModes {
-		size.Terms = p.countRates() * float64(p.timeDegree()+1)
-		size.Words = 2*size.Words + p.countRates()/64
-		size.HasModes = true
+// convertToModes returns p in exponentials. Each term expands to one for each lower power of y.
+func (c *Calculator) convertToModes(p Poly) Poly {
+	if len(p.terms) == 0 {
+		return p
 	}
-	return size
+	rateCount, wordCount := p.countRates(), p.Size().Words+p.countRates()/64
+	expansion := Size{Terms: rateCount * float64(p.Len()) / 2, Words: wordCount}
+	if !c.Reserve(expansion.EstimatePass(), Size{Terms: rateCount * float64(p.timeDegree()+1), Words: wordCount}) {
+		return Poly{}
+	}
+	return Poly{modes: p.toModes(c.ctx)}
 }
 
 // countRates returns the number of integers from 0 to the greatest rate.

@@ -53,7 +53,7 @@ func Decay(k int) Poly { return DecayRat(big.NewRat(int64(k), 1)) }
 
 // DecayRat returns e^(−rate·t). The caller must not modify rate afterwards.
 func DecayRat(rate *big.Rat) Poly {
-	if fitsPowers(rate, 0) {
+	if fitsPowers(rate, maxShortRate) {
 		return expandDecay(int(rate.Num().Int64()))
 	}
 	return Poly{modes: []mode{{rate: rate, coefficient: big.NewRat(1, 1)}}}

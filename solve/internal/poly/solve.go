@@ -19,7 +19,9 @@ func solve(ctx context.Context, r *big.Rat, h Poly) Poly {
 	return f
 }
 
-func solvesInModes(r *big.Rat, h Poly) bool { return h.hasModes() || !fitsPowers(r, h.findDegree()) }
+func solvesInModes(r *big.Rat, h Poly) bool {
+	return h.hasModes() || !fitsPowers(r, h.computeCapacity())
+}
 
 // solveInPowers is [Solve] in powers of y. It gives up if one power of t has more than about maxTerms terms.
 //

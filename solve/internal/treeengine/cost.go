@@ -133,13 +133,25 @@ func estimateBranchCost(rates edgeRates, timeCount int) Cost {
 	return cost
 }
 
-// EstimateStateFormula predicts the size of one P_S(t) in a chain of stateCount states.
+// EstimateExitRates predicts the number of distinct exit rates in a chain of stateCount states, and the greatest.
+func EstimateExitRates(election *graph.Election, stateCount float64) (rateCount, maxRate float64) {
+	s := estimateStateShape(election, stateCount)
+	if !s.hasModes() {
+		return min(stateCount, s.yDegree), s.yDegree
+	}
+	return s.modeCount, s.yDegree
+}
+
+// EstimateStateFormula predicts the size of one P_S(t), which has a term for each exit rate on the way to S.
 func EstimateStateFormula(election *graph.Election, stateCount float64) poly.Size {
+	const ancestorFraction = 0.1
+	return estimateStateShape(election, 1+ancestorFraction*stateCount).estimateSize()
+}
+
+// estimateStateShape returns the shape of a polynomial that has the exit rates of stateCount states.
+func estimateStateShape(election *graph.Election, stateCount float64) shape {
 	shapes, _ := estimateUpwardPass(newTrueRates(election).rootAtVertexZero())
 	s := shapes[0]
-	if s.hasModes() { // it has a mode for each exit rate on the way to S
-		const ancestorFraction = 0.1
-		s.modeCount = min(s.yDegree+1, 1+ancestorFraction*stateCount, s.modeCount*s.vertexCount)
-	}
-	return s.estimateSize()
+	s.modeCount = min(s.yDegree+1, stateCount, s.modeCount*s.vertexCount)
+	return s
 }

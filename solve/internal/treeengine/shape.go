@@ -12,6 +12,8 @@ const (
 	density = 0.6
 	// maxTrackedRates is the size above which a set of rates is replaced by a bound on its size.
 	maxTrackedRates = 1 << 13
+	// maxTrackedRatesInPowers is the same while the set only matters for a later change of form.
+	maxTrackedRatesInPowers = 16
 )
 
 // A shape predicts the size of a polynomial from the tree and its rates alone.
@@ -21,7 +23,7 @@ type shape struct {
 	hasFractions                  bool    // the rates are over a common denominator, so they need exponentials
 
 	modeCount float64   // of distinct rates, if the polynomial is in exponentials; otherwise 0
-	rates     []float64 // those rates, unless there are more than maxTrackedRates
+	rates     []float64 // the rates in either form, unless there are too many to track
 }
 
 func (s shape) hasModes() bool { return s.modeCount > 0 }
@@ -29,6 +31,9 @@ func (s shape) hasModes() bool { return s.modeCount > 0 }
 // toModes returns the shape of the same polynomial in exponentials.
 func (s shape) toModes() shape {
 	if s.hasModes() {
+		return s
+	}
+	if s.modeCount = float64(len(s.rates)); s.hasModes() {
 		return s
 	}
 	s.modeCount = s.yDegree + 1
@@ -60,27 +65,57 @@ func (s shape) multiply(other shape) shape {
 		hasFractions:   other.hasFractions,
 	}
 	if s.fitsPowersOf(other) && other.fitsPowersOf(s) {
+		product.rates = addRates(s.rates, other.rates, maxTrackedRatesInPowers)
 		return product
 	}
 	a, b := s.toModes(), other.toModes()
 	product.modeCount = min(a.modeCount*b.modeCount, product.yDegree+1)
-	if pairCount := len(a.rates) * len(b.rates); pairCount > 0 && pairCount <= 16*maxTrackedRates {
-		sums := make([]float64, 0, pairCount)
-		for _, x := range a.rates {
-			for _, y := range b.rates {
-				sums = append(sums, x+y)
-			}
-		}
+	if sums := addRates(a.rates, b.rates, 16*maxTrackedRates); sums != nil {
 		product.setRates(sums)
 	}
 	return product
 }
 
-func (s shape) fitsPowersOf(other shape) bool {
-	if other.hasModes() {
-		other.yDegree = 0
+// addRates returns the distinct sums of a rate from each set, or nil if there are more than maxPairCount pairs.
+func addRates(a, b []float64, maxPairCount int) (sums []float64) {
+	if len(a)*len(b) > maxPairCount {
+		return nil
 	}
-	return !s.hasModes() || !s.hasFractions && poly.FitsPowers(s.yDegree, other.yDegree)
+	for _, x := range a {
+		for _, y := range b {
+			sums = append(sums, x+y)
+		}
+	}
+	slices.Sort(sums)
+	return slices.Compact(sums)
+}
+
+// insertRate extends the tracked rates of a polynomial in powers of y, which are just 0 for the constant 1.
+func insertRate(rates []float64, rate float64, isOne bool) []float64 {
+	switch {
+	case isOne:
+		return []float64{0, rate}
+	case len(rates) == 0 || len(rates) >= maxTrackedRatesInPowers:
+		return nil
+	case slices.Contains(rates, rate):
+		return rates
+	}
+	return slices.Sorted(slices.Values(append(slices.Clip(rates), rate)))
+}
+
+func (s shape) fitsPowersOf(other shape) bool {
+	return !s.hasModes() || s.yDegree <= other.computeCapacity()
+}
+
+// computeCapacity returns the greatest rate with which the polynomial can be combined in powers of y.
+func (s shape) computeCapacity() float64 {
+	switch {
+	case s.hasFractions:
+		return 0
+	case s.hasModes():
+		return poly.ComputeCapacity(0, 0)
+	}
+	return poly.ComputeCapacity(min(s.vertexCount, s.yDegree), s.yDegree)
 }
 
 // divide returns about the shape of the rest of the tree.
@@ -101,13 +136,16 @@ func (s shape) divide(part shape) shape {
 // applyDelay returns the shape of F for a G of shape s. A rate that G already has adds a power of t.
 func (s shape) applyDelay(rate float64) shape {
 	isRepeated := rate <= s.yDegree
-	if s.hasModes() || s.hasFractions || !poly.FitsPowers(rate, s.yDegree) {
+	if s.hasModes() || rate > s.computeCapacity() {
 		s = s.toModes()
 		s.modeCount++
 		if s.rates != nil {
 			_, isRepeated = slices.BinarySearch(s.rates, rate)
 			s.setRates(append(slices.Clip(s.rates), rate))
 		}
+	}
+	if !s.hasModes() {
+		s.rates = insertRate(s.rates, rate, s.vertexCount == 0)
 	}
 	if isRepeated {
 		s.tDegree++
