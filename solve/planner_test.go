@@ -2,6 +2,7 @@ package solve_test
 
 import (
 	"context"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -11,6 +12,7 @@ import (
 	. "tggsolve/internal/testkit"
 	"tggsolve/solve"
 	"tggsolve/state"
+	"tggsolve/state/chordal"
 	"tggsolve/state/graph"
 )
 
@@ -104,4 +106,54 @@ func TestPlannerChoosesMethod(t *testing.T) {
 			assert.Equal(t, c.expected, solveTransient(ctmc.Model{Graph: c.graph}, c.times, transientOptions{}).Method)
 		})
 	}
+}
+
+func TestPlannerOnChordalGraphs(t *testing.T) {
+	for name, c := range map[string]struct {
+		vertexCount int
+		maxStates   int64
+		expected    solve.Engine
+	}{
+		"the trial succeeds":           {vertexCount: 10, expected: solve.States},
+		"the trial exceeds its work":   {vertexCount: 32, expected: solve.Tree},
+		"the trial exceeds its states": {vertexCount: 10, maxStates: 20, expected: solve.Tree},
+		"there is no trial":            {vertexCount: 300, expected: solve.Tree},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m := ctmc.Model{Graph: Must(chordal.NewRandomKTree(2, c.vertexCount, 1)), Rules: chordal.UniformRules()}
+			result := Must(solve.Exact(t.Context(), m, solve.Options{MaxStates: c.maxStates}))
+			assert.Equal(t, c.expected, result.Engine)
+			assert.Equal(t, c.expected == solve.Tree, result.States == nil)
+			assert.True(t, result.Uniform())
+		})
+	}
+}
+
+func newWeightedRhombus(side int, maxWeight uint32) ctmc.Model {
+	rng := rand.New(rand.NewPCG(1, 0))
+	m := ctmc.Model{Graph: Must(state.Rhombus(side, side))}
+	for range m.Graph.Len() {
+		m.Weights = append(m.Weights, 1+rng.Uint32N(maxWeight))
+	}
+	return m
+}
+
+func TestPlannerCountsTheCostOfWeights(t *testing.T) {
+	t.Run("small weights avoid a large generator", func(t *testing.T) {
+		assert.Equal(t, solve.Tree, solveTransient(newWeightedRhombus(7, 3), "1/10", transientOptions{}).Engine)
+	})
+	t.Run("large weights allow decimals but not fractions", func(t *testing.T) {
+		m, options := newWeightedRhombus(6, 1_000_000), solve.Options{MaxWork: 1e9}
+		_, err := solve.Exact(t.Context(), m, options)
+		require.ErrorContains(t, err, "is estimated at")
+		options.DecimalDigits = 6
+		assert.True(t, Must(solve.Exact(t.Context(), m, options)).IsApproximate)
+	})
+}
+
+func TestMaxWorkStopsAnEngineWithoutAnEstimate(t *testing.T) {
+	m := newWeightedRhombus(7, 1_000_000)
+	m.Rules = state.Printed()
+	_, err := solve.Exact(t.Context(), m, solve.Options{MaxWork: 1e7})
+	assert.ErrorContains(t, err, "the operation count of the states engine exceeds")
 }

@@ -77,7 +77,8 @@ func Transient(ctx context.Context, m ctmc.Model, options TransientOptions) (*Tr
 	}
 	request := solution.Request{
 		Options: options.Options, Times: options.Times, Quantiles: options.Quantiles,
-		ListsStates: options.States, DigitCount: cmp.Or(options.Digits, defaultTransientDigits),
+		SkipsSurvivors: options.SkipSurvivors,
+		ListsStates:    options.States, DigitCount: cmp.Or(options.Digits, defaultTransientDigits),
 	}
 	if options.ChoosesTimes {
 		request.Times = make([]*big.Rat, 1+cmp.Or(options.StepCount, maxRoundStepCount)) // for the estimates
@@ -192,6 +193,9 @@ func evaluateFormulas(
 			return nil, err
 		}
 		request.Times = request.ChooseTimes(convertToFloat(mean), convertToFloat(variance))
+	}
+	if request.SkipsSurvivors {
+		formulas.EvaluateSurvivors = nil
 	}
 	snapshots, err := formulas.EvaluateSnapshots(ctx, request)
 	if err != nil {

@@ -56,6 +56,8 @@ type TransientOptions struct {
 	Quantiles []*big.Rat // levels strictly between 0 and 1
 	States    bool       // give P_S(t) for every state
 
+	SkipSurvivors bool // leave [Snapshot.Survivors] nil, which saves most of the evaluation of formulas
+
 	// ChoosesTimes replaces Times by the range of [ChooseTimeRange], without a second solve. It
 	// has StepCount steps, or round ones if that is 0.
 	ChoosesTimes bool

@@ -329,3 +329,13 @@ func TestTransientStartsAfterHistory(t *testing.T) {
 		})
 	}
 }
+
+func TestSkipSurvivorsKeepsOtherValues(t *testing.T) {
+	m := ctmc.Model{Graph: NewCounterexampleGraph()}
+	for _, options := range []transientOptions{{}, {Method: solve.Formulas}, {Engine: solve.Tree}} {
+		expected := solveTransient(m, "1", options).Points[0]
+		require.NotNil(t, expected.Survivors)
+		expected.Survivors, options.SkipSurvivors = nil, true
+		assert.Equal(t, expected, solveTransient(m, "1", options).Points[0])
+	}
+}

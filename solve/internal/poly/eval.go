@@ -2,6 +2,7 @@ package poly
 
 import (
 	"math/big"
+	"math/bits"
 
 	"tggsolve/solve/internal/interval"
 )
@@ -38,13 +39,25 @@ func NewTimePoint(t *big.Rat, p interval.Precision) *TimePoint {
 // computeDecay returns e^(−rate·t).
 func (point *TimePoint) computeDecay(rate *big.Rat) interval.Interval {
 	key := newRateKey(rate)
-	if _, ok := point.decays[key]; ok {
-		return point.decays[key]
-	}
 	if key.text == "" { // a power is much faster than an exponential
-		point.decays[key] = point.Precision.Pow(point.x[1], key.integer)
-	} else {
+		return point.raiseDecay(key.integer)
+	}
+	if _, ok := point.decays[key]; !ok {
 		point.decays[key] = point.Precision.ExpNeg(new(big.Rat).Mul(rate, point.time))
+	}
+	return point.decays[key]
+}
+
+// raiseDecay returns e^(−kt). It splits off the lowest byte of k that is not 0, so that most rates cost one product.
+func (point *TimePoint) raiseDecay(k int64) interval.Interval {
+	key := rateKey{integer: k}
+	if decay, ok := point.decays[key]; ok {
+		return decay
+	}
+	if low := k & (0xff << (bits.TrailingZeros64(uint64(k)) &^ 7)); low != k {
+		point.decays[key] = point.Precision.Mul(point.raiseDecay(k-low), point.raiseDecay(low))
+	} else {
+		point.decays[key] = point.Precision.Pow(point.x[1], k)
 	}
 	return point.decays[key]
 }

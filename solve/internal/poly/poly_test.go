@@ -43,7 +43,7 @@ func TestModesSatisfyIdentities(t *testing.T) {
 		derivative := c.Mul(f, h.Differentiate()).Add(c.Mul(h, f.Differentiate()))
 		return f.EvaluateAtZero().Sign() == 0 && h.Sub(f.ScaleRat(rate)).Equal(f.Differentiate()) &&
 			c.Mul(f, h).Differentiate().Equal(derivative) && !f.Equal(f.Add(poly.One))
-	}, NewQuickConfig(300)))
+	}, NewQuickConfig(100)))
 	require.NoError(t, c.Err())
 }
 

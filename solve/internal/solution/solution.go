@@ -62,10 +62,11 @@ const MaxValues = 50_000_000
 // A Request says which transient values to compute.
 type Request struct {
 	ctmc.Options
-	Times       []*big.Rat
-	Quantiles   []*big.Rat // levels strictly between 0 and 1
-	ListsStates bool
-	DigitCount  int
+	Times          []*big.Rat
+	Quantiles      []*big.Rat // levels strictly between 0 and 1
+	ListsStates    bool
+	SkipsSurvivors bool
+	DigitCount     int
 
 	// ChooseTimes, if set, replaces Times by at most as many, once the moments of the absorption time are known.
 	ChooseTimes func(mean, variance float64) []*big.Rat

@@ -39,7 +39,7 @@ func findBranchFormulas(ctx context.Context, rates edgeRates, request solution.R
 	if len(request.Times) == 0 { // only a snapshot has the survivors
 		return result, s.calculator.Err()
 	}
-	if len(s.up) <= MaxVerticesForSurvivorDistribution {
+	if !request.SkipsSurvivors && len(s.up) <= MaxVerticesForSurvivorDistribution {
 		result.EvaluateSurvivors = s.prepareSurvivorDistribution(result.Finished)
 	}
 	result.MeanSurvivors, err = s.computeMeanSurvivors(ctx, workerCount)

@@ -59,6 +59,9 @@ func (s *solver) buildSnapshot(time int) (snapshot solution.Snapshot, massDefect
 			classValues[c.depth] = append(classValues[c.depth], s.roundEnclosure(e))
 		}
 	}
+	if s.request.SkipsSurvivors {
+		snapshot.Survivors = nil
+	}
 	snapshot.Finished = s.roundEnclosure(finished)
 	snapshot.NoLeader = s.roundEnclosure(noLeader)
 	snapshot.MeanSurvivors = s.roundEnclosure(meanSurvivors)

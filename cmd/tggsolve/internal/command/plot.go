@@ -198,6 +198,7 @@ func solveCurve(
 	}
 	options.Quantiles = nil
 	options.States = false
+	options.SkipSurvivors = true
 	options.Digits = curveDigits
 	result, err := solve.Transient(ctx, m, options)
 	if err != nil {
