@@ -4,7 +4,7 @@ package ranked
 type Number interface{ uint64 | float64 }
 
 // MaxNarrowWidth is the width up to which [AddInflows] is fast, from BenchmarkStates.
-const MaxNarrowWidth = 16
+const MaxNarrowWidth = 8
 
 // AddInflows adds Σ rate·value(source) over the arcs into each state of b. A value has width
 // components. sums has one for each state of b, and previous for each of the previous layer.
