@@ -102,8 +102,8 @@ func (h *hasher) buildPartition(worker, i int) error {
 	b := &h.builders[worker]
 	b.buildBlock(h.targets[i].inflows)
 	arcCapacity := float64(len(b.entries) * b.rowWidth)
-	err := cmp.Or(b.err, graph.CheckLimit(graph.Size, "a block's arc count", graph.ExactAmount, arcCapacity, maxBlockArcs))
-	if err != nil {
+	limitErr := graph.CheckLimit(graph.Size, "a block's arc count", graph.ExactAmount, arcCapacity, maxBlockArcs)
+	if err := cmp.Or(b.err, limitErr); err != nil {
 		return err
 	}
 	block := &h.blocks[i]

@@ -148,7 +148,8 @@ func (x *columnIndex) listMoves(cache *moveCache, column uint32) []move {
 				if isNew {
 					x.depths = append(x.depths, x.depths[column]+1)
 				}
-				cache.moves = append(growGeometrically(cache.moves, 1), move{column: uint32(successor), rate: removal.rate})
+				m := move{column: uint32(successor), rate: removal.rate}
+				cache.moves = append(growGeometrically(cache.moves, 1), m)
 			}
 		}
 		s.end = uint32(len(cache.moves))

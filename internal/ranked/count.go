@@ -11,6 +11,10 @@ import (
 // lower bound is at most maxBoundPastLimit, and it needs at most maxStepsPastLimit steps.
 const maxBoundPastLimit, maxStepsPastLimit = 2e8, 1 << 21
 
+// maxVerticesForLayerCount bounds the quadratic count of the subtrees in each layer. A larger
+// tree is within the limit on states only if it is thin, and then so are its layers.
+const maxVerticesForLayerCount = 2000
+
 var errOverCountLimit = errors.New("the state count exceeds its limit")
 
 // A Count is the size of a chain, or a lower bound on its states.
@@ -38,8 +42,11 @@ func (e *Enumerator) CountStates(maxStates int64) (Count, error) {
 		if !transitions.IsInt64() || states.Int64() > maxStates {
 			return Count{States: min(maxStates, math.MaxInt64-1) + 1}, nil
 		}
-		// There are at least n²/2 states, so this quadratic count takes less time than they do.
-		return newExactCount(Size{States: states.Int64(), Transitions: transitions.Int64()}, tree.CountSubtreesBySize()), nil
+		size := Size{States: states.Int64(), Transitions: transitions.Int64()}
+		if len(tree.Order) > maxVerticesForLayerCount {
+			return newExactCount(size, nil), nil
+		}
+		return newExactCount(size, tree.CountSubtreesBySize()), nil
 	}
 	threshold := max(float64(maxStates), maxBoundPastLimit)
 	if bound := e.rule.computeLowerBound(threshold); bound > threshold {

@@ -19,7 +19,8 @@ type cut struct {
 
 func (c *cut) assign(rule *leafRule, columnVertices []int32) {
 	vertexCount := len(rule.Tree.Order)
-	for _, set := range [...]*graph.Set{&c.rowPart, &c.columnPart, &c.boundary, &c.innerColumnVertices, &c.contextMask} {
+	sets := [...]*graph.Set{&c.rowPart, &c.columnPart, &c.boundary, &c.innerColumnVertices, &c.contextMask}
+	for _, set := range sets {
 		*set = resetSlice(*set, (vertexCount+63)/64)
 	}
 	for v := range vertexCount {

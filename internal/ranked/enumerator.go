@@ -98,6 +98,7 @@ func (e *Enumerator) recordStep() bool {
 }
 
 func (e *Enumerator) checkLimits() error {
+	const quantity = "the memory for the index of the states"
 	const operationsPerStep, operationsPerWord = 100, 2
 	if e.countLimit > 0 && e.stepCount > maxStepsPastLimit && e.countKnownStates() > e.countLimit {
 		return errOverCountLimit
@@ -111,7 +112,7 @@ func (e *Enumerator) checkLimits() error {
 	}
 	return cmp.Or(
 		work.Charge(e.ctx, float64(stepsPerCheck*(operationsPerStep+operationsPerWord*len(e.cut.rowPart)))),
-		memory.CheckLimit("the memory for the index of the states", graph.LowerBound, float64(byteCount), e.MemoryLimit))
+		memory.CheckLimit(quantity, graph.LowerBound, float64(byteCount), e.MemoryLimit))
 }
 
 // Size returns the size of the chain, after its last layer.
@@ -141,7 +142,8 @@ func (e *Enumerator) NextLayer() (layer Summary, _ []Block, _ error) {
 				continue
 			}
 			e.segments = append(growGeometrically(e.segments, 1), segment{
-				row: r, rowDepth: int32(rowDepth), rowIndex: int32(i), start: uint32(layer.StateCount), count: uint32(count),
+				row: r, rowDepth: int32(rowDepth), rowIndex: int32(i),
+				start: uint32(layer.StateCount), count: uint32(count),
 			})
 			layer.StateCount += count
 			layer.ArcCount += int64(len(r.class.link.byDepth[e.depth-rowDepth]) + count*int(r.inflowCount))
@@ -149,13 +151,19 @@ func (e *Enumerator) NextLayer() (layer Summary, _ []Block, _ error) {
 			layer.MaxRateSum = max(layer.MaxRateSum, r.maxRateSum)
 		}
 	}
+	e.groupSegments()
+	return layer, e.blocks, nil
+}
+
+// groupSegments divides the segments among blocks.
+func (e *Enumerator) groupSegments() {
 	first := 0
 	for i, s := range e.segments {
 		start := e.segments[first].start
 		if count := s.start + s.count - start; count >= targetBlockLength || i == len(e.segments)-1 {
-			e.blocks = append(e.blocks, Block{Start: int(start), Len: int(count), e: e, segments: e.segments[first : i+1]})
+			b := Block{Start: int(start), Len: int(count), e: e, segments: e.segments[first : i+1]}
+			e.blocks = append(e.blocks, b)
 			first = i + 1
 		}
 	}
-	return layer, e.blocks, nil
 }

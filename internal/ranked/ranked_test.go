@@ -144,7 +144,9 @@ func TestEveryCutGivesTheSameChain(t *testing.T) {
 }
 
 func TestCutSuitsTheShape(t *testing.T) {
-	countColumnVertices := func(g graph.Graph, rules graph.RuleSet) int { return len(chooseColumnPart(newElection(g, rules))) }
+	countColumnVertices := func(g graph.Graph, rules graph.RuleSet) int {
+		return len(chooseColumnPart(newElection(g, rules)))
+	}
 	assert.Zero(t, countColumnVertices(must(state.Path(5000)), state.Completed()), "a path")
 	assert.InDelta(t, 12, countColumnVertices(must(tree.NewStar(25)), tree.Rules()), 2, "a star")
 	assert.InDelta(t, 32, countColumnVertices(must(state.Rhombus(8, 8)), state.Completed()), 8, "a rhombus")

@@ -31,7 +31,10 @@ type Batch struct {
 
 // NewBatch returns a batch with an empty cache.
 func NewBatch() *Batch {
-	b := &Batch{sweep: newSweep(context.Background(), nil, ctmc.Options{Workers: 1}), pool: intern.NewPool[*big.Rat](ratHasher{})}
+	b := &Batch{
+		sweep: newSweep(context.Background(), nil, ctmc.Options{Workers: 1}),
+		pool:  intern.NewPool[*big.Rat](ratHasher{}),
+	}
 	b.table.maxArcRate = math.MaxUint32
 	b.table.reset(0)
 	return b

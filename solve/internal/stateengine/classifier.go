@@ -63,7 +63,8 @@ func (c *classifier) listSignatures(layer *enumerator.Layer) ([]signature, error
 	if err := resizeValues(c.sweep, &c.stateLabels, layer.StateCount, 1, 8*len(c.sources)); err != nil {
 		return nil, err
 	}
-	if err := layer.VisitBlocks(c.sweep.ctx, operationsPerClassifiedArc*float64(layer.ArcCount), c.labelBlock); err != nil {
+	operations := operationsPerClassifiedArc * float64(layer.ArcCount)
+	if err := layer.VisitBlocks(c.sweep.ctx, operations, c.labelBlock); err != nil {
 		return nil, err
 	}
 	c.labels = c.labels[:0]

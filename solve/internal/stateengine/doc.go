@@ -14,5 +14,5 @@
 //
 // In an absorbing state the sweeps keep the two sums instead, which are the
 // probability of that state and its contribution to the mean absorption time E[T].
-// E[T²] is twice the sum of τ₁ over the transient states.
+// E[T²] is twice the sum of τ₁ over the transient states. Only the moments need τ₁, so it is optional.
 package stateengine

@@ -83,7 +83,8 @@ func (e enclosure) scale(factor int64) enclosure {
 // determineDigits reports whether all the values in each enclosure have the same rounding.
 // That includes the deviation, whose positive lower bound proves that the election is not uniform.
 func (all *enclosures) determineDigits(digitCount int) bool {
-	list := slices.Concat([]enclosure{all.noLeader, encloseDeviation(all.probabilities)}, all.moments, all.probabilities)
+	deviation := encloseDeviation(all.probabilities)
+	list := slices.Concat([]enclosure{all.noLeader, deviation}, all.moments, all.probabilities)
 	return !slices.ContainsFunc(list, func(e enclosure) bool {
 		return e.lo.Sign() < 0 || numeral.RoundRat(e.lo, digitCount) != numeral.RoundRat(e.hi, digitCount)
 	})

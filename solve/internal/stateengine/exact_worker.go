@@ -54,7 +54,8 @@ func (w *exactWorker) setDivisor(integral int, exitRate uint32, d divisor) {
 		*first = division{divisor: d, exitRate: exitRate, label: label, factor: uint64(dividend) / d.value()}
 		d = w.format.newDivisor(dividend)
 	}
-	*second = division{divisor: d, exitRate: exitRate, label: label, factor: first.factor * (uint64(dividend) / d.value())}
+	factor := first.factor * (uint64(dividend) / d.value())
+	*second = division{divisor: d, exitRate: exitRate, label: label, factor: factor}
 	w.factors = append(w.factors, [2]uint64{first.factor, second.factor})
 	w.hasAbsorbing = w.hasAbsorbing || exitRate == 0
 }

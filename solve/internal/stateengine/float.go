@@ -101,7 +101,8 @@ func (s *floatSweep) visitLayer(layer *enumerator.Layer) error {
 	if err := resizeValues(&s.sweep, &s.current, layer.StateCount, width, 8*len(s.previous)); err != nil {
 		return err
 	}
-	err := layer.VisitBlocks(s.ctx, float64(width)*float64(layer.ArcCount), func(worker int, b *enumerator.Block) error {
+	operations := s.enumerator.OperationsPerTransition * float64(layer.ArcCount)
+	err := layer.VisitBlocks(s.ctx, operations, func(worker int, b *enumerator.Block) error {
 		values := s.current[b.Start*width:][:b.Len()*width]
 		clear(values)
 		if s.previous == nil {

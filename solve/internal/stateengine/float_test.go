@@ -18,9 +18,9 @@ func newPathModel(vertexCount int) ctmc.Model {
 	return ctmc.Model{Graph: Must(state.Path(vertexCount)), Rate: graph.ConstantRate}
 }
 
-func assertEncloses(t *testing.T, e enclosure, exact *big.Rat) bool {
+func assertEncloses(t *testing.T, e enclosure, exact *big.Rat) {
 	t.Helper()
-	return assert.True(t, e.lo.Cmp(exact) <= 0 && exact.Cmp(e.hi) <= 0, "%v is outside [%v, %v]", exact, e.lo, e.hi)
+	assert.True(t, e.lo.Cmp(exact) <= 0 && exact.Cmp(e.hi) <= 0, "%v is outside [%v, %v]", exact, e.lo, e.hi)
 }
 
 func TestEnclosuresContainExactValues(t *testing.T) {
@@ -50,7 +50,8 @@ func TestEnclosuresContainExactValues(t *testing.T) {
 	})
 	t.Run("a probability that underflows", func(t *testing.T) {
 		const vertexCount = 1100 // an end is elected with probability 2^(1 − vertexCount)
-		result, bounds, err := newFloatSweep(t.Context(), Must(newPathModel(vertexCount).Compile()), ctmc.Options{}, true).solve()
+		election := Must(newPathModel(vertexCount).Compile())
+		result, bounds, err := newFloatSweep(t.Context(), election, ctmc.Options{}, true).solve()
 		require.NoError(t, err)
 		require.Zero(t, result.Probabilities[0].Sign())
 		assertEncloses(t, bounds.probabilities[0], computePowerOfHalf(vertexCount-1))
@@ -74,7 +75,8 @@ func TestRadiusFollowsItsDerivation(t *testing.T) {
 				radius.Add(radius, computePowerOfHalf(900))
 				return new(big.Rat).Sub(x, radius), new(big.Rat).Add(x, radius)
 			}
-			assert.Equal(t, FormatRats(enclose(big.NewRat(3, 8))), FormatRats(bounds.probabilities[2].lo, bounds.probabilities[2].hi))
+			middle := bounds.probabilities[2]
+			assert.Equal(t, FormatRats(enclose(big.NewRat(3, 8))), FormatRats(middle.lo, middle.hi))
 
 			// The duration is the sum of four exponentials of rate 2, so E[T] = 2 and E[T²] = 5.
 			meanLo, meanHi := enclose(big.NewRat(2, 1))
@@ -102,7 +104,8 @@ func TestApproximationDeclinesWhatItCannotCertify(t *testing.T) {
 		"uniform":                    {model: ctmc.Model{Graph: NewCounterexampleGraph()}, digitCount: 4},
 	} {
 		t.Run(name, func(t *testing.T) {
-			result := Must(SolveApproximately(t.Context(), Must(c.model.Compile()), ctmc.Options{}, false, c.digitCount))
+			election := Must(c.model.Compile())
+			result := Must(SolveApproximately(t.Context(), election, ctmc.Options{}, false, c.digitCount))
 			assert.Equal(t, c.isCertified, result != nil)
 		})
 	}

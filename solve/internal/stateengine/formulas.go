@@ -130,7 +130,7 @@ func (s *formulaSweep) visitLayer(layer *enumerator.Layer) error {
 	pool := intern.NewPool[poly.Poly](poly.Hasher{})
 	classes := make([]class, len(signatures))
 	for i, summand := range summands {
-		classes[i] = class(pool.Intern(summand.Poly))
+		classes[i] = pool.Intern(summand.Poly)
 		if signatures[i].exitRate == 0 && layer.SurvivorCount > 1 {
 			s.noLeader = append(s.noLeader, summand)
 		}

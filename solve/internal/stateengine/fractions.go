@@ -120,7 +120,8 @@ func (s *fractionSweep) evaluateState(b *enumerator.Block, i int) integrals {
 
 func (s *fractionSweep) visitLayer(layer *enumerator.Layer) error {
 	values := make([]integrals, layer.StateCount)
-	err := layer.VisitBlocks(s.ctx, operationsPerFractionArc*float64(layer.ArcCount), func(_ int, b *enumerator.Block) error {
+	operations := operationsPerFractionArc * float64(layer.ArcCount)
+	err := layer.VisitBlocks(s.ctx, operations, func(_ int, b *enumerator.Block) error {
 		return s.evaluateBlock(b, values[b.Start:])
 	})
 	if err != nil {

@@ -20,7 +20,8 @@ func (f limbFormat) mask() uint64 { return 1<<(f.limbBits&63) - 1 }
 
 // load sets z to x, which has no pending carries, and returns z.
 func (f limbFormat) load(z *big.Int, x []uint64) *big.Int {
-	words := append(z.Bits()[:0], make([]big.Word, 2+uint(len(x))*f.limbBits/64)...)
+	words := z.Bits()
+	words = append(words[:0], make([]big.Word, 2+uint(len(x))*f.limbBits/64)...)
 	for i, limb := range x {
 		position := uint(i) * f.limbBits
 		words[position/64] |= big.Word(limb << (position % 64))
@@ -132,7 +133,10 @@ func (f limbFormat) newDivisor(d uint32) divisor {
 		inverse *= 2 - odd*inverse
 	}
 	shift := min(uint(bits.TrailingZeros32(d)), f.limbBits)
-	return divisor{odd: odd, inverse: inverse, shift: shift, lowMask: 1<<shift - 1, lowWeight: 1 << (f.limbBits - shift)}
+	return divisor{
+		odd: odd, inverse: inverse, shift: shift,
+		lowMask: 1<<shift - 1, lowWeight: 1 << (f.limbBits - shift),
+	}
 }
 
 func (d *divisor) value() uint64 { return d.odd << d.shift }

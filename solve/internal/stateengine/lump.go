@@ -113,7 +113,7 @@ func (s *lumpingSweep) visitLayer(layer *enumerator.Layer) error {
 		return err
 	}
 	s.chain.InitialSurvivorCount = max(s.chain.InitialSurvivorCount, layer.SurvivorCount)
-	s.classifier.assignClasses(func(index uint32) class { return class(index) })
+	s.classifier.assignClasses(func(index uint32) class { return index })
 	if s.request.ListsStates {
 		for b, i := range layer.IterateStates() {
 			s.chain.ListedStates = append(s.chain.ListedStates, b.State(i))

@@ -40,7 +40,9 @@ func (s *signatureSweep) decodeRate(rate uint32) graph.Fraction {
 }
 
 // runAtAnyRates calls run with a time scale that makes every rate a word or, if there is none, with hasFractions.
-func runAtAnyRates[R any](election *graph.Election, run func(e *graph.Election, hasFractions bool) (R, error)) (R, error) {
+func runAtAnyRates[R any](
+	election *graph.Election, run func(e *graph.Election, hasFractions bool) (R, error),
+) (R, error) {
 	result, err := enumerator.RunWithTimeScale(election, func(e *graph.Election) (R, error) { return run(e, false) })
 	if errors.Is(err, enumerator.ErrRatesExceedWords) {
 		return run(election, true)
