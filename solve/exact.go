@@ -61,7 +61,7 @@ func Exact(ctx context.Context, m ctmc.Model, options Options) (*Result, error) 
 	if err := options.validate(); err != nil {
 		return nil, err
 	}
-	p, err := newProblem(m, options.Options, options.Engine)
+	p, err := newProblem(ctx, m, options.Options, options.Engine)
 	if err != nil {
 		return nil, err
 	}
@@ -77,10 +77,10 @@ func (p *problem) listExactPlans(options Options) (plans []plan[*Result]) {
 		// A uniform election is always solved exactly, so floating point would be wasted on it.
 		triesFloats := options.DecimalDigits > 0 && options.DecimalDigits <= stateengine.MaxApproximateDigits &&
 			!(p.hasSize && treeengine.ExpectsSparseFormulas(p.election))
-		exactOperations := p.estimateExactSweep(options.SkipMoments)
-		states := p.newStatePlan[*Result](exactOperations, options.MaxWork)
+		exactOperations, exactBytes := p.estimateExactSweep(options.SkipMoments)
+		states := p.newStatePlan[*Result](exactOperations, exactBytes, options.MaxWork)
 		if triesFloats {
-			states = p.newStatePlan[*Result](floatOperations, options.MaxWork)
+			states = p.newStatePlan[*Result](floatOperations, 0, options.MaxWork)
 		}
 		states.run = func(ctx context.Context, budget float64) (*Result, error) {
 			solveInWords := func(e *graph.Election) (absorption *solution.Absorption, err error) {

@@ -2,6 +2,7 @@ package solve
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -34,15 +35,12 @@ func (e Engine) String() string { return enum.Format(e, "auto", "states", "tree"
 // ErrNotLeafRemoval is the reason why the tree engine rejects a model.
 var ErrNotLeafRemoval = errors.New("the tree engine needs leaf removal on a spanning tree, or a built-in rule set for chordal graphs")
 
-// The default limits on estimated operations, each of about a nanosecond.
-const (
-	maxFormulaWork = 3e11 // of the tree engine, and of formulas for the states
-	maxStateWork   = 2e12
-)
+// defaultMaxWork is the default limit on the operations of one engine, which is some minutes.
+const defaultMaxWork = 3e11
 
 // The costs of the states engine for each transition under leaf removal, from BenchmarkStates and BenchmarkODE.
 const (
-	floatOperations   = 4
+	floatOperations   = 3
 	lumpingOperations = 15
 	// unlumpedOperations is for storing a transition and for the shortest series, where few states are alike.
 	unlumpedOperations = 150
@@ -59,7 +57,7 @@ type problem struct {
 	stateCount, transitionCount float64
 }
 
-func newProblem(m ctmc.Model, options ctmc.Options, engine Engine) (*problem, error) {
+func newProblem(ctx context.Context, m ctmc.Model, options ctmc.Options, engine Engine) (*problem, error) {
 	if engine > Tree {
 		return nil, fmt.Errorf("invalid engine %v", engine)
 	}
@@ -68,13 +66,22 @@ func newProblem(m ctmc.Model, options ctmc.Options, engine Engine) (*problem, er
 		return nil, err
 	}
 	p := &problem{election: election, options: options, engine: engine}
+	if engine == Tree && !p.allowsTree() {
+		return nil, fmt.Errorf("%w, but the class of the rule set %q on this graph is %v",
+			ErrNotLeafRemoval, election.RulesName, election.Class)
+	}
 	p.size, p.hasSize = ctmc.PredictSize(election)
+	if election.Class == graph.PartialLeafRemoval && p.hasUnequalBranches() {
+		// The arithmetic can then cost far more than the states, so a count is worth its time.
+		size, err := enumerator.New(enumerator.Options(options)).CountStates(ctx, election)
+		if err != nil {
+			return nil, err
+		}
+		p.size, p.hasSize = ctmc.Size(size), true
+	}
 	if p.hasSize {
 		p.stateCount, _ = p.size.States.Float64()
 		p.transitionCount, _ = p.size.Transitions.Float64()
-	} else if engine == Tree && election.Twins == nil {
-		return nil, fmt.Errorf("%w, but the class of the rule set %q on this graph is %v",
-			ErrNotLeafRemoval, election.RulesName, election.Class)
 	}
 	return p, nil
 }
@@ -82,29 +89,33 @@ func newProblem(m ctmc.Model, options ctmc.Options, engine Engine) (*problem, er
 func (p *problem) allowsStates() bool { return p.engine != Tree }
 
 func (p *problem) allowsTree() bool {
-	return p.engine != States && (p.hasSize || p.election.Twins != nil)
+	return p.engine != States && (p.election.Class == graph.LeafRemoval || p.election.Twins != nil)
 }
 
 // newStatePlan returns a plan, without its function, that enumerates the chain
 // and spends perTransition operations. A maxWork of 0 selects the default.
-func (p *problem) newStatePlan[R any](perTransition, maxWork float64) plan[R] {
+func (p *problem) newStatePlan[R any](perTransition, bytes, maxWork float64) plan[R] {
 	result := plan[R]{engine: States, operations: math.Inf(1), maxWork: maxWork, enumerates: true}
 	maxStates := cmp.Or(max(p.options.MaxStates, 0), ctmc.DefaultMaxStates)
 	if maxWork == 0 { // a user who raises the limit on states accepts their work
-		result.maxWork = maxStateWork * max(1, float64(maxStates)/ctmc.DefaultMaxStates)
+		result.maxWork = defaultMaxWork * max(1, float64(maxStates)/ctmc.DefaultMaxStates)
 	}
 	if !p.hasSize {
 		return result
 	}
 	result.operations = p.transitionCount * perTransition
+	const thinOutDegree, operationsPerThinState, operationsPerVertex = 3, 80, 0.25
+	if p.transitionCount < thinOutDegree*p.stateCount { // the rows of a path-like tree have few states, and many vertices
+		result.operations += p.stateCount * (operationsPerThinState + operationsPerVertex*float64(p.election.Graph.Len()))
+	}
 	result.limitErr = enumerator.CheckStateCount(p.size.States, graph.ExactAmount, maxStates)
-	result.checkEstimate(0, p.options)
+	result.checkEstimate(bytes, p.options)
 	return result
 }
 
 // newTreePlan returns a plan without its function.
 func (p *problem) newTreePlan[R any](cost treeengine.Cost, maxWork float64) plan[R] {
-	result := plan[R]{engine: Tree, operations: cost.Operations, maxWork: cmp.Or(maxWork, maxFormulaWork)}
+	result := plan[R]{engine: Tree, operations: cost.Operations, maxWork: cmp.Or(maxWork, defaultMaxWork)}
 	result.checkEstimate(cost.Bytes, p.options)
 	return result
 }
@@ -132,12 +143,13 @@ func (p *problem) hasUnequalBranches() bool {
 	return !p.election.HasUnitWeights() && p.election.Rate != graph.ConstantRate
 }
 
-// estimateExactSweep returns the operations of the exact sweep for each transition. The denominator gains
-// about two bits a layer for each doubling of the mean out-degree, and a factor for each distinct exit rate.
-func (p *problem) estimateExactSweep(skipsMoments bool) float64 {
+// estimateExactSweep returns the operations of the exact sweep for each transition, and its memory.
+// The denominator gains about two bits a layer for each doubling of the mean out-degree,
+// and a factor for each distinct exit rate.
+func (p *problem) estimateExactSweep(skipsMoments bool) (operations, bytes float64) {
 	const sparseBitsPerLayer, operationsPerWord = 1.5, 1.2
 	if !p.hasSize || math.IsInf(p.transitionCount, 1) || p.transitionCount == 0 {
-		return floatOperations
+		return floatOperations, 0
 	}
 	layerCount, outDegree := float64(p.election.Graph.Len()), p.transitionCount/p.stateCount
 	bitCount := layerCount * sparseBitsPerLayer
@@ -150,7 +162,10 @@ func (p *problem) estimateExactSweep(skipsMoments bool) float64 {
 	if !skipsMoments {
 		wordCount *= 2
 	}
-	return floatOperations + wordCount*(operationsPerWord+rescaling)
+	if p.hasUnequalBranches() { // two layers of the mean size, which is a fraction of the greatest
+		bytes = 2 * p.stateCount / layerCount * 8 * wordCount
+	}
+	return floatOperations + wordCount*(operationsPerWord+rescaling), bytes
 }
 
 // estimateODE returns the operations of uniformization for each transition. The
@@ -169,7 +184,7 @@ func (p *problem) estimateFormulaSweep() float64 {
 	}
 	unsolvedFraction := 0.1 // of the transitions, that lead to a formula not yet solved
 	if p.hasUnequalBranches() {
-		unsolvedFraction = 1
+		unsolvedFraction = 2 // a sum and a solution
 	}
 	return lumpingOperations + unsolvedFraction*treeengine.EstimateStateFormula(p.election, p.stateCount).EstimatePass()
 }

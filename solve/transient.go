@@ -71,7 +71,7 @@ func Transient(ctx context.Context, m ctmc.Model, options TransientOptions) (*Tr
 	if err := options.validate(); err != nil {
 		return nil, err
 	}
-	p, err := newProblem(m, options.Options, options.Engine)
+	p, err := newProblem(ctx, m, options.Options, options.Engine)
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +100,7 @@ func Transient(ctx context.Context, m ctmc.Model, options TransientOptions) (*Tr
 		plans = append(plans, p.newODEPlan(request, cmp.Or(options.Tolerance, DefaultTolerance)))
 	}
 	if options.Method != ODE {
-		plans = append(plans, p.listFormulaPlans(request, maxFormulaWork)...)
+		plans = append(plans, p.listFormulaPlans(request, defaultMaxWork)...)
 	}
 	result, err := runPlans(ctx, options.Options, p.addTrial(plans))
 	if err == nil && options.States {
@@ -134,9 +134,9 @@ func Transient(ctx context.Context, m ctmc.Model, options TransientOptions) (*Tr
 }
 
 func (p *problem) newODEPlan(request solution.Request, tolerance float64) plan[*TransientResult] {
-	ode := p.newStatePlan[*TransientResult](p.estimateODE(), 0)
+	ode := p.newStatePlan[*TransientResult](p.estimateODE(), 0, 0)
 	ode.run = func(ctx context.Context, budget float64) (*TransientResult, error) {
-		r, err := uniformization.Solve(ctx, p.election, request, tolerance, min(budget, maxStateWork))
+		r, err := uniformization.Solve(ctx, p.election, request, tolerance, min(budget, defaultMaxWork))
 		if err != nil {
 			return nil, err
 		}
@@ -157,7 +157,7 @@ func (p *problem) newODEPlan(request solution.Request, tolerance float64) plan[*
 
 func (p *problem) listFormulaPlans(request solution.Request, maxWork float64) (plans []plan[*TransientResult]) {
 	if p.allowsStates() {
-		states := p.newStatePlan[*TransientResult](p.estimateFormulaSweep(), maxWork)
+		states := p.newStatePlan[*TransientResult](p.estimateFormulaSweep(), 0, maxWork)
 		states.run = func(ctx context.Context, _ float64) (*TransientResult, error) {
 			formulas, err := stateengine.FindFormulas(ctx, p.election, request)
 			if err != nil {

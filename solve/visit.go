@@ -82,6 +82,6 @@ func VisitStateFormulas(
 	}
 	ctx, stopMonitor := options.StartMonitor(ctx)
 	defer stopMonitor()
-	ctx = work.WithLimit(ctx, "the operation count of the formulas", maxFormulaWork)
+	ctx = work.WithLimit(ctx, "the operation count of the formulas", defaultMaxWork)
 	return stateengine.VisitFormulas(ctx, election, options, visit)
 }

@@ -20,6 +20,8 @@ type formulaSweep struct {
 	calculator *poly.Calculator
 	visit      func(graph.State, poly.Poly) error
 
+	sumsLayers bool // only a snapshot has the survivors
+
 	formulas            []poly.Poly       // by class
 	layerSums, noLeader []poly.ScaledPoly // the coefficient of a layer's sum is its survivor count
 }
@@ -72,6 +74,7 @@ func sweepFormulas(
 		}
 	}
 	s := newFormulaSweep(ctx, election, hasFractions, request.Options, listState)
+	s.sumsLayers = len(request.Times) > 0
 	size, err := s.run(s.visitLayer)
 	if err != nil {
 		return nil, err
@@ -137,8 +140,10 @@ func (s *formulaSweep) visitLayer(layer *enumerator.Layer) error {
 	}
 	s.formulas = slices.Clip(pool.Values)
 	s.classifier.assignClasses(func(index uint32) class { return classes[index] })
-	layerSum := poly.ScaledPoly{Coefficient: int64(layer.SurvivorCount), Poly: s.calculator.Sum(summands...)}
-	s.layerSums = append(s.layerSums, layerSum)
+	if s.sumsLayers {
+		layerSum := poly.ScaledPoly{Coefficient: int64(layer.SurvivorCount), Poly: s.calculator.Sum(summands...)}
+		s.layerSums = append(s.layerSums, layerSum)
+	}
 	if s.visit == nil {
 		return nil
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/big"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -142,7 +141,6 @@ func (r *transientCommand) buildOptions() (solve.TransientOptions, error) {
 	}
 	if r.isFormulaOnly {
 		options.Method = solve.Formulas
-		options.Times = []*big.Rat{new(big.Rat)}
 		return options, nil
 	}
 	err := graph.CheckLimit(graph.Size, "the step count", graph.ExactAmount, float64(r.stepCount), maxStepCount)
