@@ -74,51 +74,61 @@ func Exact(ctx context.Context, m ctmc.Model, options Options) (*Result, error) 
 
 func (p *problem) listExactPlans(options Options) (plans []plan[*Result]) {
 	if p.allowsStates() {
-		// A uniform election is always solved exactly, so floating point would be wasted on it.
-		triesFloats := options.DecimalDigits > 0 && options.DecimalDigits <= stateengine.MaxApproximateDigits &&
-			!(p.hasSize && treeengine.ExpectsSparseFormulas(p.election))
-		exactOperations, exactBytes := p.estimateExactSweep(options.SkipMoments)
-		states := p.newStatePlan[*Result](exactOperations, exactBytes, options.MaxWork)
-		if triesFloats {
-			states = p.newStatePlan[*Result](floatOperations, 0, options.MaxWork)
-		}
-		states.run = func(ctx context.Context, budget float64) (*Result, error) {
-			solveInWords := func(e *graph.Election) (absorption *solution.Absorption, err error) {
-				if triesFloats {
-					absorption, err = stateengine.SolveApproximately(ctx, e, p.options, options.SkipMoments, options.DecimalDigits)
-				}
+		plans = append(plans, p.newExactStatePlan(options))
+	}
+	if p.allowsTree() {
+		plans = append(plans, p.newExactTreePlan(options))
+	}
+	return plans
+}
+
+func (p *problem) newExactStatePlan(options Options) plan[*Result] {
+	// Only the exact sweep can show that an election is uniform, so floating point would be wasted on one.
+	expectsUniform := p.hasSize && treeengine.ExpectsSparseFormulas(p.election)
+	digitCount, skipsMoments := options.DecimalDigits, options.SkipMoments
+	triesFloats := digitCount > 0 && digitCount <= stateengine.MaxApproximateDigits && !expectsUniform
+	exactOperations, exactBytes := p.estimateExactSweep(skipsMoments)
+	states := p.newStatePlan[*Result](exactOperations, exactBytes, options.MaxWork)
+	if triesFloats {
+		states = p.newStatePlan[*Result](floatOperations, 0, options.MaxWork)
+	}
+	states.run = func(ctx context.Context, budget float64) (*Result, error) {
+		solveInWords := func(e *graph.Election) (*solution.Absorption, error) {
+			if triesFloats {
+				absorption, err := stateengine.SolveApproximately(ctx, e, p.options, skipsMoments, digitCount)
 				if absorption != nil || err != nil {
 					return absorption, err
 				}
-				operations := p.transitionCount * exactOperations
-				if err := graph.CheckLimit(graph.Work, states.describeWork(), graph.Estimate, operations, budget); err != nil {
-					return nil, err
-				}
-				return stateengine.SolveExactly(ctx, e, p.options, options.SkipMoments, nil)
 			}
-			absorption, err := stateengine.SolveAtAnyRates(ctx, p.election, p.options, options.SkipMoments, solveInWords)
+			operations, limit := p.transitionCount*exactOperations, min(budget, states.maxWork)
+			err := graph.CheckLimit(graph.Work, states.describeWork(), graph.Estimate, operations, limit)
 			if err != nil {
 				return nil, err
 			}
-			return newResult(ctx, States, absorption, p.options)
+			return stateengine.SolveExactly(ctx, e, p.options, skipsMoments, nil)
 		}
-		plans = append(plans, states)
-	}
-	if p.allowsTree() {
-		tree := p.newTreePlan[*Result](treeengine.EstimateExactCost(p.election), options.MaxWork)
-		tree.run = func(ctx context.Context, _ float64) (*Result, error) {
-			moments := treeengine.MomentOptions{IsSkipped: options.SkipMoments}
-			if p.election.Graph.Len() > MaxVerticesForExactMoments && !options.ExactMoments {
-				moments.DigitCount = cmp.Or(options.Digits, options.DecimalDigits, DefaultMomentDigits)
-			}
-			absorption, err := treeengine.SolveExactly(ctx, p.election, p.options, moments)
-			if err != nil {
-				return nil, err
-			}
-			absorption.Size = p.size
-			return newResult(ctx, Tree, absorption, p.options)
+		absorption, err := stateengine.SolveAtAnyRates(ctx, p.election, p.options, skipsMoments, solveInWords)
+		if err != nil {
+			return nil, err
 		}
-		plans = append(plans, tree)
+		return newResult(ctx, States, absorption, p.options)
 	}
-	return plans
+	return states
+}
+
+func (p *problem) newExactTreePlan(options Options) plan[*Result] {
+	moments := treeengine.MomentOptions{IsSkipped: options.SkipMoments}
+	if p.election.Graph.Len() > MaxVerticesForExactMoments && !options.ExactMoments {
+		moments.DigitCount = cmp.Or(options.Digits, options.DecimalDigits, DefaultMomentDigits)
+	}
+	tree := p.newTreePlan[*Result](treeengine.EstimateExactCost(p.election), options.MaxWork)
+	tree.run = func(ctx context.Context, _ float64) (*Result, error) {
+		absorption, err := treeengine.SolveExactly(ctx, p.election, p.options, moments)
+		if err != nil {
+			return nil, err
+		}
+		absorption.Size = p.size
+		return newResult(ctx, Tree, absorption, p.options)
+	}
+	return tree
 }

@@ -33,7 +33,8 @@ const (
 func (e Engine) String() string { return enum.Format(e, "auto", "states", "tree") }
 
 // ErrNotLeafRemoval is the reason why the tree engine rejects a model.
-var ErrNotLeafRemoval = errors.New("the tree engine needs leaf removal on a spanning tree, or a built-in rule set for chordal graphs")
+var ErrNotLeafRemoval = errors.New(
+	"the tree engine needs leaf removal on a spanning tree, or a built-in rule set for chordal graphs")
 
 // defaultMaxWork is the default limit on the operations of one engine, which is some minutes.
 const defaultMaxWork = 3e11
@@ -105,8 +106,9 @@ func (p *problem) newStatePlan[R any](perTransition, bytes, maxWork float64) pla
 	}
 	result.operations = p.transitionCount * perTransition
 	const thinOutDegree, operationsPerThinState, operationsPerVertex = 3, 80, 0.25
-	if p.transitionCount < thinOutDegree*p.stateCount { // the rows of a path-like tree have few states, and many vertices
-		result.operations += p.stateCount * (operationsPerThinState + operationsPerVertex*float64(p.election.Graph.Len()))
+	if p.transitionCount < thinOutDegree*p.stateCount { // a path-like tree has few states in a row
+		perState := operationsPerThinState + operationsPerVertex*float64(p.election.Graph.Len())
+		result.operations += p.stateCount * perState
 	}
 	result.limitErr = enumerator.CheckStateCount(p.size.States, graph.ExactAmount, maxStates)
 	result.checkEstimate(bytes, p.options)

@@ -109,21 +109,29 @@ func Transient(ctx context.Context, m ctmc.Model, options TransientOptions) (*Tr
 	if err != nil || options.Method != AutoMethod || !result.hasUpperBound() {
 		return result, err
 	}
+	return p.replaceUpperBounds(ctx, request, result)
+}
+
+// replaceUpperBounds returns the result of the formulas at the same times, or result itself if they cost too much.
+func (p *problem) replaceUpperBounds(
+	ctx context.Context, request solution.Request, result *TransientResult,
+) (*TransientResult, error) {
 	request.ChooseTimes, request.Times = nil, nil
 	for _, point := range result.Points {
 		request.Times = append(request.Times, point.T)
 	}
-	p.transitionCount, _ = result.Transitions.Float64()
-	plans = slices.DeleteFunc(p.listFormulaPlans(request, maxExactFallbackWork), func(formulas plan[*TransientResult]) bool {
+	transitionCount, _ := result.Transitions.Float64()
+	plans := p.listFormulaPlans(request, maxExactFallbackWork)
+	plans = slices.DeleteFunc(plans, func(formulas plan[*TransientResult]) bool {
 		if formulas.engine == Tree {
 			return !p.hasSize // the blocks would lose the distribution of the survivors
 		}
-		return p.transitionCount*lumpingOperations > maxExactFallbackWork
+		return transitionCount*lumpingOperations > maxExactFallbackWork
 	})
 	if len(plans) == 0 {
 		return result, nil
 	}
-	exactResult, err := runPlans(ctx, options.Options, plans)
+	exactResult, err := runPlans(ctx, request.Options, plans)
 	if _, isLimit := errors.AsType[*graph.LimitError](err); isLimit {
 		return result, nil
 	}

@@ -253,7 +253,8 @@ func TestFormulasWithLargeWeights(t *testing.T) {
 	t.Run("methods agree", func(t *testing.T) {
 		m := ctmc.Model{Graph: Must(state.Triangle(3)), Weights: []uint32{900, 17, 300, 1, 555, 1000}}
 		expected := listNumbers(solveTransient(m, "0 1e-9 0.001 0.02", transientOptions{Digits: 40}))
-		for i, actual := range listNumbers(solveTransient(m, "0 1e-9 0.001 0.02", transientOptions{Method: solve.ODE})) {
+		ode := solveTransient(m, "0 1e-9 0.001 0.02", transientOptions{Method: solve.ODE})
+		for i, actual := range listNumbers(ode) {
 			assertCorrectlyRounded(t, expected[i].String(), actual, 7)
 		}
 	})
@@ -278,7 +279,8 @@ func TestTransientChoosesTheDefaultRange(t *testing.T) {
 
 // newPowerRate returns the law weight^exponent, for an exponent of −1 or more.
 func newPowerRate(exponent int) graph.Rate {
-	return graph.NewRate(fmt.Sprint("power ", exponent), false, func(weight graph.Fraction, _ int) (graph.Fraction, error) {
+	name := fmt.Sprint("power ", exponent)
+	return graph.NewRate(name, false, func(weight graph.Fraction, _ int) (graph.Fraction, error) {
 		rate := graph.NewInteger(1).Quo(weight)
 		for range exponent + 1 {
 			rate = rate.Mul(weight)
@@ -325,7 +327,8 @@ func TestTransientStartsAfterHistory(t *testing.T) {
 		t.Run(method.String(), func(t *testing.T) {
 			// The survivors have rates 2 and 1, and e^−3 is 0.04979.
 			p := solveTransient(m, "1", transientOptions{Method: method, Digits: 4}).Points[0]
-			assert.Equal(t, "[0 0.3167 0.6335] [0.9502 0.04979 0] 1.050", fmt.Sprint(p.Elected, p.Survivors, p.MeanSurvivors))
+			actual := fmt.Sprint(p.Elected, p.Survivors, p.MeanSurvivors)
+			assert.Equal(t, "[0 0.3167 0.6335] [0.9502 0.04979 0] 1.050", actual)
 		})
 	}
 }

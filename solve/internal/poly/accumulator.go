@@ -36,6 +36,10 @@ func (p Poly) findBounds() powerBounds {
 	return bounds
 }
 
+func (b powerBounds) union(other powerBounds) powerBounds {
+	return powerBounds{minY: min(b.minY, other.minY), maxY: max(b.maxY, other.maxY), maxT: max(b.maxT, other.maxT)}
+}
+
 func (b powerBounds) countPowers() int { return int(b.maxT+1) * int(b.maxY-b.minY+1) }
 
 const maxAdditionsForLinearSearch, maxTableEntriesPerAddition = 16, 8

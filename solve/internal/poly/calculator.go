@@ -59,7 +59,8 @@ func (c *Calculator) Mul(p, q Poly) Poly {
 	}
 	a, b := p.Size(), q.Size()
 	result := Size{Terms: a.Terms * b.Terms, Words: a.Words + b.Words, HasModes: a.HasModes && b.HasModes}
-	if result.Terms > maxAdditionsForLinearSearch && p.modesFitPowers(math.MaxInt32) && q.modesFitPowers(math.MaxInt32) {
+	if result.Terms > maxAdditionsForLinearSearch &&
+		p.modesFitPowers(math.MaxInt32) && q.modesFitPowers(math.MaxInt32) {
 		result.Terms = min(result.Terms, (p.countRates()+q.countRates())*float64(p.timeDegree()+q.timeDegree()+1))
 	}
 	if !c.Reserve(EstimateProduct(a, b), result) {

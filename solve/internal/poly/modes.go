@@ -90,8 +90,8 @@ func multiplyModes(ctx context.Context, p, q []mode) Poly {
 			return Poly{}
 		}
 		for _, b := range q {
-			shifted := mode{rate: new(big.Rat).Add(a.rate, b.rate), coefficient: a.coefficient, power: a.power + b.power}
-			sum.addScaled(shifted, b.coefficient)
+			rate := new(big.Rat).Add(a.rate, b.rate)
+			sum.addScaled(mode{rate: rate, coefficient: a.coefficient, power: a.power + b.power}, b.coefficient)
 		}
 	}
 	return sum.buildPoly(ctx)

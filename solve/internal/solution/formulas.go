@@ -83,7 +83,8 @@ func (f *Formulas) checkExponent(times []*big.Rat) error {
 		return nil
 	}
 	exponent, _ := new(big.Rat).Mul(f.MeanSurvivors.MaxRate(), slices.MaxFunc(times, (*big.Rat).Cmp)).Float64()
-	return graph.CheckLimit(graph.Size, "the greatest rate times the time", graph.ExactAmount, exponent, poly.MaxExponent)
+	const quantity = "the greatest rate times the time"
+	return graph.CheckLimit(graph.Size, quantity, graph.ExactAmount, exponent, poly.MaxExponent)
 }
 
 func (f *Formulas) encloseValues(

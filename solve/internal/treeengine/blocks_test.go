@@ -54,7 +54,8 @@ func requireBlocksMatchStates(t *testing.T, g graph.Graph) {
 			for v, elected := range expected.Elected.Expand() {
 				require.True(t, elected.Equal(actualElected[v]), name)
 			}
-			expectedLimits := Must(computeAbsorption(t.Context(), expected, big.NewRat(1, 1), ctmc.Options{}, MomentOptions{}))
+			expectedLimits := Must(computeAbsorption(
+				t.Context(), expected, big.NewRat(1, 1), ctmc.Options{}, MomentOptions{}))
 			actualLimits := Must(SolveExactly(t.Context(), election, ctmc.Options{}, MomentOptions{}))
 			require.Equal(t, fmt.Sprint(expectedLimits), fmt.Sprint(actualLimits), name)
 		}
@@ -71,7 +72,8 @@ func TestBlocksMatchReferenceSolver(t *testing.T) {
 	for seed := range uint64(12) {
 		m := ctmc.Model{Graph: newRandomChordalGraph(10, 4, seed), Rules: chordal.Rules()}
 		moments := MomentOptions{IsSkipped: seed%3 == 0}
-		requireMatchesReference(t, m, Must(SolveExactly(t.Context(), Must(m.Compile()), ctmc.Options{}, moments)), moments)
+		actual := Must(SolveExactly(t.Context(), Must(m.Compile()), ctmc.Options{}, moments))
+		requireMatchesReference(t, m, actual, moments)
 	}
 }
 
@@ -91,7 +93,8 @@ func TestBlocksSolveLargeGraphs(t *testing.T) {
 			expected := fmt.Sprint("1/", g.Len())
 			assert.Equal(t, []string{expected, expected}, FormatRats(solution.FindRange(result.Probabilities)))
 
-			_, err := SolveExactly(work.WithLimit(t.Context(), "the work", 1e6), election, ctmc.Options{}, MomentOptions{})
+			ctx := work.WithLimit(t.Context(), "the work", 1e6)
+			_, err := SolveExactly(ctx, election, ctmc.Options{}, MomentOptions{})
 			assert.ErrorContains(t, err, "the work exceeds")
 		})
 	}
@@ -106,9 +109,11 @@ func BenchmarkBlocks(b *testing.B) {
 		"ktree:6x100":             {Graph: Must(chordal.NewRandomKTree(6, 100, 1)), Rules: uniform},
 		"hubs":                    {Graph: newRandomChordalGraph(400, 6, 1), Rules: uniform},
 		"simplicial-ktree:3x2000": {Graph: Must(chordal.NewRandomKTree(3, 2000, 1)), Rules: simplicial},
-		"simplicial-hubs":         {Graph: newRandomChordalGraph(60, 4, 1), Rules: simplicial},
-		"constant-ktree:2x40":     {Graph: Must(chordal.NewRandomKTree(2, 40, 1)), Rules: uniform, Rate: graph.ConstantRate},
-		"constant-hubs":           {Graph: newRandomChordalGraph(60, 4, 1), Rules: uniform, Rate: graph.ConstantRate},
+		"simplicial-hubs":         {Graph: newRandomChordalGraph(35, 4, 1), Rules: simplicial},
+		"constant-ktree:2x40": {
+			Graph: Must(chordal.NewRandomKTree(2, 40, 1)), Rules: uniform, Rate: graph.ConstantRate,
+		},
+		"constant-hubs": {Graph: newRandomChordalGraph(60, 4, 1), Rules: uniform, Rate: graph.ConstantRate},
 	} {
 		b.Run(name, func(b *testing.B) {
 			election := Must(m.Compile())

@@ -183,7 +183,7 @@ func (x *cliqueIndex) findFullComponents(k *clique, branchRoots []int32) {
 
 // locateNeighbor returns the index of the full component that contains a common neighbour v of k.
 func (x *cliqueIndex) locateNeighbor(k *clique, v int32) int {
-	index, isInBranch := slices.BinarySearchFunc(k.fullComponents, x.preorder[v], func(c fullComponent, target uint32) int {
+	compareBranch := func(c fullComponent, target uint32) int {
 		switch {
 		case c.root == graph.None || x.preorder[c.root] > target:
 			return 1
@@ -191,8 +191,8 @@ func (x *cliqueIndex) locateNeighbor(k *clique, v int32) int {
 			return -1
 		}
 		return 0
-	})
-	if isInBranch {
+	}
+	if index, isInBranch := slices.BinarySearchFunc(k.fullComponents, x.preorder[v], compareBranch); isInBranch {
 		return index
 	}
 	return len(k.fullComponents) - 1

@@ -30,7 +30,8 @@ func SolveExactly(
 	ctx context.Context, election *graph.Election, options ctmc.Options, moments MomentOptions,
 ) (*solution.Absorption, error) {
 	if election.Twins != nil {
-		formulas, err := findBlockFormulas(ctx, election, solution.Request{Options: options}, moments.findHighestOrder())
+		request := solution.Request{Options: options}
+		formulas, err := findBlockFormulas(ctx, election, request, moments.findHighestOrder())
 		if err != nil {
 			return nil, err
 		}

@@ -40,7 +40,8 @@ func TestBothAlgorithmsMatchReferenceSolver(t *testing.T) {
 		rates, unit := newReducedRates(Must(m.Compile()))
 		requireMatchesReference(t, m, Must(solveByFormulas(t.Context(), rates, unit, ctmc.Options{}, moments)), moments)
 		if m.Graph.Len() > 1 {
-			requireMatchesReference(t, m, Must(solveByMoments(t.Context(), rates, unit, ctmc.Options{}, moments)), moments)
+			actual := Must(solveByMoments(t.Context(), rates, unit, ctmc.Options{}, moments))
+			requireMatchesReference(t, m, actual, moments)
 		}
 	}
 }
