@@ -152,8 +152,7 @@ func TestPlannerCountsTheCostOfWeights(t *testing.T) {
 }
 
 func TestMaxWorkStopsAnEngineWithoutAnEstimate(t *testing.T) {
-	m := newWeightedRhombus(7, 1_000_000)
-	m.Rules = state.Printed()
-	_, err := solve.Exact(t.Context(), m, solve.Options{MaxWork: 1e7})
+	m := ctmc.Model{Graph: Must(state.Triangle(10)), Rules: state.Printed()}
+	_, err := solve.Exact(t.Context(), m, solve.Options{MaxWork: 1e5})
 	assert.ErrorContains(t, err, "the operation count of the states engine exceeds")
 }
