@@ -76,7 +76,7 @@ async function assertMatchesCommand() {
     const result = JSON.parse(execFileSync("sh", ["-c", `${command} --format json`], { cwd: directory, env }));
     const expected = [...result.probabilities.map((row) => row.probability), result.no_leader, result.duration.mean, result.duration.variance];
     assert.deepEqual(await readTexts(`#vertices td:nth-child(${index + 2}) .exact`), expected, command);
-    assert.deepEqual(await readTexts("#vertices tbody th"), result.probabilities.map((row) => row.vertex ?? `(${row.x},${row.y})`));
+    assert.deepEqual(await readTexts("#vertices tbody th"), result.probabilities.map((row) => row.name ?? `(${row.x},${row.y})`));
   }
 }
 
@@ -210,7 +210,7 @@ describe("on a desktop", () => {
     await selectTab(page, "Run");
     await clickVertex(page, "(0,0)");
     assert.deepEqual(await readDrawnOdds(), ["1/6", "1/3", "1/2"]);
-    assert.deepEqual(await readTexts(".badge"), ["2", "1", "1"]);
+    assert.deepEqual(await readTexts("svg .badge"), ["2", "1", "1"]);
     assert.match(await page.getByRole("button", { name: "Remove vertex (1,0)" }).textContent(), /rate 2, chance 2\/3/);
     await perform(page.getByRole("button", { name: "Remove vertex (3,0)" }).click());
     assert.deepEqual(await readDrawnOdds(), ["1/2", "1/2"]);

@@ -1,0 +1,288 @@
+package backend
+
+import (
+	"encoding/json/v2"
+	"fmt"
+	"math/big"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"tggsolve/internal/testkit"
+	"tggsolve/state/graphio"
+)
+
+const (
+	counterexample = "x y\n0 0\n1 -1\n1 0\n2 -2\n2 -1\n"
+	ring           = "x y\n1 0\n0 1\n-1 1\n-1 0\n0 -1\n1 -1\n"
+	uniformScript  = "def list_moves(g, v):\n    return [move(1, name = 'leave')]\n"
+)
+
+// newDocument reverses the vertices, so that the drawing's order differs from the graph's.
+func newDocument(t testing.TB, content string, variants ...Variant) Document {
+	t.Helper()
+	drawing, err := readDrawing(File{Name: "input", Content: []byte(content)})
+	require.NoError(t, err)
+	slices.Reverse(drawing.Vertices)
+	last := len(drawing.Vertices) - 1
+	drawing.Edges = mapSlice(drawing.Edges, func(edge [2]int) [2]int { return [2]int{last - edge[0], last - edge[1]} })
+	if variants == nil {
+		variants = []Variant{{}}
+	}
+	return Document{Drawing: drawing, Variants: variants}
+}
+
+// mergeMessages sends the request as JSON, and returns the last value of each field of its messages.
+func mergeMessages(t testing.TB, request Request) (merged Message) {
+	t.Helper()
+	HandleJSON(t.Context(), string(testkit.Must(json.Marshal(request))), func(message string) {
+		require.NoError(t, json.Unmarshal([]byte(message), &merged))
+	})
+	return merged
+}
+
+func submitDocument(t testing.TB, document Document) Message {
+	t.Helper()
+	merged := mergeMessages(t, Request{Document: &document})
+	require.Empty(t, merged.Error)
+	return merged
+}
+
+func listFractions(solution *Solution) []string {
+	return mapSlice(solution.Probabilities, func(p Probability) string { return p.Exact })
+}
+
+func TestComparison(t *testing.T) {
+	merged := submitDocument(t, newDocument(t, counterexample, Variant{Rules: "printed"}, Variant{}))
+	printed, completed := merged.Answers.Solutions[0], merged.Answers.Solutions[1]
+	assert.Equal(t, []string{"3/10", "1/5", "2/5", "1/10", "0"}, listFractions(printed))
+	assert.Equal(t, slices.Repeat([]string{"1/5"}, 5), listFractions(completed))
+	assert.Equal(t, []int{4, 3, 2, 1, 0}, merged.Analysis.Order)
+	assert.Equal(t, Number{Exact: "107/60", Decimal: "1.783"}, printed.Mean)
+	assert.Equal(t, "#08306b", printed.Probabilities[2].Color)
+	assert.Equal(t, printed.Probabilities[1].Color, completed.Probabilities[0].Color)
+	assert.Equal(t, "2/5", merged.Answers.Legend.Max)
+}
+
+func TestHiddenAnswersAreNotSent(t *testing.T) {
+	document := newDocument(t, counterexample)
+	document.HidesAnswers = true
+	assert.Nil(t, submitDocument(t, document).Answers)
+}
+
+func TestEmptyDrawingKeepsItsSwitches(t *testing.T) {
+	merged := submitDocument(t, Document{Drawing: Drawing{Lattice: "triangular"}, Variants: []Variant{{}}})
+	assert.Len(t, merged.Analysis.Variants[0].Switches, 12)
+	assert.Nil(t, merged.Analysis.Variants[0].Position)
+}
+
+func TestCommand(t *testing.T) {
+	for name, test := range map[string]struct {
+		content  string
+		variant  Variant
+		expected string
+	}{
+		"default":  {"tree:5", Variant{}, "graph.txt --rules leaf"},
+		"switched": {"path:3", Variant{Rules: "printed", Toggled: []string{"R5"}}, "graph.txt --rules rules.toml"},
+		"rate":     {"path:3", Variant{Rate: "len('a') * 2"}, `graph.txt --rules completed --rate 'len('\''a'\'') * 2'`},
+		"script":   {"a b", Variant{Rules: "script", Script: uniformScript, Rate: "3"}, "graph.json --rules rules.star"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			analysis := submitDocument(t, newDocument(t, test.content, test.variant)).Analysis
+			assert.Equal(t, "tggsolve exact "+test.expected, analysis.Variants[0].Command)
+			for _, download := range analysis.Downloads {
+				assert.Contains(t, test.expected, download.Name)
+			}
+		})
+	}
+	t.Run("names that look like points", func(t *testing.T) {
+		document := newDocument(t, "a b")
+		document.Drawing.Vertices[0].Name, document.Drawing.Vertices[1].Name = "(0, 0)", "(0, 1)"
+		assert.Contains(t, submitDocument(t, document).Analysis.Variants[0].Command, "--lattice none")
+	})
+}
+
+func TestProblems(t *testing.T) {
+	failingScript := "def list_moves(g, v):\n    return [move(1 / v)]\n"
+	for name, test := range map[string]struct {
+		content  string
+		variant  Variant
+		expected Problem
+	}{
+		"hole":          {ring, Variant{Rules: "chordal"}, Problem{Message: "a hole at (0,0)", Hole: &Vertex{}}},
+		"gap":           {"x y\n0 0\n1 0\n5 0\n", Variant{}, Problem{Message: "no path joins", Gap: []int{2, 0}}},
+		"chordless":     {"cycle:4", Variant{}, Problem{Message: "chordless cycle", Cycle: []int{0, 1, 2, 3}}},
+		"other class":   {"tree:4", Variant{Rules: "printed"}, Problem{Message: "needs coordinates"}},
+		"rate":          {"path:2", Variant{Rate: "weight^2"}, Problem{Message: "pow", Field: "rate"}},
+		"rule file":     {"path:2", Variant{Rules: "table", Table: "\n["}, Problem{Field: "source", Line: 2}},
+		"script syntax": {"path:2", Variant{Rules: "script", Script: "\n\n)"}, Problem{Field: "source", Line: 3}},
+		"script failure": {"path:2", Variant{Rules: "script", Script: failingScript}, Problem{
+			Message: "at vertex 0 = (0,0)", Field: "source", Line: 2, Vertices: []int{1},
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			merged := submitDocument(t, newDocument(t, test.content, test.variant))
+			problem := merged.Analysis.Variants[0].Problem
+			require.NotNil(t, problem)
+			assert.Contains(t, problem.Message, test.expected.Message)
+			problem.Message = test.expected.Message
+			slices.Sort(problem.Cycle)
+			assert.JSONEq(t, string(testkit.Must(json.Marshal(test.expected))), string(testkit.Must(json.Marshal(problem))))
+			assert.Nil(t, merged.Answers.Solutions[0])
+		})
+	}
+}
+
+func TestScriptAcceptsHole(t *testing.T) {
+	merged := submitDocument(t, newDocument(t, ring, Variant{Rules: "script", Script: uniformScript}))
+	assert.Equal(t, slices.Repeat([]string{"1/6"}, 6), listFractions(merged.Answers.Solutions[0]))
+}
+
+func TestLimitRefersToCommand(t *testing.T) {
+	merged := submitDocument(t, newDocument(t, "hexagon:9", Variant{Rules: "printed"}))
+	assert.Regexp(t, "exceeds the limit of .* of this page; the command", merged.Answers.Solutions[0].Problem.Message)
+	assert.NotEmpty(t, merged.Analysis.Variants[0].Position.Moves)
+}
+
+func TestExplanations(t *testing.T) {
+	const forbidding = `rules = [{ name = "F", neighbours = ["SW", "SE"], forbids = ["SW-SE"], to = "SE" }]`
+	for _, test := range []struct {
+		content         string
+		variant         Variant
+		label, expected string
+	}{
+		{counterexample, Variant{}, "(1,0)", "Rule R3.3 matches"},
+		{counterexample, Variant{Rules: "printed"}, "(1,0)", "R3.3 would match, but it is switched off"},
+		{counterexample, Variant{}, "(2,-2)", "no rule has exactly those"},
+		{"triangle:2", Variant{}, "(0,1)", "R2.1 needs a cell beyond the edge SW-SE"},
+		{"(0,0) -- (1,0)\n(0,0) -- (0,1)\n", Variant{}, "(0,0)", "R2.2 needs the edge E-NE"},
+		{"x y\n0 1\n0 0\n1 0\n1 -1\n", Variant{Rules: "table", Table: forbidding}, "(0,1)", "F forbids the cell"},
+		{"a b\nb c\n", Variant{}, "b", "Its neighbours are c, a."},
+		{"a b\nb c\n", Variant{Rules: "chordal"}, "b", "No edge joins c to a."},
+		{"rectangle:2x2", Variant{}, "(1,1)", "no west neighbour"},
+		{"path:2", Variant{Rules: "script", Script: uniformScript}, "(1,0)", "named leave"},
+		{"path:2", Variant{Rules: "script", Script: "def list_moves(g, v): return []"}, "(1,0)", "(g, 1) returns no move"},
+		{"path:1", Variant{}, "(0,0)", "Elected"},
+	} {
+		t.Run(test.expected, func(t *testing.T) {
+			analysis := submitDocument(t, newDocument(t, test.content, test.variant)).Analysis
+			status := analysis.Variants[0].Position.Vertices[slices.Index(analysis.Labels, test.label)]
+			assert.Contains(t, status.Explanation, test.expected)
+		})
+	}
+}
+
+// The reference solves with a History, so this also checks the restriction to the survivors.
+func TestEveryStateOfRunMatchesReference(t *testing.T) {
+	const disconnecting = `rules = [{ name = "cut", neighbours = ["W", "E"], to = "E" },
+		{ name = "end", neighbours = ["E"], to = "E" }]`
+	for name, document := range map[string]Document{
+		"completed":     newDocument(t, "random:9"),
+		"printed":       newDocument(t, "random:9", Variant{Rules: "printed"}),
+		"degree":        newDocument(t, "random:8", Variant{Rules: "radius1", Rate: "weight / degree"}),
+		"disconnecting": newDocument(t, "path:7", Variant{Rules: "table", Table: disconnecting}),
+		"polyominoid":   newDocument(t, "rectangle:3x3", Variant{Rate: "constant"}),
+		"weights":       newDocument(t, "x y weight\n0 0 3\n1 0 1\n0 1 7\n2 0 2\n"),
+		"leaf":          newDocument(t, "tree:8"),
+		"chordal":       newDocument(t, "ktree:2x8"),
+		"script":        newDocument(t, "cycle:5", Variant{Rules: "script", Script: uniformScript}),
+	} {
+		t.Run(name, func(t *testing.T) {
+			document.IsRunning = true
+			for {
+				_, jobs, err := analyzeDocument(document, 0)
+				require.NoError(t, err)
+				expected := testkit.SolveReference(jobs[0].model)
+				merged := mergeMessages(t, Request{Document: &document, Seed: uint64(len(document.Run))})
+				solution := merged.Answers.Solutions[0]
+				assert.Equal(t,
+					mapSlice(orderByIndex(jobs[0].graph, expected.Probabilities), (*big.Rat).RatString), listFractions(solution))
+				assert.Equal(t, expected.Mean.RatString(), solution.Mean.Exact)
+				assert.Equal(t, expected.NoLeader.RatString(), solution.NoLeader.Exact)
+				move := merged.Analysis.Variants[0].Position.RandomMove
+				if move == nil {
+					break
+				}
+				document.Run = append(document.Run, [2]int{move.Vertex, move.Index})
+			}
+			assert.NotEmpty(t, document.Run)
+		})
+	}
+}
+
+func TestRunOnLargeGraphStaysWithinLimits(t *testing.T) {
+	document := newDocument(t, "hexagon:5")
+	move := submitDocument(t, document).Analysis.Variants[0].Position.RandomMove
+	document.IsRunning, document.Run = true, [][2]int{{move.Vertex, move.Index}}
+	assert.Len(t, submitDocument(t, document).Answers.Solutions[0].Probabilities, 61)
+}
+
+func TestRandomMoveFollowsRates(t *testing.T) {
+	const sampleCount = 1000
+	document := newDocument(t, "x y weight\n0 0 1\n1 0 4\n")
+	lighterCount := 0
+	for seed := range uint64(sampleCount) {
+		analysis, _, err := analyzeDocument(document, seed)
+		require.NoError(t, err)
+		if analysis.Variants[0].Position.RandomMove.Chance == "1/5" {
+			lighterCount++
+		}
+	}
+	assert.InDelta(t, sampleCount/5, lighterCount, 50) // four standard deviations
+}
+
+func TestFileSurvivesDrawing(t *testing.T) {
+	for name, content := range map[string]string{
+		"offset":      "# coordinates: offset\n0 0\n0 1\n1 2\n",
+		"square":      "# lattice: square\nx y weight\n0 0 2\n0 1 1\n",
+		"not induced": "(0,0) -- (1,0)\n(0,0) -- (0,1)\n",
+		"hole":        "x y weight\n1 0 2\n0 1 1\n-1 1 1\n-1 0 1\n0 -1 1\n1 -1 1\n",
+		"names":       "graph { a -- b -- \"c d\" }",
+	} {
+		t.Run(name, func(t *testing.T) {
+			var expected strings.Builder
+			input := testkit.Must(graphio.Decode("input", strings.NewReader(content), graphio.Options{AllowsHoles: true}))
+			require.NoError(t, graphio.Write(&expected, input))
+			drawing := mergeMessages(t, Request{File: &File{Name: "input", Content: []byte(content)}}).Drawing
+			merged := submitDocument(t, Document{Drawing: *drawing, Variants: []Variant{{}}})
+			assert.Equal(t, expected.String(), merged.Analysis.Downloads[0].Content)
+		})
+	}
+}
+
+func TestRejectedFiles(t *testing.T) {
+	for expected, file := range map[string]File{
+		"line 3":                      {Content: []byte("x y\n0 0\n1 oops\n")},
+		"fits --lattice square":       {Content: []byte("(0,0) -- (1,0)\n(1,0) -- (1,1)\n(1,1) -- (0,1)\n(0,1) -- (0,0)\n")},
+		"names 3 shapes":              {Content: []byte("path:2..4")},
+		"limit of 500 of this page":   {Content: []byte("path:501")},
+		"limit of 5,000 of this page": {Content: []byte("complete:101")},
+		"is not one of":               {Content: []byte("a b"), Format: "pdf"},
+	} {
+		t.Run(expected, func(t *testing.T) {
+			merged := mergeMessages(t, Request{File: &file})
+			assert.Contains(t, merged.Error, expected)
+			assert.Nil(t, merged.Drawing)
+		})
+	}
+}
+
+func TestRulesFileIsDecoded(t *testing.T) {
+	const utf16Comment = "\xff\xfe#\x00\r\x00\n\x00"
+	assert.Equal(t, "#\n", mergeMessages(t, Request{RulesFile: &File{Content: []byte(utf16Comment)}}).Source)
+}
+
+func BenchmarkEdit(b *testing.B) {
+	for _, test := range [][2]string{{"rhombus:5x4", "completed"}, {"rhombus:5x4", "printed"}, {"ktree:2x20", "chordal"}} {
+		b.Run(fmt.Sprint(test[0], "/", test[1]), func(b *testing.B) {
+			document := newDocument(b, test[0], Variant{Rules: test[1]})
+			request := string(testkit.Must(json.Marshal(Request{Document: &document})))
+			for b.Loop() {
+				HandleJSON(b.Context(), request, func(string) {})
+			}
+		})
+	}
+}
