@@ -138,7 +138,8 @@ func buildImportMap() (string, error) {
 	}
 	imports := map[string]string{}
 	for name, source := range modules {
-		imports["#"+path.Base(name)] = "data:text/javascript;base64," + base64.StdEncoding.EncodeToString([]byte(source))
+		encoded := base64.StdEncoding.EncodeToString([]byte(source))
+		imports["#"+path.Base(name)] = "data:text/javascript;base64," + encoded
 	}
 	return encodeForScriptElement(map[string]any{"imports": imports})
 }

@@ -25,6 +25,8 @@ type Analysis struct {
 // A VariantAnalysis has a Problem or a Position, unless the drawing is empty.
 type VariantAnalysis struct {
 	Name        string    `json:"name"`
+	BaseName    string    `json:"baseName"`
+	Changes     string    `json:"changes"` // from the base, as in "edited, rate constant"
 	Description string    `json:"description"`
 	Switches    []Switch  `json:"switches"`
 	Command     string    `json:"command"`
@@ -41,7 +43,6 @@ type Problem struct {
 	Cycle    []int   `json:"cycle"`
 	Gap      []int   `json:"gap"`           // two vertices that lack an edge or a path
 	Hole     *Vertex `json:"hole,omitzero"` // a missing point
-	IsLimit  bool    `json:"isLimit,omitzero"`
 }
 
 // analyzeDocument also returns a job for each variant that is to be solved, or nil if it has a problem.
@@ -109,6 +110,10 @@ func (a *Analysis) describeVariant(variant Variant, rules loadedRules, graphArgu
 	result := VariantAnalysis{
 		Name: rules.GetName(), Description: wording.DescribeRules(rules.RuleSet), Switches: rules.listSwitches(),
 	}
+	var changes []string
+	if rules.GetName() != rules.baseName {
+		changes = append(changes, "edited")
+	}
 	rulesArgument := rules.GetName()
 	if rules.file != nil {
 		file := *rules.file
@@ -121,8 +126,10 @@ func (a *Analysis) describeVariant(variant Variant, rules loadedRules, graphArgu
 	arguments := slices.Concat([]string{"tggsolve", "exact"}, graphArguments, []string{"--rules", rulesArgument})
 	if rate, err := variant.parseRate(); err == nil && rate != graph.WeightRate {
 		result.Name += fmt.Sprint(", rate ", rate)
+		changes = append(changes, fmt.Sprint("rate ", rate))
 		arguments = append(arguments, "--rate", rate.String())
 	}
+	result.BaseName, result.Changes = rules.baseName, formatList(changes, "")
 	if graphArguments != nil {
 		result.Command = formatCommand(arguments)
 	}
@@ -132,7 +139,6 @@ func (a *Analysis) describeVariant(variant Variant, rules loadedRules, graphArgu
 // describeProblem accepts a nil g for an error that does not concern the graph.
 func (g *drawnGraph) describeProblem(err error) *Problem {
 	problem := &Problem{Message: addCommandHint(err).Error()}
-	_, problem.IsLimit = errors.AsType[*graph.LimitError](err)
 	if syntaxErr, ok := errors.AsType[*graph.SyntaxError](err); ok {
 		problem.Field, problem.Line = "source", syntaxErr.Line
 	}

@@ -115,8 +115,12 @@ func (j *job) computeSolution(ctx context.Context, options solve.Options) *Solut
 	if err != nil {
 		return &Solution{Problem: j.graph.describeProblem(err)}
 	}
+	verdict := wording.FormatVerdict(result, 0)
+	if _, greatest := result.Range(); greatest.Sign() == 0 {
+		verdict = "not uniform: no vertex is ever elected"
+	}
 	return &Solution{
-		IsUniform: result.Uniform(), Verdict: wording.FormatVerdict(result, 0),
+		IsUniform: result.Uniform(), Verdict: verdict,
 		NoLeader: newNumber(result.NoLeader), Mean: newNumber(result.Mean), Variance: newNumber(result.Variance),
 		Probabilities: mapSlice(result.Probabilities, func(value *big.Rat) Probability {
 			return Probability{Number: newNumber(value), Brief: formatBriefly(value), value: value}
@@ -192,7 +196,8 @@ func (a *Answers) assignColors() {
 	scale := heatmap.NewScale(vertexCount, convertToFloat(greatest.value))
 	for _, probability := range probabilities {
 		background := scale.Color(convertToFloat(probability.value))
-		probability.Color, probability.TextColor = formatColor(background), formatColor(heatmap.ChooseTextColor(background))
+		probability.Color = formatColor(background)
+		probability.TextColor = formatColor(heatmap.ChooseTextColor(background))
 	}
 	a.Legend = Legend{Center: formatBriefly(big.NewRat(1, int64(vertexCount))), Max: greatest.Brief}
 	if scale.Max > convertToFloat(greatest.value) {

@@ -4,6 +4,7 @@ package backend
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json/jsontext"
 	"encoding/json/v2"
@@ -11,6 +12,7 @@ import (
 	"fmt"
 
 	"tggsolve/internal/text"
+	"tggsolve/state/graph"
 	"tggsolve/state/script"
 )
 
@@ -26,13 +28,14 @@ type Request struct {
 	Link      string    `json:"link"`      // to read as a document
 }
 
-// A Message is one part of the answer to a request. It sets one field.
+// A Message is one part of the answer to a request.
 type Message struct {
 	Link     string    `json:"link,omitzero"`
 	Analysis *Analysis `json:"analysis,omitzero"`
 	Progress *Progress `json:"progress,omitzero"`
 	Answers  *Answers  `json:"answers,omitzero"`
 	Drawing  *Drawing  `json:"drawing,omitzero"`
+	Warning  string    `json:"warning,omitzero"` // accompanies a Drawing
 	Document *Document `json:"document,omitzero"`
 	Source   string    `json:"source,omitzero"`
 	Error    string    `json:"error,omitzero"`
@@ -40,21 +43,33 @@ type Message struct {
 
 // HandleJSON is [Handle] for a request and messages in JSON. An error becomes the last message.
 func HandleJSON(ctx context.Context, encodedRequest string, send func(encodedMessage string)) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
 	sendMessage := func(message Message) {
-		encoded, err := json.Marshal(message, allowInvalidUTF8)
+		encoded, err := encodeMessage(message)
 		if err != nil {
-			encoded = fmt.Appendf(nil, `{"error":%q}`, "the answer cannot be encoded as JSON")
+			cancel(err)
 		}
-		send(string(encoded))
+		if ctx.Err() == nil {
+			send(encoded)
+		}
 	}
 	var request Request
 	err := json.Unmarshal([]byte(encodedRequest), &request, allowInvalidUTF8)
 	if err == nil {
-		err = Handle(ctx, request, sendMessage)
+		err = cmp.Or(Handle(ctx, request, sendMessage), context.Cause(ctx))
 	}
 	if err != nil {
-		sendMessage(Message{Error: err.Error()})
+		encoded, _ := encodeMessage(Message{Error: err.Error()}) // a string always has an encoding
+		send(encoded)
 	}
+}
+
+func encodeMessage(message Message) (string, error) {
+	encoded, err := json.Marshal(message, allowInvalidUTF8)
+	size := float64(len(encoded))
+	limitErr := graph.CheckLimit(graph.FileSize, "the size of the answer", graph.ExactAmount, size, maxMessageBytes)
+	return string(encoded), cmp.Or(err, addCommandHint(limitErr))
 }
 
 // Handle sends each message as soon as it is known. For a document, those are its link, its analysis,
@@ -64,11 +79,11 @@ func Handle(ctx context.Context, request Request, send func(Message)) error {
 	case request.Document != nil:
 		return handleDocument(ctx, *request.Document, request.Seed, send)
 	case request.File != nil:
-		drawing, err := readDrawing(*request.File)
+		drawing, warning, err := readDrawing(*request.File)
 		if err != nil {
 			return err
 		}
-		send(Message{Drawing: &drawing})
+		send(Message{Drawing: &drawing, Warning: warning})
 	case request.RulesFile != nil:
 		source, err := text.ReadAll(bytes.NewReader(request.RulesFile.Content), script.MaxFileBytes)
 		if err != nil {

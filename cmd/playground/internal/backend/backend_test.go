@@ -21,10 +21,12 @@ const (
 	uniformScript  = "def list_moves(g, v):\n    return [move(1, name = 'leave')]\n"
 )
 
+var scriptVariant = Variant{Rules: "script", Script: uniformScript, Rate: "ignored"}
+
 // newDocument reverses the vertices, so that the drawing's order differs from the graph's.
 func newDocument(t testing.TB, content string, variants ...Variant) Document {
 	t.Helper()
-	drawing, err := readDrawing(File{Name: "input", Content: []byte(content)})
+	drawing, _, err := readDrawing(File{Name: "input", Content: []byte(content)})
 	require.NoError(t, err)
 	slices.Reverse(drawing.Vertices)
 	last := len(drawing.Vertices) - 1
@@ -35,10 +37,12 @@ func newDocument(t testing.TB, content string, variants ...Variant) Document {
 	return Document{Drawing: drawing, Variants: variants}
 }
 
+func encodeJSON(value any) string { return string(testkit.Must(json.Marshal(value))) }
+
 // mergeMessages sends the request as JSON, and returns the last value of each field of its messages.
 func mergeMessages(t testing.TB, request Request) (merged Message) {
 	t.Helper()
-	HandleJSON(t.Context(), string(testkit.Must(json.Marshal(request))), func(message string) {
+	HandleJSON(t.Context(), encodeJSON(request), func(message string) {
 		require.NoError(t, json.Unmarshal([]byte(message), &merged))
 	})
 	return merged
@@ -67,6 +71,12 @@ func TestComparison(t *testing.T) {
 	assert.Equal(t, "2/5", merged.Answers.Legend.Max)
 }
 
+func TestDeadlock(t *testing.T) {
+	solution := submitDocument(t, newDocument(t, "path:2", Variant{Toggled: []string{"R1"}})).Answers.Solutions[0]
+	assert.Equal(t, "1", solution.NoLeader.Exact)
+	assert.Contains(t, solution.Verdict, "no vertex is ever elected")
+}
+
 func TestHiddenAnswersAreNotSent(t *testing.T) {
 	document := newDocument(t, counterexample)
 	document.HidesAnswers = true
@@ -85,10 +95,10 @@ func TestCommand(t *testing.T) {
 		variant  Variant
 		expected string
 	}{
-		"default":  {"tree:5", Variant{}, "graph.txt --rules leaf"},
+		"default":  {"tree:5", Variant{}, "graph.json --rules leaf"},
 		"switched": {"path:3", Variant{Rules: "printed", Toggled: []string{"R5"}}, "graph.txt --rules rules.toml"},
-		"rate":     {"path:3", Variant{Rate: "len('a') * 2"}, `graph.txt --rules completed --rate 'len('\''a'\'') * 2'`},
-		"script":   {"a b", Variant{Rules: "script", Script: uniformScript, Rate: "3"}, "graph.json --rules rules.star"},
+		"rate":     {"path:3", Variant{Rate: "len('a')"}, `graph.txt --rules completed --rate 'len('\''a'\'')'`},
+		"script":   {"a b", scriptVariant, "graph.json --rules rules.star"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			analysis := submitDocument(t, newDocument(t, test.content, test.variant)).Analysis
@@ -101,7 +111,14 @@ func TestCommand(t *testing.T) {
 	t.Run("names that look like points", func(t *testing.T) {
 		document := newDocument(t, "a b")
 		document.Drawing.Vertices[0].Name, document.Drawing.Vertices[1].Name = "(0, 0)", "(0, 1)"
-		assert.Contains(t, submitDocument(t, document).Analysis.Variants[0].Command, "--lattice none")
+		analysis := submitDocument(t, document).Analysis
+		var options graphio.Options
+		if strings.Contains(analysis.Variants[0].Command, "--lattice none") {
+			options.Lattice = graphio.NoLattice
+		}
+		input, err := graphio.Decode("graph.json", strings.NewReader(analysis.Downloads[0].Content), options)
+		require.NoError(t, err)
+		assert.Equal(t, []string{"(0, 0)", "(0, 1)"}, input.Names)
 	})
 }
 
@@ -130,14 +147,14 @@ func TestProblems(t *testing.T) {
 			assert.Contains(t, problem.Message, test.expected.Message)
 			problem.Message = test.expected.Message
 			slices.Sort(problem.Cycle)
-			assert.JSONEq(t, string(testkit.Must(json.Marshal(test.expected))), string(testkit.Must(json.Marshal(problem))))
+			assert.JSONEq(t, encodeJSON(test.expected), encodeJSON(problem))
 			assert.Nil(t, merged.Answers.Solutions[0])
 		})
 	}
 }
 
 func TestScriptAcceptsHole(t *testing.T) {
-	merged := submitDocument(t, newDocument(t, ring, Variant{Rules: "script", Script: uniformScript}))
+	merged := submitDocument(t, newDocument(t, ring, scriptVariant))
 	assert.Equal(t, slices.Repeat([]string{"1/6"}, 6), listFractions(merged.Answers.Solutions[0]))
 }
 
@@ -147,7 +164,22 @@ func TestLimitRefersToCommand(t *testing.T) {
 	assert.NotEmpty(t, merged.Analysis.Variants[0].Position.Moves)
 }
 
+func TestLargeAnalysisIsRefused(t *testing.T) {
+	for expected, moves := range map[string]string{
+		"the move count":         "[move(i + 1) for i in range(6000)]",
+		"the size of the answer": "[move(i + 1, {(v + 1) % 10: ('x' * 1000, i)}) for i in range(1000)]",
+	} {
+		t.Run(expected, func(t *testing.T) {
+			source := "def list_moves(g, v): return " + moves
+			document := newDocument(t, "path:10", Variant{Rules: "script", Script: source})
+			document.HidesAnswers = true
+			assert.Regexp(t, expected+".* of this page", encodeJSON(mergeMessages(t, Request{Document: &document})))
+		})
+	}
+}
+
 func TestExplanations(t *testing.T) {
+	const inactiveScript = "def list_moves(g, v): return []"
 	const forbidding = `rules = [{ name = "F", neighbours = ["SW", "SE"], forbids = ["SW-SE"], to = "SE" }]`
 	for _, test := range []struct {
 		content         string
@@ -163,8 +195,8 @@ func TestExplanations(t *testing.T) {
 		{"a b\nb c\n", Variant{}, "b", "Its neighbours are c, a."},
 		{"a b\nb c\n", Variant{Rules: "chordal"}, "b", "No edge joins c to a."},
 		{"rectangle:2x2", Variant{}, "(1,1)", "no west neighbour"},
-		{"path:2", Variant{Rules: "script", Script: uniformScript}, "(1,0)", "named leave"},
-		{"path:2", Variant{Rules: "script", Script: "def list_moves(g, v): return []"}, "(1,0)", "(g, 1) returns no move"},
+		{"path:2", scriptVariant, "(1,0)", "named leave"},
+		{"path:2", Variant{Rules: "script", Script: inactiveScript}, "(1,0)", "(g, 1) returns no move"},
 		{"path:1", Variant{}, "(0,0)", "Elected"},
 	} {
 		t.Run(test.expected, func(t *testing.T) {
@@ -188,7 +220,7 @@ func TestEveryStateOfRunMatchesReference(t *testing.T) {
 		"weights":       newDocument(t, "x y weight\n0 0 3\n1 0 1\n0 1 7\n2 0 2\n"),
 		"leaf":          newDocument(t, "tree:8"),
 		"chordal":       newDocument(t, "ktree:2x8"),
-		"script":        newDocument(t, "cycle:5", Variant{Rules: "script", Script: uniformScript}),
+		"script":        newDocument(t, "cycle:5", scriptVariant),
 	} {
 		t.Run(name, func(t *testing.T) {
 			document.IsRunning = true
@@ -198,8 +230,8 @@ func TestEveryStateOfRunMatchesReference(t *testing.T) {
 				expected := testkit.SolveReference(jobs[0].model)
 				merged := mergeMessages(t, Request{Document: &document, Seed: uint64(len(document.Run))})
 				solution := merged.Answers.Solutions[0]
-				assert.Equal(t,
-					mapSlice(orderByIndex(jobs[0].graph, expected.Probabilities), (*big.Rat).RatString), listFractions(solution))
+				probabilities := orderByIndex(jobs[0].graph, expected.Probabilities)
+				assert.Equal(t, mapSlice(probabilities, (*big.Rat).RatString), listFractions(solution))
 				assert.Equal(t, expected.Mean.RatString(), solution.Mean.Exact)
 				assert.Equal(t, expected.NoLeader.RatString(), solution.NoLeader.Exact)
 				move := merged.Analysis.Variants[0].Position.RandomMove
@@ -244,7 +276,8 @@ func TestFileSurvivesDrawing(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			var expected strings.Builder
-			input := testkit.Must(graphio.Decode("input", strings.NewReader(content), graphio.Options{AllowsHoles: true}))
+			input, err := graphio.Decode("input", strings.NewReader(content), graphio.Options{AllowsHoles: true})
+			require.NoError(t, err)
 			require.NoError(t, graphio.Write(&expected, input))
 			drawing := mergeMessages(t, Request{File: &File{Name: "input", Content: []byte(content)}}).Drawing
 			merged := submitDocument(t, Document{Drawing: *drawing, Variants: []Variant{{}}})
@@ -253,13 +286,19 @@ func TestFileSurvivesDrawing(t *testing.T) {
 	}
 }
 
+func TestDefectiveFileIsDrawnWithReadersHint(t *testing.T) {
+	merged := mergeMessages(t, Request{File: &File{Content: []byte("10 20\n20 30\n")}})
+	assert.Len(t, merged.Drawing.Vertices, 2)
+	assert.Contains(t, merged.Warning, "--input-format edges")
+}
+
 func TestRejectedFiles(t *testing.T) {
 	for expected, file := range map[string]File{
 		"line 3":                      {Content: []byte("x y\n0 0\n1 oops\n")},
-		"fits --lattice square":       {Content: []byte("(0,0) -- (1,0)\n(1,0) -- (1,1)\n(1,1) -- (0,1)\n(0,1) -- (0,0)\n")},
 		"names 3 shapes":              {Content: []byte("path:2..4")},
 		"limit of 500 of this page":   {Content: []byte("path:501")},
 		"limit of 5,000 of this page": {Content: []byte("complete:101")},
+		"the length of a name":        {Content: []byte("source target\na " + strings.Repeat("b", 1001))},
 		"is not one of":               {Content: []byte("a b"), Format: "pdf"},
 	} {
 		t.Run(expected, func(t *testing.T) {
@@ -276,10 +315,10 @@ func TestRulesFileIsDecoded(t *testing.T) {
 }
 
 func BenchmarkEdit(b *testing.B) {
-	for _, test := range [][2]string{{"rhombus:5x4", "completed"}, {"rhombus:5x4", "printed"}, {"ktree:2x20", "chordal"}} {
+	for _, test := range [][2]string{{"rhombus:5x4", "completed"}, {"rhombus:5x4", "printed"}, {"ktree:2x20", ""}} {
 		b.Run(fmt.Sprint(test[0], "/", test[1]), func(b *testing.B) {
 			document := newDocument(b, test[0], Variant{Rules: test[1]})
-			request := string(testkit.Must(json.Marshal(Request{Document: &document})))
+			request := encodeJSON(Request{Document: &document})
 			for b.Loop() {
 				HandleJSON(b.Context(), request, func(string) {})
 			}

@@ -12,10 +12,13 @@ import (
 	"tggsolve/state/graphio"
 )
 
-// The limits on a drawing keep its SVG responsive.
+// These limits keep the page responsive, because it draws on the main thread.
 const (
-	maxVertices = 500
-	maxEdges    = 5000
+	maxVertices     = 500
+	maxEdges        = 5000
+	maxNameBytes    = 1000
+	maxMoves        = 10_000 // of one state
+	maxMessageBytes = 8 << 20
 )
 
 // A Document is everything that a link holds. Users store links, so its JSON form must stay readable.
@@ -57,10 +60,14 @@ func parseChoice[T fmt.Stringer](kind, name string, choices []T) (choice T, err 
 	return choices[index], nil
 }
 
+func checkCount(quantity string, accuracy graph.Accuracy, count int, limit float64) error {
+	return graph.CheckLimit(graph.Size, quantity, accuracy, float64(count), limit)
+}
+
 func checkSize(vertexCount, edgeCount int) error {
 	return addCommandHint(cmp.Or(
-		graph.CheckLimit(graph.Size, "the vertex count", graph.ExactAmount, float64(vertexCount), maxVertices),
-		graph.CheckLimit(graph.Size, "the edge count", graph.ExactAmount, float64(edgeCount), maxEdges),
+		checkCount("the vertex count", graph.ExactAmount, vertexCount, maxVertices),
+		checkCount("the edge count", graph.ExactAmount, edgeCount, maxEdges),
 	))
 }
 
@@ -99,6 +106,9 @@ func (d Drawing) validate() error {
 	}
 	identities := map[Vertex]bool{}
 	for index, vertex := range d.Vertices {
+		if err := checkCount("the length of a name", graph.ExactAmount, len(vertex.Name), maxNameBytes); err != nil {
+			return addCommandHint(err)
+		}
 		identity, isValid := Vertex{Name: vertex.Name}, vertex.Name != ""
 		if lattice != graphio.NoLattice {
 			identity = Vertex{X: math.Round(vertex.X), Y: math.Round(vertex.Y)}
@@ -113,7 +123,8 @@ func (d Drawing) validate() error {
 		if !d.hasVertex(edge[0]) || !d.hasVertex(edge[1]) || edge[0] == edge[1] {
 			return fmt.Errorf("the edge %v does not join two vertices", edge)
 		}
-		if lattice != graphio.NoLattice && !lattice.AreNeighbors(d.Vertices[edge[0]].point(), d.Vertices[edge[1]].point()) {
+		a, b := d.Vertices[edge[0]].point(), d.Vertices[edge[1]].point()
+		if lattice != graphio.NoLattice && !lattice.AreNeighbors(a, b) {
 			return fmt.Errorf("the edge %v does not join neighbours on the %v lattice", edge, lattice)
 		}
 	}
@@ -182,7 +193,9 @@ func (d Drawing) buildGraph() (g *drawnGraph, err error) {
 
 func (d Drawing) buildGrid() (*state.GridGraph, error) {
 	points := mapSlice(d.Vertices, Vertex.point)
-	edges := mapSlice(d.Edges, func(edge [2]int) state.Edge { return state.Edge{A: points[edge[0]], B: points[edge[1]]} })
+	edges := mapSlice(d.Edges, func(edge [2]int) state.Edge {
+		return state.Edge{A: points[edge[0]], B: points[edge[1]]}
+	})
 	return state.NewGridGraph(edges, points...)
 }
 

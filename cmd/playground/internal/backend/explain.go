@@ -73,7 +73,8 @@ func (j *job) explainInactivity(v int) string {
 	}
 	for i, u := range neighbors {
 		adjacent := j.graph.Graph.AppendNeighbors(nil, int(u))
-		if k := slices.IndexFunc(neighbors, func(w int32) bool { return w != u && !slices.Contains(adjacent, w) }); k >= 0 {
+		k := slices.IndexFunc(neighbors, func(w int32) bool { return w != u && !slices.Contains(adjacent, w) })
+		if k >= 0 {
 			return fmt.Sprintf("%s No edge joins %s to %s.", explanation, labels[i], labels[k])
 		}
 	}

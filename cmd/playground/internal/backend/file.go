@@ -28,25 +28,29 @@ const (
 )
 
 // readDrawing accepts a lattice graph that has holes or is disconnected, so that the page can mark the defect.
-func readDrawing(file File) (Drawing, error) {
-	input, err := file.decode()
-	if shapeErr, ok := errors.AsType[*graphio.ShapeError](err); ok && !fitsOtherReading(err) {
-		input, err = graphio.Input{Graph: shapeErr.Graph, Coords: shapeErr.Coords}, nil
+// The reader's error is then the warning, because it may name an option under which the file is valid.
+func readDrawing(file File) (drawing Drawing, warning string, err error) {
+	input, err := file.decode(false)
+	if shapeErr, ok := errors.AsType[*graphio.ShapeError](err); ok {
+		warning = err.Error()
+		if input, err = file.decode(true); err != nil { // a disconnected graph comes without its weights
+			input, err = graphio.Input{Graph: shapeErr.Graph, Coords: shapeErr.Coords}, nil
+		}
 	}
 	if err != nil {
-		return Drawing{}, err
+		return Drawing{}, "", err
 	}
-	if err := checkSize(input.Graph.Len(), input.Graph.CountEdges()); err != nil {
-		return Drawing{}, fmt.Errorf("%s: %w", file.Name, err)
+	if err = checkSize(input.Graph.Len(), input.Graph.CountEdges()); err == nil { // before the layout, which is slow
+		drawing = convertInput(input)
+		err = drawing.validate()
 	}
-	return convertInput(input), nil
+	if err != nil {
+		return Drawing{}, "", fmt.Errorf("%s: %w", file.Name, err)
+	}
+	return drawing, warning, nil
 }
 
-// fitsOtherReading reports whether err names an option under which the file is a valid graph.
-// Drawing the defect would then hide the likely cause.
-func fitsOtherReading(err error) bool { return strings.Contains(err.Error(), "the file fits --") }
-
-func (f File) decode() (graphio.Input, error) {
+func (f File) decode(allowsHoles bool) (graphio.Input, error) {
 	if name := string(bytes.TrimSpace(f.Content)); graphio.IsShape(name) && !strings.ContainsAny(name, " \n") {
 		return buildShape(name)
 	}
@@ -57,13 +61,8 @@ func (f File) decode() (graphio.Input, error) {
 	if err := cmp.Or(formatErr, latticeErr, coordsErr); err != nil {
 		return graphio.Input{}, err
 	}
-	options := graphio.Options{Format: format, Lattice: lattice, Coords: coords}
-	input, err := graphio.Decode(f.Name, bytes.NewReader(f.Content), options)
-	if _, isDefective := errors.AsType[*graphio.ShapeError](err); isDefective && !fitsOtherReading(err) {
-		options.AllowsHoles = true // which keeps the weights
-		return graphio.Decode(f.Name, bytes.NewReader(f.Content), options)
-	}
-	return input, err
+	options := graphio.Options{Format: format, Lattice: lattice, Coords: coords, AllowsHoles: allowsHoles}
+	return graphio.Decode(f.Name, bytes.NewReader(f.Content), options)
 }
 
 func buildShape(name string) (graphio.Input, error) {

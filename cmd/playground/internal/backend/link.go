@@ -32,7 +32,7 @@ func encodeLink(document Document) (string, error) {
 func decodeLink(link string) (document Document, err error) {
 	payload, hasPrefix := strings.CutPrefix(link, linkPrefix)
 	if !hasPrefix {
-		return Document{}, fmt.Errorf("the link is damaged or from a later version: expected #%s at its start", linkPrefix)
+		return Document{}, fmt.Errorf("the link is damaged or too new: expected #%s at its start", linkPrefix)
 	}
 	// A link that is copied from a sentence may bring punctuation with it.
 	encoded, err := decompress(strings.TrimRight(payload, ".,;:!?)]"))

@@ -25,6 +25,7 @@ func TestStoredLinkOpens(t *testing.T) {
 			assert.Equal(t, []string{"3/10", "1/5", "2/5", "1/10", "0"}, listFractions(merged.Answers.Solutions[0]))
 			assert.Len(t, merged.Analysis.Variants[0].Position.History, 1)
 			assert.Equal(t, "completed-edited, rate constant", merged.Analysis.Variants[1].Name)
+			assert.Equal(t, "edited, rate constant", merged.Analysis.Variants[1].Changes)
 		})
 	}
 }
@@ -65,7 +66,7 @@ func TestInvalidDocumentInLinkIsRejected(t *testing.T) {
 func FuzzLink(f *testing.F) {
 	f.Add(testkit.Must(decompress(strings.TrimPrefix(storedLink, linkPrefix))))
 	for _, content := range []string{"ktree:2x5", "rectangle:2x2", ring} {
-		f.Add(testkit.Must(json.Marshal(newDocument(f, content, Variant{Rules: "script", Script: uniformScript}, Variant{}))))
+		f.Add([]byte(encodeJSON(newDocument(f, content, scriptVariant, Variant{}))))
 	}
 	f.Fuzz(func(t *testing.T, encoded []byte) {
 		var document Document

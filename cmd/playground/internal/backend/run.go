@@ -60,9 +60,11 @@ func newJob(g *drawnGraph, variant Variant, rules loadedRules) (*job, error) {
 	if err != nil {
 		return nil, err
 	}
-	j := &job{graph: g, rules: rules, model: ctmc.Model{Graph: g.Graph, Rules: rules.RuleSet, Rate: rate, Weights: g.Weights}}
+	j := &job{graph: g, rules: rules}
+	j.model = ctmc.Model{Graph: g.Graph, Rules: rules.RuleSet, Rate: rate, Weights: g.Weights}
 	scriptRules, isScript := rules.RuleSet.(*script.RuleSet)
-	if defective, ok := g.Graph.(*graphio.DefectiveGraph); ok && (!isScript || defective.Defect.Kind == state.Disconnected) {
+	defective, isDefective := g.Graph.(*graphio.DefectiveGraph)
+	if isDefective && (!isScript || defective.Defect.Kind == state.Disconnected) {
 		return nil, defective.Defect
 	}
 	if g.HasPoints() {
@@ -128,7 +130,7 @@ func (j *job) applyMove(v, index int, move graph.Move) (Move, error) {
 		if label != 0 && j.evaluator.SurvivorCount() == 1 {
 			changes = append(changes, "vertex "+j.graph.Label(u)+" is elected")
 		} else if label != 0 && label != before[u] {
-			changes = append(changes, fmt.Sprintf("vertex %s takes the label %s", j.graph.Label(u), j.election.FormatOneLabel(label)))
+			changes = append(changes, "vertex "+j.graph.Label(u)+" takes the label "+j.election.FormatOneLabel(label))
 		}
 	}
 	result.Effect = formatList(changes, "no label changes")
@@ -136,8 +138,11 @@ func (j *job) applyMove(v, index int, move graph.Move) (Move, error) {
 }
 
 // listMoves describes the moves of the survivor v, and leaves the evaluator in its state.
-func (j *job) listMoves(v int) (described []Move, err error) {
+func (j *job) listMoves(v, earlierMoveCount int) (described []Move, err error) {
 	moves, err := j.evaluator.ListMoves(v)
+	if err == nil {
+		err = checkCount("the move count of a state", graph.LowerBound, earlierMoveCount+len(moves), maxMoves)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -161,7 +166,9 @@ func (j *job) describePosition(run [][2]int, random *rand.Rand) (*Position, erro
 		return nil, err
 	}
 	current := j.evaluator.State()
-	position := &Position{LabelName: "weight", Vertices: make([]Status, len(current)), History: history, Leader: graph.None}
+	position := &Position{
+		LabelName: "weight", Vertices: make([]Status, len(current)), History: history, Leader: graph.None,
+	}
 	if j.election.FormatLabel != nil {
 		position.LabelName = "label"
 	}
@@ -173,7 +180,7 @@ func (j *job) describePosition(run [][2]int, random *rand.Rand) (*Position, erro
 			status.Explanation = fmt.Sprintf("Removed in step %d: %s.", step+1, history[step].Effect)
 			continue
 		}
-		moves, err := j.listMoves(v)
+		moves, err := j.listMoves(v, len(position.Moves))
 		if err != nil {
 			return nil, err
 		}

@@ -42,12 +42,14 @@ type Switch struct {
 // loadedRules is the rule set of a variant.
 type loadedRules struct {
 	graph.RuleSet
+	baseName     string       // before any switch is changed
 	offeredRules []state.Rule // the grid rules that have switches
 	file         *Download    // nil if the rule set is built in
 }
 
 func (v Variant) validate() error {
-	if _, isBuiltIn := graphio.FindRules(v.Rules); !isBuiltIn && !slices.Contains([]string{"", scriptRules, tableRules}, v.Rules) {
+	_, isBuiltIn := graphio.FindRules(v.Rules)
+	if !isBuiltIn && !slices.Contains([]string{"", scriptRules, tableRules}, v.Rules) {
 		return fmt.Errorf("the rule set %.40q does not exist", v.Rules)
 	}
 	return nil
@@ -60,7 +62,8 @@ func (v Variant) loadRules(defaultRules graph.RuleSet) (loadedRules, error) {
 		if err != nil {
 			return loadedRules{}, err
 		}
-		return loadedRules{RuleSet: rules, file: &Download{Name: scriptFileName, Content: v.Script}}, nil
+		file := &Download{Name: scriptFileName, Content: v.Script}
+		return loadedRules{RuleSet: rules, baseName: rules.GetName(), file: file}, nil
 	case tableRules:
 		rules, err := state.ReadRules(tableFileName, strings.NewReader(v.Table))
 		if err != nil {
@@ -75,12 +78,12 @@ func (v Variant) loadRules(defaultRules graph.RuleSet) (loadedRules, error) {
 	if gridRules, ok := rules.(*state.RuleSet); ok {
 		return v.applySwitches(gridRules)
 	}
-	return loadedRules{RuleSet: rules}, nil
+	return loadedRules{RuleSet: rules, baseName: rules.GetName()}, nil
 }
 
 func (v Variant) applySwitches(base *state.RuleSet) (loadedRules, error) {
 	baseRules := base.Rules()
-	loaded := loadedRules{RuleSet: base, offeredRules: baseRules}
+	loaded := loadedRules{RuleSet: base, baseName: base.GetName(), offeredRules: baseRules}
 	if base == state.Printed() { // the three omitted rules start switched off
 		loaded.offeredRules = state.Completed().Rules()
 	}

@@ -1,6 +1,6 @@
 // Shows the drawing once for each rule set, with its verdict and the legend.
 import { pageData } from "#data.js";
-import { createElement, getElement, replaceChildren, showText } from "#dom.js";
+import { createElement, getElement, isOutdated, replaceChildren, showText } from "#dom.js";
 import { allowsDragging, attachEditor } from "#editor.js";
 import { computeBounds, drawPicture } from "#picture.js";
 import { chooseRules } from "#rules.js";
@@ -118,13 +118,16 @@ function renderBoard(board, index) {
   const scene = buildScene(index);
   const variant = store.document.variants[index];
   board.select.value = variant.rules;
-  board.select.options[0].text = variant.rules === "" && scene.analysis?.name ? `default: ${scene.analysis.name}` : "default for the graph";
-  showText(board.figure.querySelector(".rules-name"), variant.rules !== "" && scene.analysis?.name !== variant.rules && scene.analysis?.name);
+  board.select.options[0].text = variant.rules === "" && scene.analysis?.baseName ? `default: ${scene.analysis.baseName}` : "default for the graph";
+  showText(board.figure.querySelector(".rules-changes"), scene.analysis?.changes);
   applyZoom(board);
   board.svg.classList.toggle("allows-dragging", allowsDragging() && store.zoom === 1);
   const { width, height } = board.svg.getBoundingClientRect();
   board.view = computeView(scene.drawing, width / height || 1);
-  drawPicture(board.svg, board.view, { ...scene, showsGrid: !scene.isRunning, selectedVertex: store.selectedVertex, cursor: store.cursor });
+  Object.assign(scene, { showsGrid: !scene.isRunning, selectedVertex: store.selectedVertex, cursor: store.cursor });
+  if (isOutdated(board.svg, [...Object.values(scene), ...Object.values(board.view)])) {
+    drawPicture(board.svg, board.view, scene);
+  }
   const paragraphs = describeOutcome(index).filter(Boolean);
   // A screen reader announces every replacement.
   if (store.isBusy || paragraphs.map((paragraph) => paragraph.textContent).join("") !== board.caption.textContent) {

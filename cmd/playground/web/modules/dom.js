@@ -34,6 +34,15 @@ export function replaceChildren(parent, ...children) {
   }
 }
 
+const renderedInputs = new WeakMap();
+
+/** Reports whether an input differs from the last call for this element. A large graph is too slow to redraw for each progress report. */
+export function isOutdated(element, inputs) {
+  const previous = renderedInputs.get(element);
+  renderedInputs.set(element, inputs);
+  return !previous || inputs.some((input, i) => input !== previous[i]);
+}
+
 /** Shows the element with this text, or hides it if there is none. */
 export function showText(element, text) {
   element.hidden = !text;

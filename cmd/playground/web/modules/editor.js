@@ -103,6 +103,7 @@ function handleKey(event) {
     const nextVertex = drawings.findVertexAt(drawing, next, hitRadius);
     getElement("cursor-status").textContent = nextVertex === null ? "Empty point" : `Vertex ${getLabel(nextVertex)}`;
     updateView({ cursor: next });
+    event.currentTarget.querySelector(".cursor").scrollIntoView({ block: "nearest", inline: "nearest" });
   } else if (event.key === "Enter" || event.key === " ") {
     store.cursor = cursor;
     actAt(cursor);

@@ -1,8 +1,15 @@
 // The table of vertices, and the explanation of the selected one.
-import { createElement, getElement, replaceChildren } from "#dom.js";
+import { createElement, getElement, isOutdated, replaceChildren } from "#dom.js";
 import { addRenderer, getLabel, getOutcome, listShownVariants, store, updateView } from "#store.js";
 
+const maxOpenFractionLength = 40;
+
 function createNumberCell(number) {
+  if (number?.exact.length > maxOpenFractionLength) {
+    return createElement("td", {}, createElement("details", {},
+      createElement("summary", { title: "Show the fraction" }, `about ${number.decimal}`),
+      createElement("span", { class: "exact" }, number.exact)));
+  }
   return createElement("td", {}, number && [
     createElement("span", { class: "exact" }, number.exact),
     " ",
@@ -11,7 +18,8 @@ function createNumberCell(number) {
 }
 
 function renderTable() {
-  if (!store.analysis || !["odds", "run"].includes(store.tab)) {
+  const isShown = store.analysis && ["odds", "run"].includes(store.tab);
+  if (!isShown || !isOutdated(getElement("vertices"), [store.analysis, store.answers, store.selectedVertex])) {
     return;
   }
   const { isRunning, hidesAnswers } = store.document;

@@ -29,10 +29,7 @@ function replaceDocument(fields, selectedVertex = null) {
   editDocument(fields);
 }
 
-async function readDrawing(name, bytes, options = {}) {
-  const { drawing } = await fetchMessage({ file: { name, content: bytes.toBase64(), ...options } });
-  return drawing;
-}
+const readDrawing = (name, bytes, options = {}) => fetchMessage({ file: { name, content: bytes.toBase64(), ...options } });
 
 async function openGraph(name, bytes) {
   if (bytes.length > maxFileMebibytes << 20) {
@@ -40,9 +37,10 @@ async function openGraph(name, bytes) {
   }
   const isDialogOpen = getElement("open-dialog").open;
   const options = ["format", "lattice", "coords"].map((option) => [option, getElement(`read-${option}`).value]);
-  const drawing = await readDrawing(name, bytes, isDialogOpen ? Object.fromEntries(options) : {});
+  const { drawing, warning } = await readDrawing(name, bytes, isDialogOpen ? Object.fromEntries(options) : {});
   const { variants, drawing: { lattice } } = store.document;
   replaceDocument({ drawing, variants: drawing.lattice === lattice ? variants : resetLatticeRules(variants) });
+  store.notice = warning;
 }
 
 async function openFile(file) {
@@ -76,7 +74,7 @@ async function reportFailure(opening) {
 
 /** Opens the example that an option of the list describes. Its value is an example file or a shape. */
 async function openExample({ value, dataset: { rules = "", toggled, rate, script, selected } }) {
-  const drawing = await readDrawing(value, new TextEncoder().encode(pageData.examples[value] ?? value));
+  const { drawing } = await readDrawing(value, new TextEncoder().encode(pageData.examples[value] ?? value));
   const variants = rules.split(" ").map((name) =>
     createVariant({ rules: name, toggled: toggled?.split(" ") ?? [], rate, script: pageData.examples[script] }));
   replaceDocument({ drawing, variants }, selected ? Number(selected) : null);

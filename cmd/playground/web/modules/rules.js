@@ -66,7 +66,8 @@ function renderRules() {
     return;
   }
   const variant = getVariant();
-  const { analysis, problem } = getOutcome(store.editedVariant);
+  const { analysis, problem, solution } = getOutcome(store.editedVariant);
+  getElement("rules-verdict").textContent = solution?.verdict ?? (store.isBusy ? "Solving…" : "");
   getElement("edited-variant").hidden = !isComparing;
   markPressed(getElement("edited-variant"), String(store.editedVariant));
   if (analysis) { // until then, the switches stay, and keep the focus

@@ -1,5 +1,5 @@
 // Steps through a run. The backend lists the moves, and draws the random one.
-import { createElement, getElement, replaceChildren } from "#dom.js";
+import { createElement, getElement, isOutdated, replaceChildren } from "#dom.js";
 import { addRenderer, getLabel, getOutcome, store, updateDocument, updateView } from "#store.js";
 
 const maxStepDelayMs = 700;
@@ -55,7 +55,7 @@ function renderRun() {
   schedulePlayback(position);
   getElement("run-toolbar").hidden = !isRunning;
   getElement("play").textContent = store.isPlaying ? "Pause" : "Play";
-  if (!isRunning || !store.analysis) {
+  if (!isRunning || !store.analysis || !isOutdated(getElement("moves"), [store.analysis, store.selectedVertex])) {
     return;
   }
   getElement("restart").ariaDisabled = getElement("back").ariaDisabled = run.length === 0;
