@@ -191,6 +191,8 @@ describe("on a desktop", () => {
     assert.match(await page.locator("#source-error").textContent(), /rules.star: line/);
     await typeScript("def list_moves(g, v):\n    x = 1\n    return [move(x / v)]\n");
     assert.deepEqual(await readTexts("#line-numbers .problem"), ["3"]);
+    await typeScript("def list_moves(g, v):\n    return list_moves(g, v)\n"); // which may overflow the worker's stack
+    assert.match(await readCaption(), /recurses too deeply|exceeds the limit/);
     await typeScript("def list_moves(g, v):\n    return [move(1 + v)]\n");
     assert.ok(await page.locator("#source-error").isHidden());
     await assertMatchesCommand();
@@ -211,7 +213,7 @@ describe("on a desktop", () => {
     await clickVertex(page, "(0,0)");
     assert.deepEqual(await readDrawnOdds(), ["1/6", "1/3", "1/2"]);
     assert.deepEqual(await readTexts("svg .badge"), ["2", "1", "1"]);
-    assert.match(await page.getByRole("button", { name: "Remove vertex (1,0)" }).textContent(), /rate 2, chance 2\/3/);
+    assert.match(await page.getByRole("button", { name: "Remove vertex (1,0)" }).textContent(), /rate 2, probability 2\/3/);
     await perform(page.getByRole("button", { name: "Remove vertex (3,0)" }).click());
     assert.deepEqual(await readDrawnOdds(), ["1/2", "1/2"]);
     await pressButton("Back");

@@ -259,7 +259,7 @@ func TestRandomMoveFollowsRates(t *testing.T) {
 	for seed := range uint64(sampleCount) {
 		analysis, _, err := analyzeDocument(document, seed)
 		require.NoError(t, err)
-		if analysis.Variants[0].Position.RandomMove.Chance == "1/5" {
+		if analysis.Variants[0].Position.RandomMove.Probability == "1/5" {
 			lighterCount++
 		}
 	}

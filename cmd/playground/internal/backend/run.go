@@ -33,13 +33,13 @@ type Status struct {
 
 // A Move removes a vertex.
 type Move struct {
-	Vertex   int    `json:"vertex"`
-	Index    int    `json:"index"`    // among the moves of Vertex
-	Receiver int    `json:"receiver"` // or −1
-	Name     string `json:"name"`
-	Effect   string `json:"effect"`
-	Rate     string `json:"rate"`
-	Chance   string `json:"chance"` // that it is the next move
+	Vertex      int    `json:"vertex"`
+	Index       int    `json:"index"`    // among the moves of Vertex
+	Receiver    int    `json:"receiver"` // or −1
+	Name        string `json:"name"`
+	Effect      string `json:"effect"`
+	Rate        string `json:"rate"`
+	Probability string `json:"probability"` // that it is the next move
 
 	rate graph.Fraction
 }
@@ -210,15 +210,15 @@ func sumRates(moves []Move) (sum graph.Fraction) {
 	return sum
 }
 
-// drawRandomMove sets RandomMove and the Chance of every move.
+// drawRandomMove sets RandomMove and the Probability of every move.
 func (p *Position) drawRandomMove(random *rand.Rand) {
 	exitRate, remainder := sumRates(p.Moves), random.Float64()
 	for i := range p.Moves {
-		chance := p.Moves[i].rate.Quo(exitRate)
-		p.Moves[i].Chance = chance.String()
+		probability := p.Moves[i].rate.Quo(exitRate)
+		p.Moves[i].Probability = probability.String()
 		if remainder >= 0 {
 			p.RandomMove = &p.Moves[i]
 		}
-		remainder -= chance.Float64()
+		remainder -= probability.Float64()
 	}
 }

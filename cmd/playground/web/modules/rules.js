@@ -67,7 +67,7 @@ function renderRules() {
   }
   const variant = getVariant();
   const { analysis, problem, solution } = getOutcome(store.editedVariant);
-  getElement("rules-verdict").textContent = solution?.verdict ?? (store.isBusy ? "Solving…" : "");
+  getElement("rules-verdict").textContent = solution?.verdict ?? store.failure ?? (store.isBusy ? "Solving…" : "");
   getElement("edited-variant").hidden = !isComparing;
   markPressed(getElement("edited-variant"), String(store.editedVariant));
   if (analysis) { // until then, the switches stay, and keep the focus

@@ -46,7 +46,7 @@ function createMoveButton(move, listIndex, position) {
   const choose = () => position === getOutcome(0).position && makeMove(move);
   return createElement("button", { "data-key": listIndex, click: choose },
     `Remove ${describeMove(move)}`,
-    createElement("span", { class: "note" }, `rate ${move.rate}, chance ${move.chance}; ${move.effect}`));
+    createElement("span", { class: "note" }, `rate ${move.rate}, probability ${move.probability}; ${move.effect}`));
 }
 
 function renderRun() {

@@ -45,11 +45,12 @@ export async function runRequest(request, onMessage, signal) {
   const onAbort = () => timers.push(setTimeout(terminate, gracePeriodMs, signal.reason));
   signal.addEventListener("abort", onAbort);
   let errorMessage;
-  worker.onerror = (event) => stopWith(`the solver has stopped (${event.message})`);
+  const reportCrash = (detail) => stopWith(`a script recurses too deeply for the browser, or memory is exhausted (${detail})`);
+  worker.onerror = (event) => reportCrash(event.message);
   worker.onmessage = ({ data }) => {
     const message = JSON.parse(data);
     if (message.crash) {
-      stopWith(`the solver has stopped (${message.crash}), probably for lack of memory`);
+      reportCrash(message.crash);
     } else if (message.isDone) {
       idleWorkers.push(worker);
       resolve();
