@@ -75,8 +75,10 @@ class SurvivingGraph:
         return not reached.issuperset(neighbors)
 
 
-def create_move(rate: Fraction, labels: Labels | None = None, name: str = "") -> tuple[Fraction, Labels]:
-    return rate, {u: Fraction(label) if type(label) is int else label for u, label in (labels or {}).items()}
+def create_move(
+    rate: Fraction, labels: dict[int, Fraction | int] | None = None, name: str = ""
+) -> tuple[Fraction, Labels]:
+    return rate, {u: label if isinstance(label, Fraction) else Fraction(label) for u, label in (labels or {}).items()}
 
 
 def solve_script(path: Path, adjacency: list[list[int]]) -> list[Fraction]:
@@ -89,7 +91,7 @@ def solve_script(path: Path, adjacency: list[list[int]]) -> list[Fraction]:
         next_layer: dict[tuple[tuple[int, Fraction], ...], Fraction] = defaultdict(Fraction)
         for state, probability in layer.items():
             g = SurvivingGraph(adjacency, dict(state))
-            moves = [(v, *move) for v in g.labels for move in script["list_moves"](g, v)]
+            moves = [(v, rate, labels) for v in g.labels for rate, labels in script["list_moves"](g, v)]
             sojourn_time = probability / (sum(rate for _, rate, _ in moves) or 1)
             for v, rate, labels in moves:
                 successor = g.labels | labels
