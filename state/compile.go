@@ -23,7 +23,7 @@ func (s *RuleSet) Compile(g graph.Graph) (graph.Program, error) {
 	}
 	rule := &gridRule{rules: s, grid: tgg.GridGraph, outerCellMask: s.outerCellMask}
 	transfer := &graph.WeightTransfer{
-		Graph: g, FindReceiver: rule.findReceiver, AppendDependencies: rule.AppendDependencies,
+		Graph: g, FindReceiver: rule.findReceiver, AppendDependencies: rule.appendDependencies,
 		FindRuleName: rule.findRuleName,
 	}
 	program := transfer.Program()
@@ -45,12 +45,12 @@ func (s *RuleSet) Compile(g graph.Graph) (graph.Program, error) {
 
 // A gridRule evaluates a rule set on one graph.
 type gridRule struct {
-	NeighborhoodEvaluator
+	neighborhoodEvaluator
 	rules *RuleSet
 }
 
 func (r *gridRule) findReceiver(v int, survivors graph.Set) int {
-	rule := r.rules.lookUpRule(r.Neighborhood(v, survivors))
+	rule := r.rules.lookUpRule(r.evaluate(v, survivors))
 	if rule == nil {
 		return graph.None
 	}
@@ -59,7 +59,7 @@ func (r *gridRule) findReceiver(v int, survivors graph.Set) int {
 
 // findRuleName returns the name of the rule that activates v, or "". A trace of a run shows it.
 func (r *gridRule) findRuleName(v int, survivors graph.Set) string {
-	rule := r.rules.lookUpRule(r.Neighborhood(v, survivors))
+	rule := r.rules.lookUpRule(r.evaluate(v, survivors))
 	if rule == nil {
 		return ""
 	}

@@ -7,9 +7,9 @@ import (
 	"tggsolve/state/graph"
 )
 
-// A NeighborhoodEvaluator computes neighbourhoods in the subgraphs of one graph. It is safe for
+// A neighborhoodEvaluator computes neighbourhoods in the subgraphs of one graph. It is safe for
 // concurrent use. Its table is built on first use, because the tree engine never evaluates a rule.
-type NeighborhoodEvaluator struct {
+type neighborhoodEvaluator struct {
 	grid          *GridGraph
 	outerCellMask DirectionSet
 
@@ -17,12 +17,19 @@ type NeighborhoodEvaluator struct {
 	neighborhoods []Neighborhood // by vertex, while every vertex survives
 }
 
-// NewNeighborhoodEvaluator returns an evaluator that reads only the outer cells in outerCellMask.
-func NewNeighborhoodEvaluator(g *GridGraph, outerCellMask DirectionSet) *NeighborhoodEvaluator {
-	return &NeighborhoodEvaluator{grid: g, outerCellMask: outerCellMask}
+// NewNeighborhoodTransfer returns the rule under which findReceiver decides from the surviving neighbourhood
+// of v, of whose outer cells it sees only those in outerCellMask. The rule search runs partial tables with it.
+func NewNeighborhoodTransfer(
+	g *Graph, outerCellMask DirectionSet, findReceiver func(v int, n Neighborhood) int,
+) *graph.WeightTransfer {
+	e := &neighborhoodEvaluator{grid: g.GridGraph, outerCellMask: outerCellMask}
+	return &graph.WeightTransfer{
+		Graph: g, AppendDependencies: e.appendDependencies,
+		FindReceiver: func(v int, survivors graph.Set) int { return findReceiver(v, e.evaluate(v, survivors)) },
+	}
 }
 
-func (e *NeighborhoodEvaluator) buildTable() {
+func (e *neighborhoodEvaluator) buildTable() {
 	e.neighborhoods = make([]Neighborhood, e.grid.Len())
 	for v := range e.neighborhoods {
 		e.neighborhoods[v] = e.grid.Neighborhood(v)
@@ -30,50 +37,50 @@ func (e *NeighborhoodEvaluator) buildTable() {
 	}
 }
 
-// getReadNeighbors returns the neighbours that end an incident edge or a side of an outer cell.
-func (n Neighborhood) getReadNeighbors() DirectionSet {
+// readNeighbors returns the neighbours that end an incident edge or a side of an outer cell.
+func (n Neighborhood) readNeighbors() DirectionSet {
 	return n.Spokes | n.OuterCells | n.OuterCells.rotate(1)
 }
 
-// getOuterCorner returns the far vertex of the outer cell of v across a side.
-func (e *NeighborhoodEvaluator) getOuterCorner(v int, side Direction) int {
+// outerCorner returns the far vertex of the outer cell of v across a side.
+func (e *neighborhoodEvaluator) outerCorner(v int, side Direction) int {
 	return e.grid.Neighbor(e.grid.Neighbor(v, side), side.Rotate(1))
 }
 
-// AppendDependencies appends to dst the vertices whose survival Neighborhood reads for v.
-func (e *NeighborhoodEvaluator) AppendDependencies(dst []int32, v int) []int32 {
+// appendDependencies appends to dst the vertices whose survival evaluate reads for v.
+func (e *neighborhoodEvaluator) appendDependencies(dst []int32, v int) []int32 {
 	e.once.Do(e.buildTable)
 	n := e.neighborhoods[v]
-	neighbors := n.getReadNeighbors()
+	neighbors := n.readNeighbors()
 	for d := range DirectionCount {
 		if neighbors.Has(d) {
 			dst = append(dst, int32(e.grid.Neighbor(v, d)))
 		}
 		if n.OuterCells.Has(d) {
-			dst = append(dst, int32(e.getOuterCorner(v, d)))
+			dst = append(dst, int32(e.outerCorner(v, d)))
 		}
 	}
 	return dst
 }
 
-// Neighborhood returns the neighbourhood of v in the subgraph that survivors induce.
+// evaluate returns the neighbourhood of v in the subgraph that survivors induce.
 // It omits the outer cells outside the mask, and may omit a link edge that bounds no inner cell.
-func (e *NeighborhoodEvaluator) Neighborhood(v int, survivors graph.Set) Neighborhood {
+func (e *neighborhoodEvaluator) evaluate(v int, survivors graph.Set) Neighborhood {
 	e.once.Do(e.buildTable)
 	n := e.neighborhoods[v]
-	getBit := func(u int32) DirectionSet {
+	readBit := func(u int32) DirectionSet {
 		index := uint32(max(u, 0))
 		return DirectionSet(survivors[index/64] >> (index % 64) & 1)
 	}
 	// Reading all six is faster than skipping the missing neighbours, whose bits are masked below.
 	adjacent := &e.grid.neighbors[v]
-	neighbors := getBit(adjacent[0]) | getBit(adjacent[1])<<1 | getBit(adjacent[2])<<2 |
-		getBit(adjacent[3])<<3 | getBit(adjacent[4])<<4 | getBit(adjacent[5])<<5
+	neighbors := readBit(adjacent[0]) | readBit(adjacent[1])<<1 | readBit(adjacent[2])<<2 |
+		readBit(adjacent[3])<<3 | readBit(adjacent[4])<<4 | readBit(adjacent[5])<<5
 	var corners DirectionSet
-	neighbors &= n.getReadNeighbors()
+	neighbors &= n.readNeighbors()
 	for sides := n.OuterCells & neighbors.Sides(); sides != 0; sides &= sides - 1 {
 		side := Direction(bits.TrailingZeros8(uint8(sides)))
-		corners |= getBit(int32(e.getOuterCorner(v, side))) << side
+		corners |= readBit(int32(e.outerCorner(v, side))) << side
 	}
 	return n.restrictToSurvivors(neighbors, corners)
 }

@@ -76,8 +76,8 @@ func (c *compiledChain) formatTitle() string {
 	return fmt.Sprintf("Leader election on %+q: rules %+q, rate %s%s.", c.Name, c.election.RulesName, rate, weights)
 }
 
-// getLabel returns the point or the name of v.
-func (c *compiledChain) getLabel(v int) string {
+// formatLabel returns the point or the name of v.
+func (c *compiledChain) formatLabel(v int) string {
 	switch {
 	case c.Points != nil:
 		return fmt.Sprintf("(%d,%d)", c.Points[v][0], c.Points[v][1])
@@ -90,9 +90,9 @@ func (c *compiledChain) getLabel(v int) string {
 // formatCommentLabel returns the point of v, or its name as a quoted ASCII string.
 func (c *compiledChain) formatCommentLabel(v int) string {
 	if c.Points != nil {
-		return c.getLabel(v)
+		return c.formatLabel(v)
 	}
-	return strconv.QuoteToASCII(c.getLabel(v))
+	return strconv.QuoteToASCII(c.formatLabel(v))
 }
 
 func (c *compiledChain) visitStates(ctx context.Context, visit func(ctmc.Node) error) error {

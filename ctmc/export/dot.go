@@ -38,7 +38,7 @@ func (c Chain) WriteDOT(ctx context.Context, output io.Writer) error {
 	w.WriteString("digraph election {\n  node [shape=box];\n")
 	err = chain.visitStates(ctx, func(node ctmc.Node) error {
 		if v := node.FindLeader(); v != graph.None {
-			label := escapeDOTLabel(chain.getLabel(v))
+			label := escapeDOTLabel(chain.formatLabel(v))
 			fmt.Fprintf(w, "  s%d [label=\"elected %s\", peripheries=2];\n", node.Index+1, label)
 		} else {
 			labels := node.Election.FormatState(node.GetState(), chain.Order)

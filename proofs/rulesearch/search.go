@@ -116,11 +116,7 @@ func (s *searcher) findUniformTables(
 		if i > 0 && g.Len() > testGraphs[i-1].Len() {
 			tables = s.removeSymmetricTables(tables)
 		}
-		rule := &tableRule{
-			NeighborhoodEvaluator: state.NewNeighborhoodEvaluator(g.GridGraph, s.domain.outerCellMask),
-			domain:                s.domain,
-			graph:                 g,
-		}
+		rule := newTableRule(s.domain, g)
 		var extensions []table
 		for _, t := range tables {
 			rule.table = t

@@ -56,7 +56,6 @@ func comparePoints(a, b []state.Point) int {
 // A tableRule evaluates a partial table on one test graph, as a [graph.RuleSet] of class
 // [graph.General]. It treats an unassigned entry as inactive, and records that it did.
 type tableRule struct {
-	*state.NeighborhoodEvaluator
 	domain          *domain
 	table           table
 	graph           *state.Graph
@@ -66,16 +65,15 @@ type tableRule struct {
 
 func (r *tableRule) GetName() string { return "candidate" }
 
-func (r *tableRule) Compile(g graph.Graph) (graph.Program, error) {
-	if r.program.NewRule == nil {
-		transfer := &graph.WeightTransfer{Graph: g, FindReceiver: r.FindReceiver, AppendDependencies: r.AppendDependencies}
-		r.program = transfer.Program()
-	}
-	return r.program, nil
+func (r *tableRule) Compile(graph.Graph) (graph.Program, error) { return r.program, nil }
+
+func newTableRule(d *domain, g *state.Graph) *tableRule {
+	r := &tableRule{domain: d, graph: g}
+	r.program = state.NewNeighborhoodTransfer(g, d.outerCellMask, r.findReceiver).Program()
+	return r
 }
 
-func (r *tableRule) FindReceiver(v int, survivors graph.Set) int {
-	n := r.Neighborhood(v, survivors)
+func (r *tableRule) findReceiver(v int, n state.Neighborhood) int {
 	index := r.domain.findIndex(n.Spokes, n.OuterCells)
 	switch value := r.table[index]; value {
 	case unassigned:

@@ -38,7 +38,7 @@ func (r Rate) IsBuiltIn() bool { return r == WeightRate || r == ConstantRate }
 // ReadsDegree reports whether the law depends on more than the weight.
 func (r Rate) ReadsDegree() bool { return r.law != nil && r.law.readsDegree }
 
-// ApplyTo returns the rate of an active vertex. It is the only place that applies a law.
+// ApplyTo returns the rate of an active vertex. No other function applies a law.
 func (r Rate) ApplyTo(weight Fraction, degree int) (rate Fraction, err error) {
 	if r.law == nil {
 		return weight, nil

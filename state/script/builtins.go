@@ -32,7 +32,7 @@ var loadPredeclared = sync.OnceValue(func() starlark.StringDict {
 	}
 	for name, f := range map[string]function{
 		"abs": computeAbs, "int": convertToInt, "pow": computePower, "sum": computeSum, "sorted": sortValues,
-		"min": newExtremeFinder("min", -1), "max": newExtremeFinder("max", 1), "getattr": getAttribute,
+		"min": newExtremeFinder("min", -1), "max": newExtremeFinder("max", 1), "getattr": callGetattr,
 		"float": func(*starlark.Thread, starlark.Tuple, []starlark.Tuple) (starlark.Value, error) { return nil, errFloat },
 	} {
 		names[name] = guardBuiltin(newBuiltin(name, f))
@@ -188,7 +188,7 @@ func newExtremeFinder(name string, direction int) function {
 	}
 }
 
-func getAttribute(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func callGetattr(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
 	var owner, fallback starlark.Value
 	var name string
 	if err := starlark.UnpackPositionalArgs("getattr", args, kwargs, 2, &owner, &name, &fallback); err != nil {
