@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 )
 
 // maxWordRate is the largest exit rate that the engines hold in a word.
@@ -191,10 +190,20 @@ func (e *Election) FormatLabels(s State) []string {
 
 // FormatState lists the labels of the given vertices, as in "- 2 1".
 func (e *Election) FormatState(s State, order []int) string {
-	labels := e.FormatLabels(s)
-	ordered := make([]string, len(order))
-	for i, v := range order {
-		ordered[i] = labels[v]
+	var labels []string
+	if e.FormatLabel != nil {
+		labels = e.FormatLabels(s)
 	}
-	return strings.Join(ordered, " ")
+	text := make([]byte, 0, 3*len(order))
+	for _, v := range order {
+		switch text = append(text, ' '); {
+		case labels != nil:
+			text = append(text, labels[v]...)
+		case s.IsAlive(v): // a list of states writes millions of weights
+			text = strconv.AppendUint(text, uint64(s[v]), 10)
+		default:
+			text = append(text, '-')
+		}
+	}
+	return string(text[min(1, len(text)):])
 }
