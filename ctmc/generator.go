@@ -8,6 +8,7 @@ import (
 
 	"tggsolve/internal/enumerator"
 	"tggsolve/internal/memory"
+	"tggsolve/internal/work"
 	"tggsolve/state/graph"
 )
 
@@ -43,7 +44,7 @@ func NewGenerator(ctx context.Context, m Model, options Options, storeStates boo
 			return nil, err
 		}
 	}
-	ctx, stopMonitor := options.StartMonitor(ctx)
+	ctx, stopMonitor := work.StartMonitor(ctx, options.Monitor)
 	defer stopMonitor()
 	var limitErr error
 	err = yieldStates(ctx, election, options, func(node Node, _ error) bool {

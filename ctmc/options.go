@@ -30,18 +30,3 @@ type Options struct {
 	// The command uses it to enforce the memory limit on the live heap.
 	Monitor func(context.Context) (context.Context, context.CancelFunc)
 }
-
-// ReportProgress calls o.Progress, if it is set.
-func (o Options) ReportProgress(done, total int64) {
-	if o.Progress != nil {
-		o.Progress(done, total)
-	}
-}
-
-// StartMonitor returns the result of o.Monitor if it is set, and otherwise ctx.
-func (o Options) StartMonitor(ctx context.Context) (context.Context, context.CancelFunc) {
-	if o.Monitor == nil {
-		return ctx, func() {}
-	}
-	return o.Monitor(ctx)
-}

@@ -24,8 +24,8 @@ const (
 	// MaxCensusSize is the limit on the vertex count of generated graphs. On the triangular
 	// lattice each size has about five times as many as the last, and this one has over 10^12.
 	MaxCensusSize = 20
-	// MaxWitnessCount is the number of non-uniform graphs that a census keeps for each size.
-	MaxWitnessCount = 5
+	// maxWitnessCount is the number of non-uniform graphs that a census keeps for each size.
+	maxWitnessCount = 5
 	// UnknownCount stands for a count that a census file of an earlier version does not hold.
 	UnknownCount = -1
 )
@@ -269,9 +269,9 @@ func (c *Census) addCensus(other *Census) {
 
 func (s *SizeSummary) addWitness(witness CensusGraph) {
 	index, _ := slices.BinarySearchFunc(s.Witnesses, witness, compareWitnesses)
-	if index < MaxWitnessCount {
+	if index < maxWitnessCount {
 		s.Witnesses = slices.Insert(s.Witnesses, index, witness)
-		s.Witnesses = s.Witnesses[:min(len(s.Witnesses), MaxWitnessCount)]
+		s.Witnesses = s.Witnesses[:min(len(s.Witnesses), maxWitnessCount)]
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"tggsolve/ctmc"
 	"tggsolve/internal/parallel"
+	"tggsolve/internal/work"
 	"tggsolve/state"
 	"tggsolve/state/graph"
 	"tggsolve/state/graphio"
@@ -56,7 +57,7 @@ func solveLatticeGraphs(ctx context.Context, plan CensusPlan, workers []*censusW
 	reportProgress := func() {
 		progressMutex.Lock()
 		defer progressMutex.Unlock()
-		options.ReportProgress(startedCount, 1+taskCount/shardCount)
+		work.ReportProgress(options.Progress, startedCount, 1+taskCount/shardCount)
 		startedCount++
 	}
 	// An error on one graph ends the other workers too.

@@ -12,6 +12,7 @@ import (
 	"tggsolve/ctmc"
 	"tggsolve/internal/parallel"
 	"tggsolve/internal/text"
+	"tggsolve/internal/work"
 	"tggsolve/state/graph"
 	"tggsolve/state/graphio"
 )
@@ -99,7 +100,7 @@ func (s *streamReader) recordError(lineNumber int, err error) {
 func (s *streamReader) readBatch(ctx context.Context, batch []streamLine) []streamLine {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.options.ReportProgress(s.graphCount, 0)
+	work.ReportProgress(s.options.Progress, s.graphCount, 0)
 	for len(batch) < streamBatchLength && s.firstErr == nil && ctx.Err() == nil && s.scanner.Scan() {
 		s.lineCount++
 		encoded := graphio.TrimGraph6(s.scanner.Text())

@@ -7,21 +7,21 @@ type ClaimID string
 
 // The claims, in the order of the results.
 const (
-	ClaimHoles            ClaimID = "def-2.2"
-	ClaimCrossings        ClaimID = "prop-2.1"
+	claimHoles            ClaimID = "def-2.2"
+	claimCrossings        ClaimID = "prop-2.1"
 	ClaimConstructible    ClaimID = "prop-3.1"
 	ClaimClosure          ClaimID = "prop-4.1"
-	ClaimSpanningTree     ClaimID = "prop-5.1"
-	ClaimUniqueTree       ClaimID = "remark-5.1"
-	ClaimLeaves           ClaimID = "prop-5.2"
-	ClaimForwardEquations ClaimID = "prop-5.3"
+	claimSpanningTree     ClaimID = "prop-5.1"
+	claimUniqueTree       ClaimID = "remark-5.1"
+	claimLeaves           ClaimID = "prop-5.2"
+	claimForwardEquations ClaimID = "prop-5.3"
 	ClaimTermination      ClaimID = "termination"
 	ClaimUniformity       ClaimID = "prop-5.4"
-	ClaimSubtrees         ClaimID = "form-states"
-	ClaimStateProbability ClaimID = "form-chance"
-	ClaimSojournTime      ClaimID = "form-stay"
-	ClaimDuration         ClaimID = "form-duration"
-	ClaimElectedByTime    ClaimID = "form-elected"
+	claimSubtrees         ClaimID = "form-states"
+	claimStateProbability ClaimID = "form-chance"
+	claimSojournTime      ClaimID = "form-stay"
+	claimDuration         ClaimID = "form-duration"
+	claimElectedByTime    ClaimID = "form-elected"
 )
 
 // A Source says whose statement is checked.
@@ -101,11 +101,11 @@ type claim struct {
 
 var claims = []claim{
 	{
-		id: ClaimHoles, source: Corrected, premises: needsTGG | needsClass,
+		id: claimHoles, source: Corrected, premises: needsTGG | needsClass,
 		statement: "the cycles and Euler's formula find the same holes",
 	},
 	{
-		id: ClaimCrossings, source: Corrected, premises: needsTGG | needsClass,
+		id: claimCrossings, source: Corrected, premises: needsTGG | needsClass,
 		statement: "a line crosses a cycle an even number of times",
 	},
 	{
@@ -117,33 +117,33 @@ var claims = []claim{
 		statement: "a removal leaves a graph of the same class",
 	},
 	{
-		id: ClaimSpanningTree, source: Corrected, premises: needsTree,
+		id: claimSpanningTree, source: Corrected, premises: needsTree,
 		statement: "the edges that carry weight are the spanning tree",
 	},
-	{id: ClaimUniqueTree, source: Paper, premises: needsReceivers, statement: "every run uses the same spanning tree"},
-	{id: ClaimLeaves, source: Corrected, premises: needsTree, statement: "the active vertices are the tree's leaves"},
-	{id: ClaimForwardEquations, source: Paper, statement: "the forward equations hold and conserve mass"},
+	{id: claimUniqueTree, source: Paper, premises: needsReceivers, statement: "every run uses the same spanning tree"},
+	{id: claimLeaves, source: Corrected, premises: needsTree, statement: "the active vertices are the tree's leaves"},
+	{id: claimForwardEquations, source: Paper, statement: "the forward equations hold and conserve mass"},
 	{id: ClaimTermination, source: Paper, statement: "every run elects a leader"},
 	{
 		id: ClaimUniformity, source: Paper, premises: needsUnitWeights,
 		statement: "each vertex is elected with probability 1/n",
 	},
-	{id: ClaimSubtrees, source: ClosedForm, premises: needsTree, statement: "the states are the tree's subtrees"},
+	{id: claimSubtrees, source: ClosedForm, premises: needsTree, statement: "the states are the tree's subtrees"},
 	{
-		id: ClaimStateProbability, source: ClosedForm, premises: needsClosedForms | needsUnitWeights,
+		id: claimStateProbability, source: ClosedForm, premises: needsClosedForms | needsUnitWeights,
 		statement:        "a state with L leaves and m removals has probability x^L (1-x)^m",
 		chordalStatement: "a state with L active vertices and m removals has probability c x^L (1-x)^m",
 	},
 	{
-		id: ClaimSojournTime, source: ClosedForm, premises: needsTree | needsUnitWeights,
+		id: claimSojournTime, source: ClosedForm, premises: needsTree | needsUnitWeights,
 		statement: "its expected sojourn time is (L-1)! m! / (L+m)!",
 	},
 	{
-		id: ClaimDuration, source: ClosedForm, premises: needsClosedForms | needsUnitWeights,
+		id: claimDuration, source: ClosedForm, premises: needsClosedForms | needsUnitWeights,
 		statement: "the duration has the distribution, mean and variance for n",
 	},
 	{
-		id: ClaimElectedByTime, source: ClosedForm, premises: needsClosedForms | needsUnitWeights,
+		id: claimElectedByTime, source: ClosedForm, premises: needsClosedForms | needsUnitWeights,
 		statement: "by any time, each vertex has won 1/n of the finished runs",
 	},
 }

@@ -137,8 +137,8 @@ func (c *checker) checkCycleClaims(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	c.decideClaim(ClaimHoles, func() Verdict { return c.checkHoles(summary) })
-	c.decideClaim(ClaimCrossings, func() Verdict { return c.checkCrossings(summary) })
+	c.decideClaim(claimHoles, func() Verdict { return c.checkHoles(summary) })
+	c.decideClaim(claimCrossings, func() Verdict { return c.checkCrossings(summary) })
 	return nil
 }
 

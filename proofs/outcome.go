@@ -10,23 +10,26 @@ import (
 	"tggsolve/internal/numeral"
 	"tggsolve/solve"
 	"tggsolve/solve/poly"
+	"tggsolve/state/graph"
 )
 
 func (c *checker) checkExactResult(ctx context.Context) error {
-	options := solve.Options{Options: c.options.Options, SkipMoments: !c.isUndecided(ClaimDuration)}
-	if !c.isUndecided(ClaimUniformity) { // only termination remains, and initial weights make fractions long
-		options.DecimalDigits = 1
+	options := solve.Options{Options: c.options.Options, SkipMoments: !c.isUndecided(claimDuration)}
+	model := c.model
+	if !c.isUndecided(ClaimUniformity) && c.election.TransfersWeights() {
+		// Only termination remains. Such a rule reads no weight, so the cheapest rates have the same deadlocks.
+		model.Weights, model.Rate = nil, graph.WeightRate
 	}
 	if c.isComparison {
 		options.Options = c.chooseEnumerationOptions(1)
 	}
-	result, err := solve.Exact(ctx, c.model, options)
+	result, err := solve.Exact(ctx, model, options)
 	if err != nil {
 		return err
 	}
 	c.decideClaim(ClaimTermination, func() Verdict { return checkTermination(result) })
 	c.decideClaim(ClaimUniformity, func() Verdict { return c.checkUniformity(result) })
-	if result.MomentDigits == 0 && c.isUndecided(ClaimDuration) {
+	if result.MomentDigits == 0 && c.isUndecided(claimDuration) {
 		c.checkMoments(result)
 	}
 	return nil
@@ -61,7 +64,7 @@ func (c *checker) checkMoments(result *solve.Result) {
 	)
 	c.areMomentsChecked = true
 	if mismatch != "" {
-		c.verdicts[ClaimDuration] = newFailure(mismatch, nil)
+		c.verdicts[claimDuration] = newFailure(mismatch, nil)
 	}
 }
 
@@ -89,8 +92,8 @@ func (c *checker) checkDistributions(ctx context.Context) error {
 			return err
 		}
 	}
-	c.decideClaim(ClaimDuration, func() Verdict { return c.checkDurationDistribution(result) })
-	c.decideClaim(ClaimElectedByTime, func() Verdict { return c.checkElectedByTime(result) })
+	c.decideClaim(claimDuration, func() Verdict { return c.checkDurationDistribution(result) })
+	c.decideClaim(claimElectedByTime, func() Verdict { return c.checkElectedByTime(result) })
 	return nil
 }
 

@@ -23,10 +23,10 @@ func (c *checker) checkReachableStates(ctx context.Context) error {
 		return newSuccess(summary.formatScope())
 	})
 	c.decideClaim(ClaimClosure, func() Verdict { return c.checkClosure(summary) })
-	c.decideClaim(ClaimSpanningTree, func() Verdict { return c.checkCarrierEdges(summary) })
-	c.decideClaim(ClaimUniqueTree, func() Verdict { return c.checkUniqueTree(summary) })
-	c.decideClaim(ClaimLeaves, func() Verdict { return c.checkLeaves(summary) })
-	c.decideClaim(ClaimSubtrees, func() Verdict { return c.checkSubtrees(summary) })
+	c.decideClaim(claimSpanningTree, func() Verdict { return c.checkCarrierEdges(summary) })
+	c.decideClaim(claimUniqueTree, func() Verdict { return c.checkUniqueTree(summary) })
+	c.decideClaim(claimLeaves, func() Verdict { return c.checkLeaves(summary) })
+	c.decideClaim(claimSubtrees, func() Verdict { return c.checkSubtrees(summary) })
 	return nil
 }
 

@@ -9,6 +9,7 @@ import (
 	"tggsolve/ctmc"
 	"tggsolve/internal/intern"
 	"tggsolve/internal/numeral"
+	"tggsolve/internal/work"
 	"tggsolve/solve"
 	"tggsolve/solve/poly"
 	"tggsolve/state/graph"
@@ -17,8 +18,8 @@ import (
 const (
 	// distinctFormulaCostFactor is the relative cost of a state in a chain whose states share few formulas.
 	distinctFormulaCostFactor = 50
-	// maxFormulaCheckWork is the default limit on the operations for the distinct formulas, which is a few seconds.
-	maxFormulaCheckWork = 5e9
+	// maxFormulaCheckWork is the default limit on the operations that find the formulas. Checking them costs about as much.
+	maxFormulaCheckWork = 3e9
 )
 
 // A chainSolution is a chain, with the solver's P_S(t) for every state S.
@@ -44,18 +45,12 @@ func (c *checker) solveChain(ctx context.Context) (*chainSolution, error) {
 		return nil, err
 	}
 	formulas := intern.NewPool[poly.Poly](poly.Hasher{})
-	operationCount := 0.0
+	if c.options.MaxStates <= 0 {
+		ctx = work.WithLimit(ctx, "the operation count of the formulas", maxFormulaCheckWork)
+	}
 	err := solve.VisitStateFormulas(ctx, c.model, options, func(_ graph.State, formula poly.Poly) error {
-		distinctCount := len(formulas.Values)
 		solution.formulaIndexes = append(solution.formulaIndexes, formulas.Intern(formula))
-		if len(formulas.Values) == distinctCount || c.options.MaxStates > 0 {
-			return nil
-		}
-		const operationsPerTerm, operationsPerSquaredWord = 2000, 100 // over all the arcs of a state
-		size := formula.Size()
-		operationCount += size.Terms * (operationsPerTerm + operationsPerSquaredWord*size.Words*size.Words)
-		return graph.CheckLimit(graph.Work, "the work of checking the formulas", graph.LowerBound,
-			operationCount, maxFormulaCheckWork)
+		return nil
 	})
 	solution.formulas = formulas.Values
 	return solution, err
@@ -80,7 +75,7 @@ func (c *checker) checkStateFormulas(ctx context.Context) error {
 				distributions.Elected[leader] = formula
 			}
 		}
-		if !c.isUndecided(ClaimStateProbability) {
+		if !c.isUndecided(claimStateProbability) {
 			return nil
 		}
 		return cases.addState(node, solution.formulaIndexes[node.Index])
@@ -90,14 +85,14 @@ func (c *checker) checkStateFormulas(ctx context.Context) error {
 	}
 	distributions.Finished = poly.Sum(absorbed...)
 	c.distributions = distributions
-	c.decideClaim(ClaimForwardEquations, func() Verdict { return verdict })
-	c.decideClaim(ClaimStateProbability, func() Verdict {
+	c.decideClaim(claimForwardEquations, func() Verdict { return verdict })
+	c.decideClaim(claimStateProbability, func() Verdict {
 		if c.isChordal {
 			return cases.checkAll(solution.formulas, findMultipleMismatch)
 		}
 		return cases.checkAll(solution.formulas, findProbabilityMismatch)
 	})
-	c.decideClaim(ClaimSojournTime, func() Verdict { return cases.checkAll(solution.formulas, findSojournTimeMismatch) })
+	c.decideClaim(claimSojournTime, func() Verdict { return cases.checkAll(solution.formulas, findSojournTimeMismatch) })
 	return nil
 }
 

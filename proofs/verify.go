@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"tggsolve/ctmc"
+	"tggsolve/internal/work"
 	"tggsolve/solve"
 	"tggsolve/state"
 	"tggsolve/state/chordal"
@@ -15,13 +16,13 @@ import (
 )
 
 const (
-	// MaxVerifiedStates is the default limit on the size of a chain in which every state is checked.
-	MaxVerifiedStates = 1_000_000
+	// maxVerifiedStates is the default limit on the size of a chain in which every state is checked.
+	maxVerifiedStates = 1_000_000
 	// maxVerifiedVertexVisits lowers that limit on a large graph, because each state costs a pass over the vertices.
-	maxVerifiedVertexVisits = 50 * MaxVerifiedStates
+	maxVerifiedVertexVisits = 50 * maxVerifiedStates
 )
 
-// VerifyOptions tune [Verify]. A MaxStates of 0 means [MaxVerifiedStates], or fewer on a large graph.
+// VerifyOptions tune [Verify]. A MaxStates of 0 means maxVerifiedStates, or fewer on a large graph.
 type VerifyOptions struct {
 	ctmc.Options
 	Coords state.Coords // in which details give points
@@ -43,19 +44,19 @@ type checkJob struct {
 }
 
 var checkJobs = []checkJob{
-	{claims: []ClaimID{ClaimHoles, ClaimCrossings}, run: (*checker).checkCycleClaims, isGraphOnly: true},
+	{claims: []ClaimID{claimHoles, claimCrossings}, run: (*checker).checkCycleClaims, isGraphOnly: true},
 	{claims: []ClaimID{ClaimConstructible}, run: (*checker).checkConstruction, isGraphOnly: true},
 	{
 		// This job also decides ClaimTermination, with a witness, if it is within the limits.
-		claims: []ClaimID{ClaimClosure, ClaimSpanningTree, ClaimUniqueTree, ClaimLeaves, ClaimSubtrees},
+		claims: []ClaimID{ClaimClosure, claimSpanningTree, claimUniqueTree, claimLeaves, claimSubtrees},
 		run:    (*checker).checkReachableStates, isAlwaysRun: true,
 	},
 	{
-		claims: []ClaimID{ClaimForwardEquations, ClaimStateProbability, ClaimSojournTime},
+		claims: []ClaimID{claimForwardEquations, claimStateProbability, claimSojournTime},
 		run:    (*checker).checkStateFormulas,
 	},
 	{claims: []ClaimID{ClaimTermination, ClaimUniformity}, run: (*checker).checkExactResult, usesPlanner: true},
-	{claims: []ClaimID{ClaimDuration, ClaimElectedByTime}, run: (*checker).checkDistributions, usesPlanner: true},
+	{claims: []ClaimID{claimDuration, claimElectedByTime}, run: (*checker).checkDistributions, usesPlanner: true},
 }
 
 // Verify checks every claim on each model, and returns the results by model. A claim
@@ -79,7 +80,7 @@ func Verify(ctx context.Context, models []ctmc.Model, options VerifyOptions) ([]
 			if err := c.runJob(ctx, job); err != nil {
 				return nil, err
 			}
-			options.ReportProgress(int64(i*len(checkJobs)+j+1), int64(len(models)*len(checkJobs)))
+			work.ReportProgress(options.Progress, int64(i*len(checkJobs)+j+1), int64(len(models)*len(checkJobs)))
 		}
 		for _, claim := range claims {
 			result := ClaimResult{Claim: claim.id, Source: claim.source, Statement: claim.statement, Verdict: c.verdicts[claim.id]}
@@ -170,7 +171,7 @@ func (c *checker) runJob(ctx context.Context, job checkJob) error {
 	jobCtx := ctx
 	if !job.usesPlanner {
 		var stopMonitor context.CancelFunc
-		jobCtx, stopMonitor = c.options.StartMonitor(ctx)
+		jobCtx, stopMonitor = work.StartMonitor(ctx, c.options.Monitor)
 		defer stopMonitor()
 	}
 	err := job.run(c, jobCtx)
@@ -204,7 +205,7 @@ func (c *checker) decideClaim(id ClaimID, check func() Verdict) {
 func (c *checker) chooseEnumerationOptions(costFactor int64) ctmc.Options {
 	options := c.options.Options
 	if options.MaxStates <= 0 {
-		maxStates := min(MaxVerifiedStates, maxVerifiedVertexVisits/int64(c.model.Graph.Len()))
+		maxStates := min(maxVerifiedStates, maxVerifiedVertexVisits/int64(c.model.Graph.Len()))
 		options.MaxStates = max(1, maxStates/costFactor)
 	}
 	return options

@@ -159,7 +159,7 @@ func TestClosureFailsInEveryClass(t *testing.T) {
 
 func TestWitnessHasFewestSurvivors(t *testing.T) {
 	results := verifyModel(t, ctmc.Model{Graph: Must(state.Triangle(4)), Rules: state.Printed()}, VerifyOptions{})
-	witness := findResult(results, ClaimLeaves).Witness
+	witness := findResult(results, claimLeaves).Witness
 	assert.Len(t, witness.Survivors, 5)
 	assert.Len(t, witness.Marked, 1)
 }
@@ -178,7 +178,7 @@ func TestGeometricChecksCanFail(t *testing.T) {
 			c := newGridChecker(g)
 			require.NoError(t, c.checkCycleClaims(t.Context()))
 			require.NoError(t, c.checkConstruction(t.Context()))
-			assert.Equal(t, Fails, c.verdicts[ClaimHoles].Status)
+			assert.Equal(t, Fails, c.verdicts[claimHoles].Status)
 			assert.Equal(t, Fails, c.verdicts[ClaimConstructible].Status)
 		})
 	}
@@ -247,7 +247,7 @@ func TestDurationCheckDetectsCorruptResult(t *testing.T) {
 	result := Must(solve.Exact(t.Context(), c.model, solve.Options{}))
 	result.Variance.SetInt64(1)
 	c.checkMoments(result)
-	assert.Contains(t, c.verdicts[ClaimDuration].Detail, "the variance is 1, not")
+	assert.Contains(t, c.verdicts[claimDuration].Detail, "the variance is 1, not")
 	assert.Equal(t, Fails, c.checkDurationDistribution(&solve.TransientResult{Finished: poly.One}).Status)
 }
 

@@ -17,8 +17,8 @@ const (
 	// MaxVerticesForExactMoments is the largest graph whose moments the tree engine always gives
 	// as fractions. At a million vertices the mean has 434,000 digits.
 	MaxVerticesForExactMoments = 10_000
-	// DefaultMomentDigits is the default number of significant digits of a rounded moment.
-	DefaultMomentDigits = 20
+	// defaultMomentDigits is the default number of significant digits of a rounded moment.
+	defaultMomentDigits = 20
 	// MaxDigits is the limit on a requested number of digits.
 	MaxDigits = 10_000
 )
@@ -30,7 +30,7 @@ type Options struct {
 
 	SkipMoments  bool // leave [Result.Mean] and [Result.Variance] nil, which saves up to half of the work
 	ExactMoments bool // give fractions beyond [MaxVerticesForExactMoments] too
-	Digits       int  // of a rounded moment; 0 means [DefaultMomentDigits]
+	Digits       int  // of a rounded moment; 0 means defaultMomentDigits
 
 	// DecimalDigits, if positive, declares that the caller rounds every value to exactly
 	// that many significant digits, which allows [Result.IsApproximate].
@@ -119,7 +119,7 @@ func (p *problem) newExactStatePlan(options Options) plan[*Result] {
 func (p *problem) newExactTreePlan(options Options) plan[*Result] {
 	moments := treeengine.MomentOptions{IsSkipped: options.SkipMoments}
 	if p.election.Graph.Len() > MaxVerticesForExactMoments && !options.ExactMoments {
-		moments.DigitCount = cmp.Or(options.Digits, options.DecimalDigits, DefaultMomentDigits)
+		moments.DigitCount = cmp.Or(options.Digits, options.DecimalDigits, defaultMomentDigits)
 	}
 	tree := p.newTreePlan[*Result](treeengine.EstimateExactCost(p.election), options.MaxWork)
 	tree.run = func(ctx context.Context, _ float64) (*Result, error) {

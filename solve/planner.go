@@ -80,7 +80,7 @@ func runPlans[R any](ctx context.Context, options ctmc.Options, plans []plan[R])
 }
 
 func runMonitored[R any](ctx context.Context, options ctmc.Options, run func(context.Context) (R, error)) (R, error) {
-	ctx, stopMonitor := options.StartMonitor(ctx)
+	ctx, stopMonitor := work.StartMonitor(ctx, options.Monitor)
 	defer stopMonitor()
 	return run(ctx)
 }

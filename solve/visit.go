@@ -40,7 +40,7 @@ func VisitStates(
 	if err != nil {
 		return nil, err
 	}
-	ctx, stopMonitor := options.StartMonitor(ctx)
+	ctx, stopMonitor := work.StartMonitor(ctx, options.Monitor)
 	defer stopMonitor()
 	evaluator := election.NewEvaluator()
 	visitState := func(b *enumerator.Block, i int, p *big.Rat) (err error) {
@@ -80,8 +80,8 @@ func VisitStateFormulas(
 	if err != nil {
 		return err
 	}
-	ctx, stopMonitor := options.StartMonitor(ctx)
+	ctx, stopMonitor := work.StartMonitor(ctx, options.Monitor)
 	defer stopMonitor()
-	ctx = work.WithLimit(ctx, "the operation count of the formulas", defaultMaxWork)
+	ctx = work.WithDefaultLimit(ctx, "the operation count of the formulas", defaultMaxWork)
 	return stateengine.VisitFormulas(ctx, election, options, visit)
 }

@@ -31,8 +31,8 @@ func (d Direction) Rotate(k int) Direction { return Direction(uint(int(d)+k+6) %
 // Reverse returns the opposite direction.
 func (d Direction) Reverse() Direction { return d.Rotate(3) }
 
-// FormatSide names the side of a vertex's hexagon from d to d.Rotate(1), as in "SW-SE".
-func (d Direction) FormatSide() string { return d.String() + "-" + d.Rotate(1).String() }
+// formatSide names the side of a vertex's hexagon from d to d.Rotate(1), as in "SW-SE".
+func (d Direction) formatSide() string { return d.String() + "-" + d.Rotate(1).String() }
 
 // A DirectionSet is a bit set of directions. In a set of sides, d stands for the side from d to d.Rotate(1).
 type DirectionSet uint8
@@ -88,7 +88,7 @@ func (s DirectionSet) IterateSubsets() iter.Seq[DirectionSet] {
 func (s DirectionSet) String() string { return s.joinNames(Direction.String) }
 
 // FormatSides lists s as sides, as in "SW-SE SE-E".
-func (s DirectionSet) FormatSides() string { return s.joinNames(Direction.FormatSide) }
+func (s DirectionSet) FormatSides() string { return s.joinNames(Direction.formatSide) }
 
 func (s DirectionSet) joinNames(getName func(Direction) string) string {
 	var names []string

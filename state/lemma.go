@@ -50,7 +50,7 @@ func (a *RuleAnalysis) canMissLeaf(g *Graph) bool {
 		}
 		neighborhood := g.Neighborhood(v)
 		for _, missed := range a.Missed {
-			if missed.IsSubsetOf(neighborhood) {
+			if missed.isSubsetOf(neighborhood) {
 				return true
 			}
 		}

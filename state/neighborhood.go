@@ -30,11 +30,11 @@ func (g *GridGraph) Neighborhood(v int) Neighborhood {
 	}
 }
 
-// InnerCells returns the sides that have a cell at the vertex.
-func (n Neighborhood) InnerCells() DirectionSet { return n.Spokes.Sides() & n.LinkEdges }
+// innerCells returns the sides that have a cell at the vertex.
+func (n Neighborhood) innerCells() DirectionSet { return n.Spokes.Sides() & n.LinkEdges }
 
-// IsSubsetOf reports whether other has every edge and cell that n has.
-func (n Neighborhood) IsSubsetOf(other Neighborhood) bool {
+// isSubsetOf reports whether other has every edge and cell that n has.
+func (n Neighborhood) isSubsetOf(other Neighborhood) bool {
 	return n.Spokes&^other.Spokes|n.LinkEdges&^other.LinkEdges|n.OuterCells&^other.OuterCells == 0
 }
 

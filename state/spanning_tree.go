@@ -138,7 +138,7 @@ func (t SpanningTree) String() string {
 // selectEdges returns the incident edges that belong to t.
 func (t SpanningTree) selectEdges(n Neighborhood) DirectionSet {
 	cellRules := &treeDefinitions[t.index].cellRules
-	edges, innerCells := n.Spokes, n.InnerCells()
+	edges, innerCells := n.Spokes, n.innerCells()
 	for rest := innerCells; rest != 0; rest &= rest - 1 {
 		edges &^= cellRules[bits.TrailingZeros8(uint8(rest))].findOmittedEdge(innerCells, n.OuterCells)
 	}
@@ -148,9 +148,9 @@ func (t SpanningTree) selectEdges(n Neighborhood) DirectionSet {
 // isChangedByRemoval reports whether removing the vertex changes which of the other edges belong to t.
 // That happens if an inner cell omits its link edge, or if an outer cell tests for an inner cell.
 func (t SpanningTree) isChangedByRemoval(n Neighborhood) bool {
-	for side := range n.InnerCells().All() {
+	for side := range n.innerCells().All() {
 		rule := &treeDefinitions[t.index].cellRules[side]
-		omitsLinkEdge := rule.findOmittedEdge(n.InnerCells(), n.OuterCells) == 0
+		omitsLinkEdge := rule.findOmittedEdge(n.innerCells(), n.OuterCells) == 0
 		if omitsLinkEdge || rule.isTestedByOuterCell && n.OuterCells.Has(side) {
 			return true
 		}

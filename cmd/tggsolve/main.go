@@ -12,7 +12,7 @@ import (
 )
 
 func main() {
-	debug.SetMemoryLimit(memory.GetDefaultLimit()) // garbage is then collected before it reaches the limit
+	debug.SetMemoryLimit(memory.DefaultLimit()) // garbage is then collected before it reaches the limit
 	delayFirstCollection()
 	os.Exit(command.Run())
 }

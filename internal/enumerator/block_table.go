@@ -85,7 +85,7 @@ func (t *blockTable) findSlot(key uint64, identity []uint64) *uint32 {
 }
 
 func (t *blockTable) hasIdentity(ordinal uint32, identity []uint64) bool {
-	return slices.Equal(identity, t.getRecord(ordinal)[survivorsOffset:][:len(identity)])
+	return slices.Equal(identity, t.recordOf(ordinal)[survivorsOffset:][:len(identity)])
 }
 
 // appendState puts a state without arcs in an empty slot, and returns its record for the caller to fill.
@@ -123,6 +123,6 @@ func (t *blockTable) widenRows() {
 	t.rowWidth = width
 }
 
-func (t *blockTable) getRecord(ordinal uint32) record {
+func (t *blockTable) recordOf(ordinal uint32) record {
 	return t.records[int(ordinal-1)*t.recordLength:]
 }

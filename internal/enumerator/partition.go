@@ -175,8 +175,8 @@ func (h *hasher) chooseSplitter(stateCount int) (v int32, isUseful bool) {
 		cumulativeSize += size
 		for ; pairIndex*stateCount < cumulativeSize*splitterSampleSize; pairIndex++ {
 			random := hashVertex(int32(pairIndex))
-			first := c.getSurvivors(p.records[int(random>>33)%size*c.stride:])
-			second := c.getSurvivors(p.records[int(random<<33>>33)%size*c.stride:])
+			first := c.survivorsOf(p.records[int(random>>33)%size*c.stride:])
+			second := c.survivorsOf(p.records[int(random<<33>>33)%size*c.stride:])
 			for i := range first {
 				for difference := first[i] ^ second[i]; difference != 0; difference &= difference - 1 {
 					differenceCounts[64*i+bits.TrailingZeros64(difference)]++
@@ -199,7 +199,7 @@ func (h *hasher) splitPartitions(ctx context.Context, v int32) error {
 		records, scratch := surviving.records, h.builders[worker].scratch
 		boundary := 0
 		for r := range slices.Chunk(records, c.stride) {
-			if c.getSurvivors(r).Has(int(v)) {
+			if c.survivorsOf(r).Has(int(v)) {
 				copy(scratch, r)
 				copy(r, records[boundary:])
 				boundary += copy(records[boundary:], scratch)

@@ -25,9 +25,9 @@ var getSystemLimit = sync.OnceValue(func() int64 {
 	return int64(systemLimit / 4 * 3)
 })
 
-// GetDefaultLimit returns three quarters of the memory of the machine or its
+// DefaultLimit returns three quarters of the memory of the machine or its
 // container, or GOMEMLIMIT if that is less.
-func GetDefaultLimit() int64 { return min(getSystemLimit(), debug.SetMemoryLimit(-1)) }
+func DefaultLimit() int64 { return min(getSystemLimit(), debug.SetMemoryLimit(-1)) }
 
 // CheckLimit returns a [*graph.LimitError] if requiredBytes exceeds limit. A limit of 0 selects the default.
 func CheckLimit(quantity string, accuracy graph.Accuracy, requiredBytes float64, limit int64) error {
@@ -35,7 +35,7 @@ func CheckLimit(quantity string, accuracy graph.Accuracy, requiredBytes float64,
 		if requiredBytes < minCheckedBytes {
 			return nil
 		}
-		limit = GetDefaultLimit()
+		limit = DefaultLimit()
 	}
 	return graph.CheckLimit(graph.Memory, quantity, accuracy, requiredBytes, float64(limit))
 }

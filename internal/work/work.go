@@ -23,6 +23,14 @@ func WithLimit(ctx context.Context, quantity string, limit float64) context.Cont
 	return context.WithValue(ctx, meterKey{}, &meter{quantity: quantity, limit: limit})
 }
 
+// WithDefaultLimit is [WithLimit], unless ctx already has a limit.
+func WithDefaultLimit(ctx context.Context, quantity string, limit float64) context.Context {
+	if ctx.Value(meterKey{}) != nil {
+		return ctx
+	}
+	return WithLimit(ctx, quantity, limit)
+}
+
 // Charge counts operations that are about to run. It returns a [*graph.LimitError] if they
 // exceed the limit of ctx, or the cause if ctx is cancelled. It is safe for concurrent use.
 func Charge(ctx context.Context, operations float64) error {

@@ -15,9 +15,9 @@ import (
 const (
 	// RejectionThreshold is the p-value below which a sample rejects a distribution.
 	RejectionThreshold = 1e-6
-	// MinExpectedCount is the least expected count of a chi-square cell. The
+	// minExpectedCount is the least expected count of a chi-square cell. The
 	// chi-square approximation is poor in the tail for cells with fewer.
-	MinExpectedCount = 20
+	minExpectedCount = 20
 )
 
 // A ChiSquareResult is the result of Pearson's chi-square test. With no degrees of freedom
@@ -34,7 +34,7 @@ func (r ChiSquareResult) Rejects() bool { return r.P < RejectionThreshold }
 
 // TestChiSquare compares the sample with a probability for each vertex and for no leader.
 // It pools consecutive outcomes, starting with no leader, into cells of at least
-// [MinExpectedCount] expected runs. A remainder joins the last cell.
+// minExpectedCount expected runs. A remainder joins the last cell.
 func (s *Sample) TestChiSquare(probabilities []*big.Rat, noLeader *big.Rat) (ChiSquareResult, error) {
 	if len(probabilities) != len(s.Wins) || noLeader == nil || slices.Contains(probabilities, nil) {
 		return ChiSquareResult{}, fmt.Errorf("expected %d non-nil probabilities and a non-nil noLeader", len(s.Wins))
@@ -73,7 +73,7 @@ func (s *Sample) testOutcomes(probabilities []float64) ChiSquareResult {
 	for i, count := range slices.Concat([]int64{s.NoLeader}, s.Wins) {
 		pooledObserved += float64(count)
 		pooledExpected += probabilities[i] * float64(s.Runs)
-		if pooledExpected >= MinExpectedCount {
+		if pooledExpected >= minExpectedCount {
 			observed = append(observed, pooledObserved)
 			expected = append(expected, pooledExpected)
 			pooledObserved = 0

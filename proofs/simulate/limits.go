@@ -8,14 +8,14 @@ import (
 
 // Work is measured in removals under a built-in rule that transfers weights, so one run on n vertices costs n.
 const (
-	// MaxWork is the limit on the work of all runs together.
-	MaxWork = 100_000_000_000
-	// MaxWorkPerRun is the limit on the work of one run. Only a rule that reads far can exceed it.
-	MaxWorkPerRun = 1_000_000_000
-	// DefaultRunCount is the default number of runs on a graph of up to 200 vertices.
-	DefaultRunCount = 100_000
+	// maxWork is the limit on the work of all runs together.
+	maxWork = 100_000_000_000
+	// maxWorkPerRun is the limit on the work of one run. Only a rule that reads far can exceed it.
+	maxWorkPerRun = 1_000_000_000
+	// defaultRunCount is the default number of runs on a graph of up to 200 vertices.
+	defaultRunCount = 100_000
 
-	defaultWork = 200 * DefaultRunCount
+	defaultWork = 200 * defaultRunCount
 	// One such removal takes about as long as a scan of scanStepsPerRemoval vertices
 	// and edges, or as evaluationsPerRemoval evaluations of another rule.
 	scanStepsPerRemoval, evaluationsPerRemoval = 32, 2
@@ -36,7 +36,7 @@ func estimateWorkPerRun(e *graph.Election) int64 {
 }
 
 func checkWorkPerRun(work int64) error {
-	return graph.CheckLimit(graph.Work, "the work of one simulated run", graph.Estimate, float64(work), MaxWorkPerRun)
+	return graph.CheckLimit(graph.Work, "the work of one simulated run", graph.Estimate, float64(work), maxWorkPerRun)
 }
 
 // chooseRunCount replaces a requestedCount of 0 by the default, and checks the limits.
@@ -54,13 +54,13 @@ func (w *worker) chooseRunCount(ctx context.Context, requestedCount int) (int, e
 		}
 		work = max(work, w.simulator.evaluationCount/evaluationsPerRemoval)
 	}
-	if maxRunCount := MaxWork / work; int64(requestedCount) > maxRunCount {
+	if maxRunCount := maxWork / work; int64(requestedCount) > maxRunCount {
 		return 0, &graph.LimitError{
 			Resource: graph.Size, Quantity: "the run count on this graph", Limit: float64(maxRunCount),
 		}
 	}
 	if requestedCount == 0 {
-		return int(max(1, min(DefaultRunCount, defaultWork/work))), nil
+		return int(max(1, min(defaultRunCount, defaultWork/work))), nil
 	}
 	return requestedCount, nil
 }

@@ -12,6 +12,7 @@ import (
 
 	"tggsolve/ctmc"
 	"tggsolve/internal/parallel"
+	"tggsolve/internal/work"
 	"tggsolve/state/graph"
 )
 
@@ -72,9 +73,9 @@ func (w *worker) runBatch(ctx context.Context, seed uint64, start, end int) (sum
 	return sum, squareSum, nil
 }
 
-// Run simulates runCount elections. A runCount of 0 selects [DefaultRunCount], or fewer runs on
+// Run simulates runCount elections. A runCount of 0 selects defaultRunCount, or fewer runs on
 // a large graph. The seed determines the sample for any number of workers. A job that
-// exceeds [MaxWork] or [MaxWorkPerRun] is rejected with a [*graph.LimitError].
+// exceeds maxWork or maxWorkPerRun is rejected with a [*graph.LimitError].
 func Run(ctx context.Context, m ctmc.Model, runCount int, seed uint64, options ctmc.Options) (*Sample, error) {
 	if runCount < 0 {
 		return nil, fmt.Errorf("run count %d is negative", runCount)
@@ -89,7 +90,7 @@ func Run(ctx context.Context, m ctmc.Model, runCount int, seed uint64, options c
 	if err != nil {
 		return nil, err
 	}
-	ctx, stopMonitor := options.StartMonitor(ctx)
+	ctx, stopMonitor := work.StartMonitor(ctx, options.Monitor)
 	defer stopMonitor()
 
 	batchSize := 1 + runCount/maxBatchCount
@@ -105,7 +106,7 @@ func Run(ctx context.Context, m ctmc.Model, runCount int, seed uint64, options c
 		progressMutex.Lock()
 		defer progressMutex.Unlock()
 		completedRuns += end - start
-		options.ReportProgress(int64(completedRuns), int64(runCount))
+		work.ReportProgress(options.Progress, int64(completedRuns), int64(runCount))
 		return err
 	})
 	if err != nil {

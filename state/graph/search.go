@@ -52,11 +52,18 @@ func (s *Search) listNeighbors(v int) []int32 {
 // HasReached reports whether v is in s.Reached.
 func (s *Search) HasReached(v int) bool { return s.parents != nil && s.parents[v] != 0 }
 
+// Parent returns the vertex from which v was reached, or [None] for a root.
+func (s *Search) Parent(v int) int {
+	if !s.HasReached(v) || int(s.parents[v]-1) == v {
+		return None
+	}
+	return int(s.parents[v] - 1)
+}
+
 // ListPath returns a shortest path from the reached vertex v to the root from which it was reached.
 func (s *Search) ListPath(v int) []int {
-	path := []int{v}
-	for s.HasReached(v) && int(s.parents[v]-1) != v {
-		v = int(s.parents[v] - 1)
+	var path []int
+	for ; v != None; v = s.Parent(v) {
 		path = append(path, v)
 	}
 	return path

@@ -90,7 +90,7 @@ func (r *graphMLReader) readContent(parent string, depth int) (string, error) {
 
 func (r *graphMLReader) readElement(element xml.StartElement, parent string, depth int) error {
 	switch name := element.Name.Local; {
-	case depth > MaxNestingDepth:
+	case depth > maxNestingDepth:
 		return errNesting
 	case parent == xmlDocument && r.hasRoot:
 		return errAfterRoot

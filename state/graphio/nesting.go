@@ -5,10 +5,10 @@ import (
 	"strings"
 )
 
-// MaxNestingDepth is the limit on how deep the brackets or elements of a graph file nest.
-const MaxNestingDepth = 100
+// maxNestingDepth is the limit on how deep the brackets or elements of a graph file nest.
+const maxNestingDepth = 100
 
-var errNesting = fmt.Errorf("the nesting depth exceeds the limit of %d", MaxNestingDepth)
+var errNesting = fmt.Errorf("the nesting depth exceeds the limit of %d", maxNestingDepth)
 
 // checkNesting bounds the depth of the brackets of JSON or DOT, outside strings and comments.
 // It leaves every other error to the parser.
@@ -39,7 +39,7 @@ func checkNesting(source string) error {
 			depth--
 		case c == '[' || c == '{':
 			depth++
-			if depth > MaxNestingDepth {
+			if depth > maxNestingDepth {
 				return addLineNumber(1+strings.Count(source[:i], "\n"), errNesting)
 			}
 		}

@@ -79,7 +79,7 @@ func (r *row) noteValue(lineNumber int) {
 type scanner struct {
 	rest       string
 	lineNumber int
-	rows       [MaxNestingDepth + 1]row // by depth
+	rows       [maxNestingDepth + 1]row // by depth
 	visit      func(*row) error
 }
 
@@ -125,7 +125,7 @@ func (s *scanner) scanGroup(depth int, closer byte) error {
 			err = errors.New("its brackets do not match")
 		case c == '{' && current.countValues()+len(current.words) > 0 && attributesPattern().MatchString(s.rest):
 			err = s.skipAttributes(current)
-		case depth == MaxNestingDepth:
+		case depth == maxNestingDepth:
 			err = errNesting
 		default:
 			s.rest = s.rest[1:]

@@ -14,8 +14,8 @@ import (
 	"tggsolve/state/tree"
 )
 
-// MaxRangeLength is the limit on the number of shapes in one range.
-const MaxRangeLength = 100_000
+// maxRangeLength is the limit on the number of shapes in one range.
+const maxRangeLength = 100_000
 
 // A Shape is a named graph, such as triangle:4 or rhombus:2x3.
 type Shape struct {
@@ -128,9 +128,9 @@ func ParseShapes(argument string) ([]Shape, error) {
 		return nil, fmt.Errorf("%s: a shape's size must be at least 1", argument)
 	case high < low || secondHigh < secondLow:
 		return nil, fmt.Errorf("%s: the range is empty", argument)
-	case float64(high-low+1)*float64(secondHigh-secondLow+1) > MaxRangeLength:
+	case float64(high-low+1)*float64(secondHigh-secondLow+1) > maxRangeLength:
 		quantity := "the length of the range " + argument
-		return nil, &graph.LimitError{Resource: graph.Size, Quantity: quantity, Limit: MaxRangeLength}
+		return nil, &graph.LimitError{Resource: graph.Size, Quantity: quantity, Limit: maxRangeLength}
 	}
 	var shapes []Shape
 	for i := range high - low + 1 {

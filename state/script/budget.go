@@ -7,31 +7,31 @@ import (
 )
 
 const (
-	// MaxSteps is the limit on one call of a script. A step is one instruction, or one
+	// maxSteps is the limit on one call of a script. A step is one instruction, or one
 	// element that an operation reads or creates, so it bounds both time and memory.
-	MaxSteps = 5_000_000
-	// MaxNumberBits is the limit on the numerator and the denominator of a number.
-	MaxNumberBits = 1 << 16
+	maxSteps = 5_000_000
+	// maxNumberBits is the limit on the numerator and the denominator of a number.
+	maxNumberBits = 1 << 16
 
 	maxNestingDepth = 1000
 	bytesPerStep    = 8
 )
 
 var (
-	errStepLimit   = fmt.Errorf("one call exceeds the limit of %d steps, counting the elements of its values", MaxSteps)
-	errNumberLimit = fmt.Errorf("a number exceeds the limit of %d bits", MaxNumberBits)
+	errStepLimit   = fmt.Errorf("one call exceeds the limit of %d steps, counting the elements of its values", maxSteps)
+	errNumberLimit = fmt.Errorf("a number exceeds the limit of %d bits", maxNumberBits)
 )
 
 // chargeSteps counts an operation before it runs. The interpreter's own count misses the size of a value.
 func chargeSteps(thread *starlark.Thread, stepCount int) error {
-	thread.Steps += uint64(min(stepCount, MaxSteps))
-	if thread.Steps >= MaxSteps {
+	thread.Steps += uint64(min(stepCount, maxSteps))
+	if thread.Steps >= maxSteps {
 		return errStepLimit
 	}
 	return nil
 }
 
-// measureSize returns the steps that a traversal of value takes, or at least MaxSteps. A shared
+// measureSize returns the steps that a traversal of value takes, or at least maxSteps. A shared
 // part counts each time that it occurs, as it does when the value is hashed, compared or printed.
 func measureSize(value starlark.Value) int {
 	var m sizeMeter
@@ -47,9 +47,9 @@ type sizeMeter struct {
 func (m *sizeMeter) addValue(value starlark.Value, depth int) {
 	m.size++
 	if depth > maxNestingDepth {
-		m.size = MaxSteps
+		m.size = maxSteps
 	}
-	if m.size >= MaxSteps {
+	if m.size >= maxSteps {
 		return
 	}
 	switch value := value.(type) {
@@ -60,20 +60,20 @@ func (m *sizeMeter) addValue(value starlark.Value, depth int) {
 	case starlark.Bytes:
 		m.size += len(value) / bytesPerStep
 	case starlark.Indexable:
-		for i := 0; i < value.Len() && m.size < MaxSteps; i++ {
+		for i := 0; i < value.Len() && m.size < maxSteps; i++ {
 			m.addValue(value.Index(i), depth+1)
 		}
 	case *starlark.Dict:
 		for key, element := range value.Entries() {
 			m.addValue(key, depth+1)
 			m.addValue(element, depth+1)
-			if m.size >= MaxSteps {
+			if m.size >= maxSteps {
 				return
 			}
 		}
 	case starlark.Iterable:
 		for element := range starlark.Elements(value) {
-			if m.addValue(element, depth+1); m.size >= MaxSteps {
+			if m.addValue(element, depth+1); m.size >= maxSteps {
 				return
 			}
 		}

@@ -57,7 +57,7 @@ func convertToInt(thread *starlark.Thread, args starlark.Tuple, kwargs []starlar
 	const maxBitsPerDigit = 6
 	arguments := slices.Concat(args, slices.Concat(kwargs...))
 	for _, argument := range arguments {
-		if text, ok := argument.(starlark.String); ok && maxBitsPerDigit*len(text) > MaxNumberBits {
+		if text, ok := argument.(starlark.String); ok && maxBitsPerDigit*len(text) > maxNumberBits {
 			return nil, errNumberLimit
 		}
 	}

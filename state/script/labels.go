@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// MaxLabelSize is the limit on the elements of one label, counted as [MaxSteps] counts them.
-	MaxLabelSize = 4096
+	// maxLabelSize is the limit on the elements of one label, counted as maxSteps counts them.
+	maxLabelSize = 4096
 	// maxLabelBytes is the limit on the memory of all the distinct labels of one election.
 	maxLabelBytes = 1 << 31
 	// maxEffectBytes bounds the table of effects. A move beyond it is found by listing the moves again.
@@ -27,8 +27,8 @@ const (
 
 // checkLabel rejects a value that is mutable or too large.
 func checkLabel(value starlark.Value) error {
-	if measureSize(value) > MaxLabelSize {
-		return fmt.Errorf("a label exceeds the limit of %d elements", MaxLabelSize)
+	if measureSize(value) > maxLabelSize {
+		return fmt.Errorf("a label exceeds the limit of %d elements", maxLabelSize)
 	}
 	switch value := value.(type) {
 	case starlark.Int, fraction, starlark.Bool, starlark.String, starlark.NoneType:

@@ -136,7 +136,7 @@ func applyOperator(thread *starlark.Thread, op syntax.Token, x, y starlark.Value
 	if result == nil && err == nil {
 		result, err = starlark.Binary(op, x, y)
 	}
-	if err == nil && 64*countWords(result) > MaxNumberBits {
+	if err == nil && 64*countWords(result) > maxNumberBits {
 		return nil, errNumberLimit
 	}
 	return result, err
@@ -149,12 +149,12 @@ func estimateOperatorSteps(op syntax.Token, x, y starlark.Value) int {
 	text, isLeftString := x.(starlark.String)
 	switch {
 	case isLeftNumber && isRightNumber:
-		wordCount := min(max(countWords(x), countWords(y)), MaxSteps)
+		wordCount := min(max(countWords(x), countWords(y)), maxSteps)
 		return wordCount + wordCount*wordCount/squaredWordsPerStep
 	case op == syntax.STAR && isLeftNumber:
-		return measureSize(y) * int(max(0, min(a.Float64(), MaxSteps)))
+		return measureSize(y) * int(max(0, min(a.Float64(), maxSteps)))
 	case op == syntax.STAR && isRightNumber:
-		return measureSize(x) * int(max(0, min(b.Float64(), MaxSteps)))
+		return measureSize(x) * int(max(0, min(b.Float64(), maxSteps)))
 	case op == syntax.PERCENT && isLeftString:
 		return (1 + len(text)) * measureSize(y)
 	case op == syntax.IN || op == syntax.NOT_IN:

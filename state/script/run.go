@@ -24,7 +24,7 @@ func newThread(printLine func(string)) *starlark.Thread {
 			return nil, errors.New("a script cannot read files")
 		},
 	}
-	thread.SetMaxExecutionSteps(MaxSteps)
+	thread.SetMaxExecutionSteps(maxSteps)
 	return thread
 }
 
@@ -45,7 +45,7 @@ func executeFile(file *syntax.File, printLine func(string)) (starlark.StringDict
 	for _, value := range globals {
 		meter.addValue(value, 0)
 	}
-	if meter.size >= MaxSteps {
+	if meter.size >= maxSteps {
 		return nil, &graph.SyntaxError{File: file.Path, Err: errStepLimit}
 	}
 	globals.Freeze()
@@ -80,7 +80,7 @@ func locateError(fileName string, thread *starlark.Thread, err error) error {
 		}
 		if limitErr, ok := errors.AsType[*graph.LimitError](err); ok {
 			located.Err = limitErr
-		} else if thread.Steps >= MaxSteps {
+		} else if thread.Steps >= maxSteps {
 			located.Err = errStepLimit
 		}
 	}

@@ -79,21 +79,13 @@ type SearchTree struct {
 }
 
 func searchBreadthFirst(g graph.Graph, root int) SearchTree {
+	search := graph.Search{Graph: g}
 	tree := SearchTree{
-		Order:   []int32{int32(root)},
-		Parents: slices.Repeat([]int{graph.None}, g.Len()),
-		depths:  make([]int, g.Len()),
+		Order: search.Extend(root, func(int) bool { return true }), Parents: make([]int, g.Len()), depths: make([]int, g.Len()),
 	}
-	var neighbors []int32
-	for i := 0; i < len(tree.Order); i++ {
-		v := int(tree.Order[i])
-		neighbors = g.AppendNeighbors(neighbors[:0], v)
-		for _, u := range neighbors {
-			if tree.Parents[u] == graph.None && int(u) != root {
-				tree.Parents[u] = v
-				tree.depths[u] = tree.depths[v] + 1
-				tree.Order = append(tree.Order, u)
-			}
+	for _, v := range tree.Order {
+		if tree.Parents[v] = search.Parent(int(v)); int(v) != root {
+			tree.depths[v] = tree.depths[tree.Parents[v]] + 1
 		}
 	}
 	return tree

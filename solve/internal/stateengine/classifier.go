@@ -30,7 +30,7 @@ func newClassifier(s *sweep) *classifier {
 	s.enumerator.BytesPerState = 6
 	s.enumerator.OperationsPerTransition = operationsPerClassifiedArc
 	c := &classifier{sweep: s, tables: make([]signatureTable, s.enumerator.WorkerCount()), hashClass: hashClass}
-	c.merged.maxArcRate = getMaxArcRate(s.election)
+	c.merged.maxArcRate = computeMaxArcRate(s.election)
 	for i := range c.tables {
 		c.tables[i].maxArcRate = c.merged.maxArcRate
 		c.tables[i].reset(0)
@@ -52,7 +52,7 @@ func (c *classifier) labelBlock(worker int, b *enumerator.Block) error {
 	return nil
 }
 
-func (c *classifier) getSignature(label uint32) *signature {
+func (c *classifier) signatureOf(label uint32) *signature {
 	workerCount := uint32(len(c.tables))
 	return &c.tables[label%workerCount].signatures[label/workerCount]
 }
@@ -76,12 +76,12 @@ func (c *classifier) listSignatures(layer *enumerator.Layer) ([]signature, error
 		}
 	}
 	slices.SortFunc(c.labels, func(a, b uint32) int {
-		return cmp.Compare(c.getSignature(a).position, c.getSignature(b).position)
+		return cmp.Compare(c.signatureOf(a).position, c.signatureOf(b).position)
 	})
 	c.indexes = slices.Grow(c.indexes[:0], labelCount)[:labelCount]
 	c.merged.reset(len(c.classSources))
 	for _, label := range c.labels {
-		s := c.getSignature(label)
+		s := c.signatureOf(label)
 		index := c.merged.intern(s.exitRate, s.inflows, c.classSources)
 		c.merged.signatures[index].stateCount += s.stateCount
 		c.indexes[label] = uint32(index)
@@ -89,16 +89,16 @@ func (c *classifier) listSignatures(layer *enumerator.Layer) ([]signature, error
 	return c.merged.signatures, nil
 }
 
-// assignClasses ends the layer. getClass maps the index of a merged signature to a
+// assignClasses ends the layer. classOf maps the index of a merged signature to a
 // class, which must be less than the number of signatures.
-func (c *classifier) assignClasses(getClass func(index uint32) class) {
+func (c *classifier) assignClasses(classOf func(index uint32) class) {
 	classCount := len(c.merged.signatures)
 	for next := class(len(c.classSources)); int(next) < classCount; next++ {
 		c.classSources = append(c.classSources, source{class: next, hash: c.hashClass(next)})
 	}
 	labelSources := make([]source, len(c.indexes))
 	for _, label := range c.labels {
-		labelSources[label] = c.classSources[getClass(c.indexes[label])]
+		labelSources[label] = c.classSources[classOf(c.indexes[label])]
 	}
 	if len(c.stateLabels) > cap(c.sources) {
 		c.sources = make([]source, cap(c.stateLabels))
@@ -112,5 +112,5 @@ func (c *classifier) assignClasses(getClass func(index uint32) class) {
 	}
 }
 
-// getClass returns the class of a state of the layer that ended last.
-func (c *classifier) getClass(index int) class { return c.sources[index].class }
+// classOf returns the class of a state of the layer that ended last.
+func (c *classifier) classOf(index int) class { return c.sources[index].class }

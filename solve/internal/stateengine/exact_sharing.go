@@ -70,7 +70,7 @@ func (s *exactSweep) stopSharing(stateCount int) error {
 		return err
 	}
 	for i := range stateCount {
-		copy(s.quotients[i*width:][:width], s.values[int(classifier.getClass(i))*width:])
+		copy(s.quotients[i*width:][:width], s.values[int(classifier.classOf(i))*width:])
 	}
 	s.values, s.quotients = s.quotients, s.values
 	return resizeValues(&s.sweep, &s.labels, stateCount, 1, 8*len(s.values))

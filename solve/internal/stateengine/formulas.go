@@ -104,7 +104,7 @@ func (s *formulaSweep) listLeaderFormulas() (list solution.PolyList) {
 	for _, index := range s.leaderIndexes {
 		var formula poly.Poly
 		if index != graph.None {
-			formula = s.formulas[s.classifier.getClass(index)]
+			formula = s.formulas[s.classifier.classOf(index)]
 		}
 		list.Indexes = append(list.Indexes, pool.Intern(formula))
 	}
@@ -148,7 +148,7 @@ func (s *formulaSweep) visitLayer(layer *enumerator.Layer) error {
 		return nil
 	}
 	for b, i := range layer.IterateStates() {
-		if err := s.visit(b.State(i), s.formulas[s.classifier.getClass(b.Start+i)]); err != nil {
+		if err := s.visit(b.State(i), s.formulas[s.classifier.classOf(b.Start+i)]); err != nil {
 			return err
 		}
 	}

@@ -79,7 +79,7 @@ func (s *lumpingSweep) buildChain() (*LumpedChain, error) {
 	for _, index := range s.leaderIndexes {
 		leaderClass := graph.None
 		if index != graph.None {
-			leaderClass = int(s.classifier.getClass(index))
+			leaderClass = int(s.classifier.classOf(index))
 		}
 		chain.LeaderClasses = append(chain.LeaderClasses, leaderClass)
 	}
@@ -117,7 +117,7 @@ func (s *lumpingSweep) visitLayer(layer *enumerator.Layer) error {
 	if s.request.ListsStates {
 		for b, i := range layer.IterateStates() {
 			s.chain.ListedStates = append(s.chain.ListedStates, b.State(i))
-			lumped.ListedClasses = append(lumped.ListedClasses, s.classifier.getClass(b.Start+i))
+			lumped.ListedClasses = append(lumped.ListedClasses, s.classifier.classOf(b.Start+i))
 		}
 	}
 	s.chain.Layers = append(s.chain.Layers, lumped)

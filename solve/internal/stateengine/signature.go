@@ -36,8 +36,8 @@ func hashClass(c class) uint32 {
 	return uint32((z ^ z>>31) * 0xbf58476d1ce4e5b9 >> 32)
 }
 
-// getMaxArcRate returns a bound on the rate of any arc of a block or of a signature.
-func getMaxArcRate(e *graph.Election) uint64 {
+// computeMaxArcRate returns a bound on the rate of any arc of a block or of a signature.
+func computeMaxArcRate(e *graph.Election) uint64 {
 	const headroom = 16 // the rates into a state seldom sum to more than this many single rates
 	return min(headroom*uint64(e.MaxExitRate), math.MaxUint32)
 }

@@ -10,8 +10,8 @@ import (
 // A signatureLister gives the sweeps over time the equations of each layer.
 type signatureLister interface {
 	listSignatures(layer *enumerator.Layer) ([]signature, error)
-	assignClasses(getClass func(index uint32) class)
-	getClass(index int) class
+	assignClasses(classOf func(index uint32) class)
+	classOf(index int) class
 }
 
 // A signatureSweep is a sweep over signatures, at any rates.
@@ -78,11 +78,11 @@ func (l *unlumpedLister) listSignatures(layer *enumerator.Layer) (signatures []s
 	return signatures, nil
 }
 
-func (l *unlumpedLister) assignClasses(getClass func(index uint32) class) {
+func (l *unlumpedLister) assignClasses(classOf func(index uint32) class) {
 	l.classes = l.classes[:0]
 	for index := range uint32(l.stateCount) {
-		l.classes = append(l.classes, getClass(index))
+		l.classes = append(l.classes, classOf(index))
 	}
 }
 
-func (l *unlumpedLister) getClass(index int) class { return l.classes[index] }
+func (l *unlumpedLister) classOf(index int) class { return l.classes[index] }

@@ -12,6 +12,7 @@ import (
 	"tggsolve/ctmc"
 	"tggsolve/internal/numeral"
 	"tggsolve/internal/parallel"
+	"tggsolve/internal/work"
 	"tggsolve/solve/internal/poly"
 	"tggsolve/solve/internal/solution"
 )
@@ -78,7 +79,7 @@ func solveByMoments(
 func (s *momentSolver) computeSupports() {
 	s.supports = make([]poly.Support, len(s.up))
 	for _, v := range slices.Backward(s.Order[1:]) {
-		s.supports[v] = s.addSupports(poly.One, s.Children(v)).Union(poly.FindSupport(s.getRemovalCDF(s.up[v])))
+		s.supports[v] = s.addSupports(poly.One, s.Children(v)).Union(poly.FindSupport(s.findRemovalCDF(s.up[v])))
 	}
 }
 
@@ -118,7 +119,7 @@ func (s *momentSolver) traverseDownward(ctx context.Context, options ctmc.Option
 			s.integrateEdge(v, moments)
 			stack = append(stack, pendingGroup{children: s.Children(v), moments: moments})
 			edgeCount++
-			options.ReportProgress(int64(edgeCount), int64(len(s.up)))
+			work.ReportProgress(options.Progress, int64(edgeCount), int64(len(s.up)))
 		default:
 			halves := [2][]int32{pending.children[:middle], pending.children[middle:]}
 			if s.Size[halves[0][0]] < s.Size[halves[1][0]] { // the smaller goes first, which keeps the stack small

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"tggsolve/internal/intern"
+	"tggsolve/internal/work"
 	"tggsolve/solve/internal/poly"
 	"tggsolve/solve/internal/solution"
 	"tggsolve/state/graph"
@@ -66,7 +67,7 @@ func findBlockFormulas(
 		if err := s.calculator.Err(); err != nil {
 			return nil, err
 		}
-		request.ReportProgress(int64(v+1), int64(len(elected)))
+		work.ReportProgress(request.Progress, int64(v+1), int64(len(elected)))
 	}
 	distinct := intern.NewComparablePool[polyIndex]()
 	for _, index := range elected {

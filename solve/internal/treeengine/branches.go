@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"tggsolve/ctmc"
+	"tggsolve/internal/work"
 	"tggsolve/solve/internal/poly"
 )
 
@@ -58,7 +59,7 @@ func solveUpward(ctx context.Context, tree rootedTree, options ctmc.Options) (*b
 		}
 		s.up[v] = s.solveEquation(equation{rate: tree.leafRate(int(v), int(tree.Parent[v])), leafCDF: leafCDF})
 		if i%progressInterval == 0 {
-			options.ReportProgress(int64(len(tree.Order)-i), int64(2*len(tree.Order)))
+			work.ReportProgress(options.Progress, int64(len(tree.Order)-i), int64(2*len(tree.Order)))
 		}
 	}
 	return s, s.calculator.Err()
@@ -87,7 +88,7 @@ func solveBranches(ctx context.Context, rates edgeRates, options ctmc.Options) (
 			s.down[v] = s.solveEquation(equation{rate: rate, leafCDF: groups[group].complement})
 		}
 		if i%progressInterval == 0 {
-			options.ReportProgress(int64(len(s.up)+i), int64(2*len(s.up)))
+			work.ReportProgress(options.Progress, int64(len(s.up)+i), int64(2*len(s.up)))
 		}
 	}
 	s.products = nil
@@ -150,11 +151,11 @@ func (s *branchSolver) solveEquation(e equation) int32 {
 	return index
 }
 
-func (s *branchSolver) getRemovalCDF(branchIndex int32) poly.Poly {
+func (s *branchSolver) findRemovalCDF(branchIndex int32) poly.Poly {
 	return s.polys.Values[s.branches[branchIndex].removalCDF]
 }
 
 // computeLeafProbability returns G − F.
 func (s *branchSolver) computeLeafProbability(branchIndex int32) poly.Poly {
-	return s.polys.Values[s.branches[branchIndex].leafCDF].Sub(s.getRemovalCDF(branchIndex))
+	return s.polys.Values[s.branches[branchIndex].leafCDF].Sub(s.findRemovalCDF(branchIndex))
 }

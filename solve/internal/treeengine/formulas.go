@@ -97,7 +97,7 @@ func (s *branchSolver) appendInflows(dst []inflow, v int32, integralIndexes []ui
 // its endpoints is removed into the other, so with probability 1 − F_up − F_down + F_up·F_down.
 func (s *branchSolver) computeMeanSurvivors(ctx context.Context, workerCount int) (poly.Poly, error) {
 	products, err := s.mapEdges(ctx, workerCount, func(up, down int32) poly.Poly {
-		return s.calculator.Mul(s.getRemovalCDF(up), s.getRemovalCDF(down))
+		return s.calculator.Mul(s.findRemovalCDF(up), s.findRemovalCDF(down))
 	})
 	if err != nil {
 		return poly.Poly{}, err
@@ -105,7 +105,7 @@ func (s *branchSolver) computeMeanSurvivors(ctx context.Context, workerCount int
 	summands := make([]poly.ScaledPoly, len(s.branches), len(s.branches)+2)
 	for _, indexes := range [...][]int32{s.up[1:], s.down[1:]} {
 		for _, i := range indexes {
-			summands[i] = poly.ScaledPoly{Coefficient: summands[i].Coefficient - 1, Poly: s.getRemovalCDF(i)}
+			summands[i] = poly.ScaledPoly{Coefficient: summands[i].Coefficient - 1, Poly: s.findRemovalCDF(i)}
 		}
 	}
 	return s.calculator.Sum(append(summands,

@@ -16,7 +16,7 @@ func (s *branchSolver) prepareSurvivorDistribution(finished poly.Poly) func(*pol
 	removalCDFs := make([]poly.Evaluator, len(s.branches))
 	leafProbabilities := make([]poly.Evaluator, len(s.branches))
 	for i := range int32(len(s.branches)) {
-		removalCDFs[i] = poly.NewEvaluator(s.getRemovalCDF(i))
+		removalCDFs[i] = poly.NewEvaluator(s.findRemovalCDF(i))
 		leafProbabilities[i] = poly.NewEvaluator(s.computeLeafProbability(i))
 	}
 	oneSurvivor := poly.NewEvaluator(finished)

@@ -34,7 +34,7 @@ func (s *solver) countRoundings(order float64) float64 {
 	if s.chain.HasRoundedRates {
 		roundingsPerOrder += 3
 	}
-	return secondOrderFactor * (s.fixedRoundings + roundingsPerOrder*order + roundingsPerMean*s.getLatestMean())
+	return secondOrderFactor * (s.fixedRoundings + roundingsPerOrder*order + roundingsPerMean*s.latestMean())
 }
 
 // countFixedRoundings counts the roundings that do not depend on the order. A layer's mass is
@@ -144,15 +144,15 @@ func (s *solver) computeBounds(e enclosure) (lo, hi float64) {
 	return lo, hi
 }
 
-// getMinCertifiedValue returns the value below which underflow could exceed the tolerance.
-func (s *solver) getMinCertifiedValue() float64 {
+// minCertifiedValue returns the value below which underflow could exceed the tolerance.
+func (s *solver) minCertifiedValue() float64 {
 	return 4 * underflowBound / (s.tolerance * truncationShare)
 }
 
 // roundEnclosure returns the certified digits, or an upper bound on a value too small to have any.
 func (s *solver) roundEnclosure(e enclosure) numeral.Decimal {
 	lo, hi := s.computeBounds(e)
-	if lo < s.getMinCertifiedValue() {
+	if lo < s.minCertifiedValue() {
 		lo = 0
 	}
 	return certify.RoundCertifiedDigits(lo, hi, e.exponent, s.request.DigitCount)

@@ -41,12 +41,12 @@ func newPoissonWeights(rate float64, t *big.Rat) poissonWeights {
 	exponent := product.MantExp(product)
 	mantissa, _ := product.Float64()
 	p := poissonWeights{mean: scaledFloat{mantissa: mantissa, exponent: int64(exponent)}}
-	integerPart, fractionPart := math.Modf(-p.getMean() * math.Log2E)
+	integerPart, fractionPart := math.Modf(-p.meanValue() * math.Log2E)
 	p.weight = newScaledFloat(math.Exp2(fractionPart), int64(integerPart))
 	return p
 }
 
-func (p *poissonWeights) getMean() float64 { return p.mean.scaleToExponent(0) }
+func (p *poissonWeights) meanValue() float64 { return p.mean.scaleToExponent(0) }
 
 // takeWeight returns w_k, and increments k.
 func (p *poissonWeights) takeWeight() scaledFloat {
@@ -60,7 +60,7 @@ func (p *poissonWeights) takeWeight() scaledFloat {
 // sumTail returns the sum of the weights from w_k on. It takes the complement only where that cannot cancel.
 func (p *poissonWeights) sumTail() scaledFloat {
 	const negligibleTerm = 0x1p-70
-	mean := p.getMean()
+	mean := p.meanValue()
 	if float64(p.k) <= mean {
 		return newScaledFloat(1-p.headSum, 0)
 	}
@@ -74,7 +74,7 @@ func (p *poissonWeights) sumTail() scaledFloat {
 
 // estimateExponent returns about log₂ of the greatest weight from w_k on.
 func (p *poissonWeights) estimateExponent(k int) int64 {
-	mean := p.getMean()
+	mean := p.meanValue()
 	if float64(k) <= mean || p.mean.mantissa == 0 {
 		return 0
 	}

@@ -90,12 +90,12 @@ func (s *solver) computeQuantile(ctx context.Context, level *big.Rat) (numeral.D
 		level = new(big.Rat).Sub(big.NewRat(1, 1), level)
 	}
 	target, _ := level.Float64()
-	if target < s.getMinCertifiedValue() {
+	if target < s.minCertifiedValue() {
 		const quantity = "the reciprocal of a quantile's tail probability under uniformization"
 		return numeral.Decimal{}, &graph.LimitError{
 			Resource: graph.Work,
 			Quantity: quantity,
-			Limit:    1 / s.getMinCertifiedValue(),
+			Limit:    1 / s.minCertifiedValue(),
 		}
 	}
 	const bracketBits = 52
@@ -132,6 +132,6 @@ func (s *solver) boundMass(curve massCurve, t *big.Rat) [2]float64 {
 	lo, hi := s.computeBounds(enclosure{
 		value: sum + tail*curve.lastTerm, truncationError: tail * s.transientMasses[s.order-1], isPositive: true,
 	})
-	weightError := roundingsPerMean * weights.getMean() * unitRoundoff // countRoundings knows only the requested times
+	weightError := roundingsPerMean * weights.meanValue() * unitRoundoff // countRoundings knows only the requested times
 	return [2]float64{lo * (1 - weightError), hi * (1 + weightError)}
 }

@@ -22,6 +22,7 @@ import (
 
 	"tggsolve/internal/numeral"
 	"tggsolve/internal/parallel"
+	"tggsolve/internal/work"
 	"tggsolve/solve/internal/solution"
 	"tggsolve/solve/internal/stateengine"
 	"tggsolve/state/graph"
@@ -97,9 +98,9 @@ func Solve(
 	}
 	s := newSolver(chain, request, tolerance)
 	expectedOrder := s.estimateOrder()
-	work := expectedOrder * s.estimateWorkPerOrder()
+	operationCount := expectedOrder * s.estimateWorkPerOrder()
 	const quantity = "the operation count of uniformization"
-	if err := graph.CheckLimit(graph.Work, quantity, graph.Estimate, work, maxWork); err != nil {
+	if err := graph.CheckLimit(graph.Work, quantity, graph.Estimate, operationCount, maxWork); err != nil {
 		return nil, err
 	}
 	for !s.hasConverged() {
@@ -109,7 +110,7 @@ func Solve(
 		if err := s.increaseOrder(ctx); err != nil {
 			return nil, err
 		}
-		request.ReportProgress(int64(s.order), int64(max(expectedOrder, float64(s.order))))
+		work.ReportProgress(request.Progress, int64(s.order), int64(max(expectedOrder, float64(s.order))))
 	}
 	result, err := s.buildResult(ctx)
 	if err != nil {
@@ -191,7 +192,7 @@ func (s *solver) boundAbsorptionTime(probability float64) float64 {
 // estimateOrder predicts the order at which the series converges.
 func (s *solver) estimateOrder() float64 {
 	const standardDeviations = 8
-	mean := s.getLatestMean()
+	mean := s.latestMean()
 	if len(s.request.Quantiles) > 0 || slices.Contains(s.isLate, true) { // the series must hold for every time
 		mean = max(mean, s.maxRate*s.boundAbsorptionTime(s.tolerance*truncationShare)/2)
 	}
@@ -201,21 +202,21 @@ func (s *solver) estimateOrder() float64 {
 // estimateWorkPerOrder counts operations of about a nanosecond.
 func (s *solver) estimateWorkPerOrder() float64 {
 	const operationsPerLayer, operationsPerLayerAndTime = 40, 4
-	work := 0
+	operationCount := 0
 	for depth := range s.layers {
-		work += s.layers[depth].CountEntries() + operationsPerLayer + operationsPerLayerAndTime*len(s.weights)
+		operationCount += s.layers[depth].CountEntries() + operationsPerLayer + operationsPerLayerAndTime*len(s.weights)
 		if s.accumulators[depth].classes != nil {
-			work += len(s.layers[depth].ExitRates) * len(s.weights)
+			operationCount += len(s.layers[depth].ExitRates) * len(s.weights)
 		}
 	}
-	return float64(work)
+	return float64(operationCount)
 }
 
-func (s *solver) getLatestMean() float64 {
+func (s *solver) latestMean() float64 {
 	if s.latestTime < 0 {
 		return 0
 	}
-	return s.weights[s.latestTime].getMean()
+	return s.weights[s.latestTime].meanValue()
 }
 
 // increaseOrder adds the next batch of terms to every sum.

@@ -7,6 +7,7 @@ import (
 
 	"tggsolve/cmd/tggsolve/internal/report"
 	"tggsolve/ctmc"
+	"tggsolve/internal/work"
 	"tggsolve/proofs/simulate"
 	"tggsolve/solve"
 	"tggsolve/state/graph"
@@ -68,7 +69,7 @@ func (b *tableBuilder) addRows(ctx context.Context, sources []graphSource) error
 			b.exitCode = max(b.exitCode, b.app.printError(err))
 		}
 		b.rows = append(b.rows, r)
-		rowProgress.ReportProgress(int64(i+1), int64(len(sources)))
+		work.ReportProgress(rowProgress.Progress, int64(i+1), int64(len(sources)))
 	}
 	return nil
 }
