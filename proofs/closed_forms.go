@@ -44,7 +44,8 @@ func (s *closedFormCases) addState(node ctmc.Node, formulaIndex uint32) error {
 		if err != nil {
 			return err
 		}
-		key.leafCount = len(slices.CompactFunc(transitions, func(a, b graph.Transition) bool { return a.Vertex == b.Vertex }))
+		haveSameVertex := func(a, b graph.Transition) bool { return a.Vertex == b.Vertex }
+		key.leafCount = len(slices.CompactFunc(transitions, haveSameVertex))
 	} else {
 		computeTreeDegrees(s.degrees, s.tree, node.GetState())
 		for _, degree := range s.degrees {
@@ -64,7 +65,8 @@ func (s *closedFormCases) addState(node ctmc.Node, formulaIndex uint32) error {
 func (s *closedFormCases) checkAll(formulas []poly.Poly, findMismatch func(closedFormCase, poly.Poly) string) Verdict {
 	for _, c := range slices.Backward(s.cases) {
 		if mismatch := findMismatch(c, formulas[c.formulaIndex]); mismatch != "" {
-			return newFailure(fmt.Sprintf("with L = %d and m = %d, %s", c.leafCount, c.removalCount, mismatch), s.witnesses[c])
+			detail := fmt.Sprintf("with L = %d and m = %d, %s", c.leafCount, c.removalCount, mismatch)
+			return newFailure(detail, s.witnesses[c])
 		}
 	}
 	return newSuccess("in all " + numeral.FormatPlural(s.stateCount, "state", "states") + " with several survivors")
@@ -104,7 +106,8 @@ func findSojournTimeMismatch(c closedFormCase, formula poly.Poly) string {
 	}
 	numerator := new(big.Int).MulRange(1, int64(c.leafCount-1))
 	denominator := new(big.Int).MulRange(int64(c.removalCount+1), int64(c.leafCount+c.removalCount))
-	return formatMismatch("the expected sojourn time", integrateFormula(formula), new(big.Rat).SetFrac(numerator, denominator))
+	expected := new(big.Rat).SetFrac(numerator, denominator)
+	return formatMismatch("the expected sojourn time", integrateFormula(formula), expected)
 }
 
 // formatMismatch returns "" if actual equals expected.

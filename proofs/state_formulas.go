@@ -18,7 +18,8 @@ import (
 const (
 	// distinctFormulaCostFactor is the relative cost of a state in a chain whose states share few formulas.
 	distinctFormulaCostFactor = 50
-	// maxFormulaCheckWork is the default limit on the operations that find the formulas. Checking them costs about as much.
+	// maxFormulaCheckWork is the default limit on the operations that find the formulas.
+	// Checking them costs about as much.
 	maxFormulaCheckWork = 3e9
 )
 
@@ -92,7 +93,9 @@ func (c *checker) checkStateFormulas(ctx context.Context) error {
 		}
 		return cases.checkAll(solution.formulas, findProbabilityMismatch)
 	})
-	c.decideClaim(claimSojournTime, func() Verdict { return cases.checkAll(solution.formulas, findSojournTimeMismatch) })
+	c.decideClaim(claimSojournTime, func() Verdict {
+		return cases.checkAll(solution.formulas, findSojournTimeMismatch)
+	})
 	return nil
 }
 

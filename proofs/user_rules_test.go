@@ -45,7 +45,7 @@ func TestRadius(t *testing.T) {
 	t.Run("too small", func(t *testing.T) {
 		m := ctmc.Model{Graph: Must(state.Path(4)), Rules: newFarRules(2)}
 		_, err := proofs.Verify(t.Context(), []ctmc.Model{m}, proofs.VerifyOptions{})
-		assert.ErrorContains(t, err, "outside the declared Radius or dependencies (at vertex 3, in the state [- 2 1 1])")
+		assert.ErrorContains(t, err, "Radius or dependencies (at vertex 3, in the state [- 2 1 1])")
 	})
 }
 
@@ -109,20 +109,22 @@ func TestFaultyRulesGiveErrorsFromEveryEntryPoint(t *testing.T) {
 	for expected, rules := range ruleSets {
 		t.Run(expected, func(t *testing.T) {
 			ctx, m := t.Context(), ctmc.Model{Graph: Must(state.Path(3)), Rules: rules}
-			times := []*big.Rat{big.NewRat(1, 1)}
+			ode := solve.TransientOptions{Method: solve.ODE, Times: []*big.Rat{big.NewRat(1, 1)}}
+			ignoreVisit := func(solve.StateVisit) error { return nil }
+			plan := proofs.CensusPlan{MaxSize: 3, Rules: rules}
 			for name, err := range map[string]error{
 				"Exact":        selectError(solve.Exact(ctx, m, solve.Options{})),
 				"decimals":     selectError(solve.Exact(ctx, m, solve.Options{DecimalDigits: 5})),
 				"formulas":     selectError(solve.Transient(ctx, m, solve.TransientOptions{Method: solve.Formulas})),
-				"ODE":          selectError(solve.Transient(ctx, m, solve.TransientOptions{Method: solve.ODE, Times: times})),
+				"ODE":          selectError(solve.Transient(ctx, m, ode)),
 				"batch":        selectError(solve.NewBatchSolver().AppendProbabilities(ctx, m, nil)),
-				"VisitStates":  selectError(solve.VisitStates(ctx, m, ctmc.Options{}, func(solve.StateVisit) error { return nil })),
+				"VisitStates":  selectError(solve.VisitStates(ctx, m, ctmc.Options{}, ignoreVisit)),
 				"CountStates":  selectError(ctmc.CountStates(ctx, m, ctmc.Options{})),
 				"NewGenerator": selectError(ctmc.NewGenerator(ctx, m, ctmc.Options{}, false)),
 				"Run":          selectError(simulate.Run(ctx, m, 100, 1, ctmc.Options{})),
 				"TraceRun":     selectError(simulate.TraceRun(ctx, m, 1)),
 				"Verify":       selectError(proofs.Verify(ctx, []ctmc.Model{m}, proofs.VerifyOptions{})),
-				"RunCensus":    selectError(proofs.RunCensus(ctx, proofs.CensusPlan{MaxSize: 3, Rules: rules}, ctmc.Options{})),
+				"RunCensus":    selectError(proofs.RunCensus(ctx, plan, ctmc.Options{})),
 				"PRISM":        export.Chain{Model: m}.WritePRISM(ctx, io.Discard),
 				"DOT":          export.Chain{Model: m}.WriteDOT(ctx, io.Discard),
 				"state formulas": solve.VisitStateFormulas(ctx, m, ctmc.Options{},

@@ -72,7 +72,7 @@ func Verify(ctx context.Context, models []ctmc.Model, options VerifyOptions) ([]
 		}
 		c.isComparison = i < options.ComparisonCount
 		for j, job := range checkJobs {
-			if previous != nil && job.isGraphOnly && c.tgg == previous.tgg && c.election.DefinesRates == previous.election.DefinesRates {
+			if job.isGraphOnly && c.sharesGraphClaims(previous) {
 				for _, id := range job.claims {
 					c.verdicts[id] = previous.verdicts[id]
 				}
@@ -83,7 +83,9 @@ func Verify(ctx context.Context, models []ctmc.Model, options VerifyOptions) ([]
 			work.ReportProgress(options.Progress, int64(i*len(checkJobs)+j+1), int64(len(models)*len(checkJobs)))
 		}
 		for _, claim := range claims {
-			result := ClaimResult{Claim: claim.id, Source: claim.source, Statement: claim.statement, Verdict: c.verdicts[claim.id]}
+			result := ClaimResult{
+				Claim: claim.id, Source: claim.source, Statement: claim.statement, Verdict: c.verdicts[claim.id],
+			}
 			if c.isChordal && claim.chordalStatement != "" {
 				result.Statement = claim.chordalStatement
 			}
@@ -110,6 +112,10 @@ type checker struct {
 	isComparison      bool
 	areMomentsChecked bool
 	isChordal         bool // the rule set is "chordal"
+}
+
+func (c *checker) sharesGraphClaims(previous *checker) bool {
+	return previous != nil && c.tgg == previous.tgg && c.election.DefinesRates == previous.election.DefinesRates
 }
 
 func newChecker(model ctmc.Model, options VerifyOptions) (*checker, error) {

@@ -93,15 +93,17 @@ func TestInvalidRulesFailTheirClaims(t *testing.T) {
 				Graph: Must(state.Path(3)),
 				Rules: Must(state.NewRuleSet("", append(state.Completed().Rules(), cutRule))),
 			},
-			expected: append([]ClaimID{"prop-4.1", "remark-5.1", "prop-5.2", "termination", "prop-5.4"}, closedForms...),
+			expected: append([]ClaimID{"prop-4.1", "remark-5.1", "prop-5.2", "termination", "prop-5.4"},
+				closedForms...),
 		},
 		"wrong receiver": {
 			model:    ctmc.Model{Graph: Must(state.Triangle(2)), Rules: eastwardRules},
 			expected: []ClaimID{"prop-5.1", "remark-5.1", "prop-5.4", "form-elected"},
 		},
 		"no rules": {
-			model:    ctmc.Model{Graph: Must(state.Path(2)), Rules: Must(state.NewRuleSet("", nil))},
-			expected: append([]ClaimID{"prop-5.1", "remark-5.1", "prop-5.2", "termination", "prop-5.4"}, closedForms...),
+			model: ctmc.Model{Graph: Must(state.Path(2)), Rules: Must(state.NewRuleSet("", nil))},
+			expected: append([]ClaimID{"prop-5.1", "remark-5.1", "prop-5.2", "termination", "prop-5.4"},
+				closedForms...),
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -286,7 +288,8 @@ func TestChordalClosedForms(t *testing.T) {
 	results := verifyModel(t, ctmc.Model{Graph: g, Rules: chordal.UniformRules()}, VerifyOptions{})
 	assert.Equal(t, append([]ClaimID{"prop-4.1", "prop-5.3", "termination", "prop-5.4"}, closedForms...),
 		filterByStatus(results, Holds))
-	results = verifyModel(t, ctmc.Model{Graph: g, Rules: chordal.UniformRules(), Rate: graph.ConstantRate}, VerifyOptions{})
+	control := ctmc.Model{Graph: g, Rules: chordal.UniformRules(), Rate: graph.ConstantRate}
+	results = verifyModel(t, control, VerifyOptions{})
 	assert.Equal(t, append([]ClaimID{"prop-5.4"}, closedForms...), filterByStatus(results, Fails))
 }
 

@@ -97,7 +97,9 @@ func prepareReference(m ctmc.Model) (*referenceState, func(*referenceState) []re
 	initial := &referenceState{weights: evaluator.State()}
 	if ruleSet, isGrid := m.ResolveRules().(*state.RuleSet); isGrid {
 		g, rules := m.Graph.(*state.Graph), ruleSet.Rules()
-		return initial, func(s *referenceState) []referenceTransition { return listGridTransitions(s, m.Rate, g, rules) }
+		return initial, func(s *referenceState) []referenceTransition {
+			return listGridTransitions(s, m.Rate, g, rules)
+		}
 	}
 	return initial, func(s *referenceState) (transitions []referenceTransition) {
 		for _, v := range s.weights.ListSurvivors() {

@@ -101,7 +101,8 @@ func TestRunRejectsInvalidArguments(t *testing.T) {
 		"largest run count":     {model: ctmc.Model{Graph: path}, runCount: math.MaxInt, expected: "33,333,333,333"},
 		"receiver out of range": {model: ctmc.Model{Graph: path, Rules: newRule(99)}, expected: "receiver 99"},
 		"own receiver": {
-			model: ctmc.Model{Graph: path, Rules: newRule(1)}, expected: "receiver 1 is not a surviving neighbour (at vertex 1",
+			model:    ctmc.Model{Graph: path, Rules: newRule(1)},
+			expected: "receiver 1 is not a surviving neighbour (at vertex 1",
 		},
 		"quadratic run": {
 			model:    ctmc.Model{Graph: Must(tree.NewStar(200_000)), Rules: chordal.Rules()},

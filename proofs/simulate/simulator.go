@@ -214,7 +214,8 @@ func (s *simulator) updateTimer(v int32, moves []graph.Move) error {
 	}
 	switch {
 	case len(moves) > 0 && (p.rate < minRate || p.rate > 1/minRate):
-		return s.rule.NewRuleError(int(v), fmt.Errorf("the simulator needs rates between %g and %g", minRate, 1/minRate))
+		err := fmt.Errorf("the simulator needs rates between %g and %g", minRate, 1/minRate)
+		return s.rule.NewRuleError(int(v), err)
 	case p.rate == 0 && previous.rate != 0:
 		s.timers.remove(v)
 	case p.rate != 0 && previous.rate == 0:

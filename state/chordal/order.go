@@ -113,7 +113,7 @@ func (o *searchOrder) findChordlessCycle(v int32) []int {
 		for _, u := range search.Extend(int(root), isInComponent) {
 			boundary = o.graph.AppendNeighbors(boundary, int(u))
 		}
-		boundary = slices.DeleteFunc(boundary, func(u int32) bool { return !isEarlier(int(u)) || isInComponent(int(u)) })
+		boundary = slices.DeleteFunc(boundary, func(u int32) bool { return !isEarlier(int(u)) || !o.hasEdge(u, v) })
 		if first, second, ok := o.findNonAdjacentPair(boundary); ok {
 			search.Reset()
 			search.Extend(int(first), func(u int) bool { return u == int(second) || isInComponent(u) })

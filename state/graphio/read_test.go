@@ -614,8 +614,8 @@ func TestNestingDepthIsLimited(t *testing.T) {
 				_, err := decodeString(name, file.start+nested+file.end, graphio.Options{})
 				return err
 			}
-			require.NoError(t, decodeAtDepth(graphio.maxNestingDepth))
-			require.ErrorContains(t, decodeAtDepth(graphio.maxNestingDepth+1), "depth exceeds the limit of 100")
+			require.NoError(t, decodeAtDepth(100))
+			require.ErrorContains(t, decodeAtDepth(100+1), "depth exceeds the limit of 100")
 			assert.ErrorContains(t, decodeAtDepth(2_000_000), "depth exceeds the limit of 100")
 		})
 	}

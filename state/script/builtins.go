@@ -33,13 +33,17 @@ var loadPredeclared = sync.OnceValue(func() starlark.StringDict {
 	for name, f := range map[string]function{
 		"abs": computeAbs, "int": convertToInt, "pow": computePower, "sum": computeSum, "sorted": sortValues,
 		"min": newExtremeFinder("min", -1), "max": newExtremeFinder("max", 1), "getattr": callGetattr,
-		"float": func(*starlark.Thread, starlark.Tuple, []starlark.Tuple) (starlark.Value, error) { return nil, errFloat },
+		"float": rejectFloat,
 	} {
 		names[name] = guardBuiltin(newBuiltin(name, f))
 	}
 	names["move"] = newBuiltin("move", newMove)
 	return names
 })
+
+func rejectFloat(*starlark.Thread, starlark.Tuple, []starlark.Tuple) (starlark.Value, error) {
+	return nil, errFloat
+}
 
 func computeAbs(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
 	if len(args) == 1 && len(kwargs) == 0 {

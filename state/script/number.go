@@ -204,7 +204,7 @@ type operand struct {
 }
 
 func (o operand) Binary(op syntax.Token, x starlark.Value, _ starlark.Side) (starlark.Value, error) {
-	methodName := ""
+	var methodName string
 	_, isIterable := o.value.(starlark.Iterable)
 	switch {
 	case x.Type() == "list" && op == syntax.PLUS && isIterable:

@@ -79,13 +79,15 @@ func compileExpression(expression string) (function *starlark.Function, readsDeg
 	position := syntax.Start(body)
 	newIdentifier := func(name string) *syntax.Ident { return &syntax.Ident{NamePos: position, Name: name} }
 	definition := &syntax.DefStmt{
-		Def: position, Name: newIdentifier("$rate"), Params: []syntax.Expr{newIdentifier("weight"), newIdentifier("degree")},
-		Body: []syntax.Stmt{&syntax.ReturnStmt{Return: position, Result: body}},
+		Def: position, Name: newIdentifier("$rate"),
+		Params: []syntax.Expr{newIdentifier("weight"), newIdentifier("degree")},
+		Body:   []syntax.Stmt{&syntax.ReturnStmt{Return: position, Result: body}},
 	}
 	file := &syntax.File{Path: expressionFileName, Stmts: []syntax.Stmt{definition}, Options: fileOptions}
 	globals, err := executeFile(file, nil)
 	if err != nil {
-		return nil, false, fmt.Errorf("%w; use weight, constant, or an expression in weight and degree", removeLocation(err))
+		const hint = "use weight, constant, or an expression in weight and degree"
+		return nil, false, fmt.Errorf("%w; %s", removeLocation(err), hint)
 	}
 	return globals["$rate"].(*starlark.Function), readsDegree, nil
 }

@@ -176,7 +176,8 @@ func rewrite(expression syntax.Expr) syntax.Expr {
 	case *syntax.DotExpr:
 		e.X = rewrite(e.X)
 		if _, isQuery := queryKindsByName[e.Name.Name]; !isQuery {
-			return newCall("attribute", e.Dot, e.X, &syntax.Literal{Token: syntax.STRING, TokenPos: e.Dot, Value: e.Name.Name})
+			name := &syntax.Literal{Token: syntax.STRING, TokenPos: e.Dot, Value: e.Name.Name}
+			return newCall("attribute", e.Dot, e.X, name)
 		}
 	case *syntax.SliceExpr:
 		e.X, e.Lo, e.Hi, e.Step = rewrite(e.X), rewrite(e.Lo), rewrite(e.Hi), rewrite(e.Step)

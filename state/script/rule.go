@@ -165,8 +165,8 @@ func (r *rule) computeResult(s *graph.View, v int) (*callResult, error) {
 		}
 		choice, isInterned := r.session.internEffect(m.effect)
 		if !isInterned {
-			choice = ^int32(len(result.moves))
-			result.effects = append(append(result.effects, make([]effect, len(result.moves)-len(result.effects))...), m.effect)
+			choice = ^int32(len(result.effects))
+			result.effects = append(result.effects, m.effect)
 		}
 		result.moves = append(result.moves, graph.Move{Rate: m.rate, Choice: choice})
 	}

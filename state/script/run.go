@@ -10,7 +10,9 @@ import (
 	"tggsolve/state/graph"
 )
 
-var fileOptions = &syntax.FileOptions{Set: true, While: true, TopLevelControl: true, GlobalReassign: true, Recursion: true}
+var fileOptions = &syntax.FileOptions{
+	Set: true, While: true, TopLevelControl: true, GlobalReassign: true, Recursion: true,
+}
 
 // newThread returns a thread that cannot load a file, and prints only through printLine, which may be nil.
 func newThread(printLine func(string)) *starlark.Thread {
@@ -53,7 +55,9 @@ func executeFile(file *syntax.File, printLine func(string)) (starlark.StringDict
 }
 
 // callFunction calls a function of a script, with a new budget of steps.
-func callFunction(thread *starlark.Thread, function *starlark.Function, args ...starlark.Value) (starlark.Value, error) {
+func callFunction(
+	thread *starlark.Thread, function *starlark.Function, args ...starlark.Value,
+) (starlark.Value, error) {
 	thread.Steps = 0
 	thread.Uncancel()
 	result, err := starlark.Call(thread, function, args, nil)

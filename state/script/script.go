@@ -61,15 +61,22 @@ func Read(fileName string, r io.Reader, printLine func(line string)) (*RuleSet, 
 	if err != nil {
 		return nil, err
 	}
-	s := &RuleSet{fileName: fileName, source: source, printLine: printLine, currentSession: new(atomic.Pointer[session])}
+	s := &RuleSet{
+		fileName: fileName, source: source, printLine: printLine, currentSession: new(atomic.Pointer[session]),
+	}
 	s.listMoves, _ = globals[listMovesName].(*starlark.Function)
 	s.getInitialLabel, _ = globals[initialLabelName].(*starlark.Function)
-	for name, function := range map[string]*starlark.Function{listMovesName: s.listMoves, initialLabelName: s.getInitialLabel} {
-		if function == nil && (name == listMovesName || globals.Has(name)) {
-			return nil, &graph.SyntaxError{File: fileName, Err: fmt.Errorf("the script defines no function %s(g, v)", name)}
-		}
+	if s.listMoves == nil {
+		return nil, newMissingFunctionError(fileName, listMovesName)
+	}
+	if s.getInitialLabel == nil && globals.Has(initialLabelName) {
+		return nil, newMissingFunctionError(fileName, initialLabelName)
 	}
 	return s, nil
+}
+
+func newMissingFunctionError(fileName, name string) error {
+	return &graph.SyntaxError{File: fileName, Err: fmt.Errorf("the script defines no function %s(g, v)", name)}
 }
 
 // Parse runs the top level of a script. An error is a [*graph.SyntaxError] in fileName.

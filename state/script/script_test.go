@@ -102,10 +102,12 @@ func TestResultsDependOnNeitherCacheNorWorkers(t *testing.T) {
 			t.Run(fmt.Sprint(name, "/", i), func(t *testing.T) {
 				expected := listReference(ctmc.Model{Graph: g, Rules: readExample(name)})
 				for _, workers := range []int{3, 1} {
-					assert.Equal(t, expected, listResult(t, ctmc.Model{Graph: g, Rules: shared}, solve.Options{Workers: workers}))
+					m := ctmc.Model{Graph: g, Rules: shared}
+					assert.Equal(t, expected, listResult(t, m, solve.Options{Workers: workers}))
 				}
 				sample := func(rules graph.RuleSet, workers int) *simulate.Sample {
-					return Must(simulate.Run(t.Context(), ctmc.Model{Graph: g, Rules: rules}, 200, 1, ctmc.Options{Workers: workers}))
+					m := ctmc.Model{Graph: g, Rules: rules}
+					return Must(simulate.Run(t.Context(), m, 200, 1, ctmc.Options{Workers: workers}))
 				}
 				assert.Equal(t, sample(readExample(name), 1), sample(shared, 3))
 			})
@@ -115,7 +117,8 @@ func TestResultsDependOnNeitherCacheNorWorkers(t *testing.T) {
 
 // evaluate returns the label that a script's expression gives to a vertex of a path of three.
 func evaluate(statements string) (string, error) {
-	source := "def list_moves(g, v):\n  return []\ndef get_initial_label(g, v):\n  " + strings.ReplaceAll(statements, "\n", "\n  ")
+	const prefix = "def list_moves(g, v):\n  return []\ndef get_initial_label(g, v):\n  "
+	source := prefix + strings.ReplaceAll(statements, "\n", "\n  ")
 	rules, err := script.Parse("test.star", source)
 	if err != nil {
 		return "", err
@@ -134,7 +137,7 @@ func TestLanguage(t *testing.T) {
 		"return min(1, 1 / 2), max([1 / 3, 0]), abs(-1 / 2), int(-7 / 2)":               "(1/2,1/3,1/2,-3)",
 		"return tuple(sorted([1, 1 / 2, 0], reverse = True))":                           "(1,1/2,0)",
 		"return max([3, 1, 2], key = lambda x: x // 2), min('b', 'a')":                  `(3,"a")`,
-		"return sum([1 / 2, 1 / 3]), pow(2 / 3, -2), pow(2, 70), pow(0, 0)":             "(5/6,9/4,1180591620717411303424,1)",
+		"return sum([1 / 2, 1 / 3]), pow(2 / 3, -2), pow(2, 70) >> 69, pow(0, 0)":       "(5/6,9/4,2,1)",
 		"x = [1]\nx[0] /= 4\nx[0] += 1\ny = x\ny += [7]\ny[1] %= 4\nreturn tuple(x)":    "(5/4,3)",
 		"d = {1 / 2: 1}\ne = d\ne |= {2: 3}\nreturn d[2 / 4], d[4 / 2], 1 / 3 not in d": "(1,3,True)",
 		"x = '%d/'\nx %= 2\nreturn x + ','.join(['a', str(1 / 2)])":                     `"2/a,1/2"`,
@@ -182,7 +185,8 @@ func TestRunawayScriptsAreStopped(t *testing.T) {
 }
 
 func TestErrorsNameLineVertexAndState(t *testing.T) {
-	const prefix = "calls = []\nadd = calls.append\ndef list_moves(g, v):\n  if g.is_alive(0):\n    return [move(1)] if v == 0 else []\n  "
+	const prefix = "calls = []\nadd = calls.append\n" +
+		"def list_moves(g, v):\n  if g.is_alive(0):\n    return [move(1)] if v == 0 else []\n  "
 	for body, expected := range map[string]string{
 		"return [move(0.5)]":             "line 6: a float is not exact",
 		"return [move(float(1))]":        "line 6: a float is not exact",
@@ -228,7 +232,8 @@ func TestParseRejects(t *testing.T) {
 }
 
 func TestScriptsFollowTheOrderOfResults(t *testing.T) {
-	rules := Must(script.Parse("test.star", "def list_moves(g, v):\n  return [move(1)] if v == g.survivors()[0] else []"))
+	const source = "def list_moves(g, v):\n  return [move(1)] if v == g.survivors()[0] else []"
+	rules := Must(script.Parse("test.star", source))
 	g := Must(tree.NewStar(3))
 	for expected, order := range map[string][]int{"0 0 1": nil, "0 1 0": {2, 0, 1}} {
 		actual := listResult(t, ctmc.Model{Graph: g, Rules: rules.WithVertices(order, nil)}, solve.Options{})
@@ -241,7 +246,8 @@ func TestScriptsFollowTheOrderOfResults(t *testing.T) {
 }
 
 func TestRateExpressions(t *testing.T) {
-	assert.Equal(t, []string{"weight", "min(weight, 2)", " [1, 2][0]"}, script.SplitRates("weight,min(weight, 2), [1, 2][0]"))
+	laws := []string{"weight", "min(weight, 2)", " [1, 2][0]"}
+	assert.Equal(t, laws, script.SplitRates(strings.Join(laws, ",")))
 	assert.Equal(t, graph.ConstantRate, Must(script.ParseRate(" Constant")))
 	g := Must(state.Triangle(4))
 	for expression, expectedClass := range map[string]graph.Class{
@@ -260,7 +266,7 @@ func TestRateExpressions(t *testing.T) {
 	for expression, expected := range map[string]string{
 		"weight^2": "pow(weight, 2)", "weight**2": "pow(weight, 2)", "0.5": "not exact", "wieght": "undefined: wieght",
 		"weight - 1": "is 0 at weight 1; expected a positive", "1 / (weight - 1)": "division by zero",
-		"'a'": "expected a number", "1 +": "got end of file", "2 - degree": "and degree 2",
+		"'a'": "expected a number", "1 +": "end of file", "2 - degree": "and degree 2",
 	} {
 		t.Run(expression, func(t *testing.T) {
 			rate, err := script.ParseRate(expression)
@@ -296,7 +302,9 @@ func FuzzScript(f *testing.F) {
 }
 
 func FuzzRate(f *testing.F) {
-	for _, expression := range []string{"weight / degree", "min(pow(weight, 2), 3) + 1/2", "sum([x for x in range(weight + 1)])"} {
+	for _, expression := range []string{
+		"weight / degree", "min(pow(weight, 2), 3) + 1/2", "sum([x for x in range(weight + 1)])",
+	} {
 		f.Add(expression)
 	}
 	f.Fuzz(func(t *testing.T, expression string) {

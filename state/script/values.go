@@ -133,7 +133,8 @@ func newMove(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tup
 	var rate starlark.Value
 	var labels *starlark.Dict
 	m := new(moveValue)
-	if err := starlark.UnpackArgs("move", args, kwargs, "rate", &rate, "labels?", &labels, "name?", &m.effect.name); err != nil {
+	err := starlark.UnpackArgs("move", args, kwargs, "rate", &rate, "labels?", &labels, "name?", &m.effect.name)
+	if err != nil {
 		return nil, err
 	}
 	var isNumber bool
@@ -191,7 +192,7 @@ func checkMoveList(value starlark.Value) error {
 	}
 	for element := range starlark.Elements(value.(starlark.Iterable)) {
 		if _, isMove := element.(*moveValue); !isMove {
-			return fmt.Errorf("%s returned a list that holds a %s; expected results of move", listMovesName, element.Type())
+			return fmt.Errorf("%s returned a list that holds a %s; expected moves", listMovesName, element.Type())
 		}
 	}
 	return nil

@@ -80,9 +80,8 @@ type SearchTree struct {
 
 func searchBreadthFirst(g graph.Graph, root int) SearchTree {
 	search := graph.Search{Graph: g}
-	tree := SearchTree{
-		Order: search.Extend(root, func(int) bool { return true }), Parents: make([]int, g.Len()), depths: make([]int, g.Len()),
-	}
+	order := search.Extend(root, func(int) bool { return true })
+	tree := SearchTree{Order: order, Parents: make([]int, g.Len()), depths: make([]int, g.Len())}
 	for _, v := range tree.Order {
 		if tree.Parents[v] = search.Parent(int(v)); int(v) != root {
 			tree.depths[v] = tree.depths[tree.Parents[v]] + 1

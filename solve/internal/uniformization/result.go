@@ -132,6 +132,7 @@ func (s *solver) boundMass(curve massCurve, t *big.Rat) [2]float64 {
 	lo, hi := s.computeBounds(enclosure{
 		value: sum + tail*curve.lastTerm, truncationError: tail * s.transientMasses[s.order-1], isPositive: true,
 	})
-	weightError := roundingsPerMean * weights.meanValue() * unitRoundoff // countRoundings knows only the requested times
+	// countRoundings knows only the requested times.
+	weightError := roundingsPerMean * weights.meanValue() * unitRoundoff
 	return [2]float64{lo * (1 - weightError), hi * (1 + weightError)}
 }

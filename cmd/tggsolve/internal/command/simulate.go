@@ -59,7 +59,9 @@ a page for each step, an .svg is animated, and a .png or .pgf is a grid.
 	command.Flags().BoolVar(&r.isTrace, "trace", false, "give every change of label in one run")
 	addEnumFlag(command, &r.hypothesis, "against", "the distribution to test", exactHypothesis, uniformHypothesis)
 	return app.declare(command, commandSpec{
-		flags:       []*pflag.FlagSet{app.newGraphFlags(), app.newReportFlags(), app.newFigureFlags(), app.newRunsFlags()},
+		flags: []*pflag.FlagSet{
+			app.newGraphFlags(), app.newReportFlags(), app.newFigureFlags(), app.newRunsFlags(),
+		},
 		drawsFigure: true,
 	})
 }

@@ -77,7 +77,7 @@ func (a *application) loadRuleSet(name string) (graph.RuleSet, error) {
 func (a *application) newScriptPrinter() func(line string) {
 	var mutex sync.Mutex
 	printNote := sync.OnceFunc(func() {
-		a.printWarning("calls of a script are cached and run in parallel, so print shows only some of them, in any order")
+		a.printWarning("calls of a script are cached, so print shows only some of them, in any order")
 	})
 	return func(line string) {
 		mutex.Lock()
@@ -110,7 +110,8 @@ func (a *application) loadVariants(defaultRuleNames ...string) ([]ctmc.Model, er
 	}
 	a.allowsHoles = !slices.ContainsFunc(ruleSets, func(rules graph.RuleSet) bool { return !isScript(rules) })
 	if len(a.rateNames) > 0 && slices.ContainsFunc(ruleSets, isScript) {
-		return nil, newUsageError(a.command, errors.New("--rate does not apply to a script, whose moves have their own rates"))
+		err := errors.New("--rate does not apply to a script, whose moves have their own rates")
+		return nil, newUsageError(a.command, err)
 	}
 	rates, err := a.parseRates()
 	if err != nil {
