@@ -9,6 +9,7 @@ import (
 
 	"tggsolve/ctmc"
 	"tggsolve/internal/enumerator"
+	"tggsolve/internal/traversal"
 	"tggsolve/state"
 	"tggsolve/state/graph"
 	"tggsolve/state/polyominoid"
@@ -64,7 +65,7 @@ type invariantChecker struct {
 	// These describe the current state, by vertex.
 	isActive    []bool
 	treeDegrees []int32
-	search      graph.Search
+	search      traversal.Search
 }
 
 // summarizeReachableStates enumerates literally, without relying on the

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"tggsolve/internal/traversal"
 	"tggsolve/state/graph"
 )
 
@@ -103,7 +104,7 @@ func (o *searchOrder) findNonAdjacentPair(vertices []int32) (first, second int32
 func (o *searchOrder) findChordlessCycle(v int32) []int {
 	isEarlier := func(u int) bool { return o.ranks[u] < o.ranks[v] }
 	isInComponent := func(u int) bool { return isEarlier(u) && !o.hasEdge(int32(u), v) }
-	search := graph.Search{Graph: o.graph}
+	search := traversal.Search{Graph: o.graph}
 	var boundary []int32
 	for _, root := range o.vertices[:o.ranks[v]] {
 		if !isInComponent(int(root)) {

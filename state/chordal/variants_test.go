@@ -10,6 +10,7 @@ import (
 
 	"tggsolve/ctmc"
 	. "tggsolve/internal/testkit"
+	"tggsolve/internal/traversal"
 	"tggsolve/solve"
 	"tggsolve/state/chordal"
 	"tggsolve/state/graph"
@@ -88,7 +89,7 @@ func (r variant) Apply(s *graph.View, v, choice int) error {
 		if r.name == "own-components" {
 			roots = []int{u}
 		}
-		search := graph.Search{Graph: r.graph}
+		search := traversal.Search{Graph: r.graph}
 		for _, root := range roots {
 			search.Extend(root, func(w int) bool { return w == v || !s.IsAlive(w) })
 		}

@@ -3,20 +3,21 @@ package chordal
 import (
 	"slices"
 
+	"tggsolve/internal/traversal"
 	"tggsolve/state/graph"
 )
 
 // A workspace answers questions about the survivors of a chordal graph, with one goroutine's buffers.
 type workspace struct {
 	*searchOrder
-	search            graph.Search
+	search            traversal.Search
 	neighbors, clique []int32
 	sizes             []uint32
 }
 
 func newWorkspace(order *searchOrder) workspace {
 	order.sortNeighborsOnce.Do(order.sortNeighbors)
-	return workspace{searchOrder: order, search: graph.Search{Graph: order.graph}}
+	return workspace{searchOrder: order, search: traversal.Search{Graph: order.graph}}
 }
 
 // sortNeighbors lists the neighbours of each vertex from the latest to the earliest.

@@ -13,12 +13,14 @@ const (
 	// maxNumberBits is the limit on the numerator and the denominator of a number.
 	maxNumberBits = 1 << 16
 
+	// maxNestingDepth is the limit on the depth of a value, and of calls.
 	maxNestingDepth = 1000
 	bytesPerStep    = 8
 )
 
 var (
 	errStepLimit   = fmt.Errorf("one call exceeds the limit of %d steps, counting the elements of its values", maxSteps)
+	errCallDepth   = fmt.Errorf("the depth of calls exceeds the limit of %d", maxNestingDepth)
 	errNumberLimit = fmt.Errorf("a number exceeds the limit of %d bits", maxNumberBits)
 )
 

@@ -1,6 +1,8 @@
 package script
 
 import (
+	"slices"
+
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 )
@@ -35,6 +37,12 @@ func listRewriteFunctions() starlark.StringDict {
 	})
 	add("attribute", func(_ *starlark.Thread, args starlark.Tuple) (starlark.Value, error) {
 		return lookUpAttribute(args[0], string(args[1].(starlark.String)))
+	})
+	add("enter", func(thread *starlark.Thread, _ starlark.Tuple) (starlark.Value, error) {
+		if thread.CallStackDepth() > maxNestingDepth { // Starlark's own limit overflows the stack of a browser
+			return nil, errCallDepth
+		}
+		return starlark.None, nil
 	})
 	add("float", func(*starlark.Thread, starlark.Tuple) (starlark.Value, error) { return nil, errFloat })
 	add(listMovesName, func(_ *starlark.Thread, args starlark.Tuple) (starlark.Value, error) {
@@ -78,6 +86,7 @@ func rewriteStatements(statements []syntax.Stmt, resultCheck string) {
 			} else {
 				rewriteStatements(s.Body, "")
 			}
+			s.Body = slices.Insert(s.Body, 0, syntax.Stmt(&syntax.ExprStmt{X: newCall("enter", s.Def)}))
 		case *syntax.ReturnStmt:
 			s.Result = rewrite(s.Result)
 			if s.Result != nil && resultCheck != "" {
@@ -193,7 +202,7 @@ func rewrite(expression syntax.Expr) syntax.Expr {
 		e.Cond, e.True, e.False = rewrite(e.Cond), rewrite(e.True), rewrite(e.False)
 	case *syntax.LambdaExpr:
 		rewriteParameters(e.Params)
-		e.Body = rewrite(e.Body)
+		e.Body = &syntax.BinaryExpr{X: newCall("enter", e.Lambda), OpPos: e.Lambda, Op: syntax.OR, Y: rewrite(e.Body)}
 	case *syntax.Comprehension:
 		rewriteComprehension(e)
 	case *syntax.ParenExpr:

@@ -17,6 +17,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"tggsolve/internal/text"
+	"tggsolve/internal/traversal"
 	"tggsolve/state"
 	"tggsolve/state/graph"
 )
@@ -121,7 +122,7 @@ func (s *RuleSet) Compile(g graph.Graph) (graph.Program, error) {
 	case s.order != nil && (len(s.order) != g.Len() || slices.Contains(s.numbers, graph.None)):
 		return graph.Program{}, fmt.Errorf("the order of the vertices is not a permutation of 0 to %d", g.Len()-1)
 	}
-	search := graph.Search{Graph: adjacency}
+	search := traversal.Search{Graph: adjacency}
 	if err := search.CheckConnected(func(int) bool { return true }); err != nil {
 		return graph.Program{}, err
 	}

@@ -165,6 +165,8 @@ func TestRunawayScriptsAreStopped(t *testing.T) {
 		"x = 'a'\nwhile True:\n  x = '%s%s' % (x, x)",
 		"x = 3\nwhile True:\n  x *= x",
 		"return pow(3, 1 << 30)",
+		"return get_initial_label(g, v)",
+		"f = lambda: f()\nreturn f()",
 		"x = [0] * 100000\ny = []\nwhile True:\n  y.append(x[:])",
 		"return len(*range(1 << 30))",
 		"x = []\nx.append(x)\nreturn str(x)",

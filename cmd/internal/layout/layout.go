@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r2"
 
+	"tggsolve/internal/traversal"
 	"tggsolve/state"
 	"tggsolve/state/graph"
 	"tggsolve/state/graphio"
@@ -79,7 +80,7 @@ type SearchTree struct {
 }
 
 func searchBreadthFirst(g graph.Graph, root int) SearchTree {
-	search := graph.Search{Graph: g}
+	search := traversal.Search{Graph: g}
 	order := search.Extend(root, func(int) bool { return true })
 	tree := SearchTree{Order: order, Parents: make([]int, g.Len()), depths: make([]int, g.Len())}
 	for _, v := range tree.Order {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"tggsolve/cmd/internal/wording"
+	"tggsolve/internal/traversal"
 	"tggsolve/state"
 	"tggsolve/state/chordal"
 	"tggsolve/state/graph"
@@ -97,7 +98,7 @@ func chooseDefaultRules(drawing Drawing, g *drawnGraph) graph.RuleSet {
 	case graphio.Square.String():
 		return polyominoid.Rules()
 	}
-	if g != nil && (&graph.Search{Graph: g.Graph}).CheckConnected(func(int) bool { return true }) == nil {
+	if g != nil && (&traversal.Search{Graph: g.Graph}).CheckConnected(func(int) bool { return true }) == nil {
 		if rules, err := g.ChooseDefaultRules(); err == nil {
 			return rules
 		}

@@ -37,7 +37,8 @@ func (j *job) explainSurvivor(v int, moves []Move) string {
 }
 
 func (j *job) findNeighborhood(v int) state.Neighborhood {
-	return j.neighborhoods.Neighborhood(v, j.evaluator.Survivors())
+	survivors := j.graph.grid.InduceSubgraph(j.evaluator.IsAlive)
+	return survivors.Neighborhood(survivors.FindVertex(j.graph.grid.Point(v)))
 }
 
 // describeCondition says when a vertex is active under a built-in rule set that is not a table.

@@ -51,8 +51,6 @@ type job struct {
 	model     ctmc.Model
 	election  *graph.Election // without the model's History
 	evaluator *graph.Evaluator
-
-	neighborhoods *state.NeighborhoodEvaluator // nil without a lattice
 }
 
 func newJob(g *drawnGraph, variant Variant, rules loadedRules) (*job, error) {
@@ -67,11 +65,8 @@ func newJob(g *drawnGraph, variant Variant, rules loadedRules) (*job, error) {
 	if isDefective && (!isScript || defective.Defect.Kind == state.Disconnected) {
 		return nil, defective.Defect
 	}
-	if g.HasPoints() {
-		j.neighborhoods = state.NewNeighborhoodEvaluator(g.grid, state.AllDirections)
-		if isScript {
-			j.model.Rules = scriptRules.WithVertices(g.Order(), g.Point)
-		}
+	if g.HasPoints() && isScript {
+		j.model.Rules = scriptRules.WithVertices(g.Order(), g.Point)
 	}
 	if j.election, err = j.model.Compile(); err != nil {
 		return nil, err

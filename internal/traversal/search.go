@@ -1,8 +1,11 @@
-package graph
+// Package traversal searches graphs.
+package traversal
+
+import "tggsolve/state/graph"
 
 // A Search visits a graph breadth first. It keeps its buffers, so that a search costs only what it reaches.
 type Search struct {
-	Graph Graph
+	Graph graph.Graph
 	// Reached lists the vertices that were reached since the last Reset, in order.
 	Reached []int32
 
@@ -42,7 +45,7 @@ func (s *Search) Extend(root int, isAllowed func(v int) bool) []int32 {
 }
 
 func (s *Search) listNeighbors(v int) []int32 {
-	if g, ok := s.Graph.(*Adjacency); ok {
+	if g, ok := s.Graph.(*graph.Adjacency); ok {
 		return g.Neighbors(v)
 	}
 	s.neighbors = s.Graph.AppendNeighbors(s.neighbors[:0], v)
@@ -52,10 +55,10 @@ func (s *Search) listNeighbors(v int) []int32 {
 // HasReached reports whether v is in s.Reached.
 func (s *Search) HasReached(v int) bool { return s.parents != nil && s.parents[v] != 0 }
 
-// Parent returns the vertex from which v was reached, or [None] for a root.
+// Parent returns the vertex from which v was reached, or [graph.None] for a root.
 func (s *Search) Parent(v int) int {
 	if !s.HasReached(v) || int(s.parents[v]-1) == v {
-		return None
+		return graph.None
 	}
 	return int(s.parents[v] - 1)
 }
@@ -63,20 +66,21 @@ func (s *Search) Parent(v int) int {
 // ListPath returns a shortest path from the reached vertex v to the root from which it was reached.
 func (s *Search) ListPath(v int) []int {
 	var path []int
-	for ; v != None; v = s.Parent(v) {
+	for ; v != graph.None; v = s.Parent(v) {
 		path = append(path, v)
 	}
 	return path
 }
 
-// CheckConnected resets s, and returns a [*ClassError] unless the allowed vertices induce a connected graph.
+// CheckConnected resets s, and returns a [*graph.ClassError] unless the allowed vertices induce a connected graph.
 func (s *Search) CheckConnected(isAllowed func(v int) bool) error {
 	s.Reset()
 	for v := range s.Graph.Len() {
 		switch {
 		case !isAllowed(v) || s.HasReached(v):
 		case len(s.Reached) > 0:
-			return &ClassError{Class: "connected", Witness: "no path joins", Vertices: []int{int(s.Reached[0]), v}}
+			ends := []int{int(s.Reached[0]), v}
+			return &graph.ClassError{Class: "connected", Witness: "no path joins", Vertices: ends}
 		default:
 			s.Extend(v, isAllowed)
 		}
