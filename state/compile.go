@@ -50,7 +50,11 @@ type gridRule struct {
 }
 
 func (r *gridRule) findReceiver(v int, survivors graph.Set) int {
-	rule := r.rules.lookUpRule(r.evaluate(v, survivors))
+	neighbors := r.findSurvivingNeighbors(v, survivors)
+	if r.rules.matchedSpokes>>(neighbors&r.grid.incidentEdges[v]&AllDirections)&1 == 0 { // as at most vertices
+		return graph.None
+	}
+	rule := r.rules.lookUpRule(r.evaluate(v, survivors, neighbors))
 	if rule == nil {
 		return graph.None
 	}
@@ -59,7 +63,7 @@ func (r *gridRule) findReceiver(v int, survivors graph.Set) int {
 
 // findRuleName returns the name of the rule that activates v, or "". A trace of a run shows it.
 func (r *gridRule) findRuleName(v int, survivors graph.Set) string {
-	rule := r.rules.lookUpRule(r.evaluate(v, survivors))
+	rule := r.rules.lookUpRule(r.evaluate(v, survivors, r.findSurvivingNeighbors(v, survivors)))
 	if rule == nil {
 		return ""
 	}

@@ -25,7 +25,9 @@ func NewNeighborhoodTransfer(
 	e := &neighborhoodEvaluator{grid: g.GridGraph, outerCellMask: outerCellMask}
 	return &graph.WeightTransfer{
 		Graph: g, AppendDependencies: e.appendDependencies,
-		FindReceiver: func(v int, survivors graph.Set) int { return findReceiver(v, e.evaluate(v, survivors)) },
+		FindReceiver: func(v int, survivors graph.Set) int {
+			return findReceiver(v, e.evaluate(v, survivors, e.findSurvivingNeighbors(v, survivors)))
+		},
 	}
 }
 
@@ -63,24 +65,30 @@ func (e *neighborhoodEvaluator) appendDependencies(dst []int32, v int) []int32 {
 	return dst
 }
 
-// evaluate returns the neighbourhood of v in the subgraph that survivors induce.
+// findSurvivingNeighbors returns the directions of v's surviving neighbours. It may add one without a neighbour.
+func (e *neighborhoodEvaluator) findSurvivingNeighbors(v int, survivors graph.Set) DirectionSet {
+	// Reading all six is faster than skipping the missing ones, which read vertex 0.
+	adjacent := &e.grid.neighbors[v]
+	return DirectionSet(readBit(survivors, adjacent[0]) | readBit(survivors, adjacent[1])<<1 |
+		readBit(survivors, adjacent[2])<<2 | readBit(survivors, adjacent[3])<<3 |
+		readBit(survivors, adjacent[4])<<4 | readBit(survivors, adjacent[5])<<5)
+}
+
+func readBit(survivors graph.Set, v int32) uint64 {
+	index := uint32(max(v, 0))
+	return survivors[index/64] >> (index % 64) & 1
+}
+
+// evaluate returns the neighbourhood of v in the subgraph that survivors induce, given findSurvivingNeighbors.
 // It omits the outer cells outside the mask, and may omit a link edge that bounds no inner cell.
-func (e *neighborhoodEvaluator) evaluate(v int, survivors graph.Set) Neighborhood {
+func (e *neighborhoodEvaluator) evaluate(v int, survivors graph.Set, neighbors DirectionSet) Neighborhood {
 	e.once.Do(e.buildTable)
 	n := e.neighborhoods[v]
-	readBit := func(u int32) DirectionSet {
-		index := uint32(max(u, 0))
-		return DirectionSet(survivors[index/64] >> (index % 64) & 1)
-	}
-	// Reading all six is faster than skipping the missing neighbours, whose bits are masked below.
-	adjacent := &e.grid.neighbors[v]
-	neighbors := readBit(adjacent[0]) | readBit(adjacent[1])<<1 | readBit(adjacent[2])<<2 |
-		readBit(adjacent[3])<<3 | readBit(adjacent[4])<<4 | readBit(adjacent[5])<<5
-	var corners DirectionSet
 	neighbors &= n.readNeighbors()
+	var corners DirectionSet
 	for sides := n.OuterCells & neighbors.Sides(); sides != 0; sides &= sides - 1 {
 		side := Direction(bits.TrailingZeros8(uint8(sides)))
-		corners |= readBit(int32(e.outerCorner(v, side))) << side
+		corners |= DirectionSet(readBit(survivors, int32(e.outerCorner(v, side)))) << side
 	}
 	return n.restrictToSurvivors(neighbors, corners)
 }

@@ -51,6 +51,7 @@ type RuleSet struct {
 	name          string
 	rules         []Rule
 	outerCellMask DirectionSet
+	matchedSpokes uint64 // a bit for each set of incident edges that some rule names
 	isInitialized bool
 
 	// firstMatches holds, by incident edges and outer cells, 1 + the index of the first matching rule, or 0.
@@ -77,6 +78,7 @@ func (s *RuleSet) indexRule(index int) error {
 		return err
 	}
 	s.outerCellMask |= rule.Requires | rule.Forbids
+	s.matchedSpokes |= 1 << rule.Neighbours
 	for optionalCells := range (AllDirections &^ rule.Requires &^ rule.Forbids).IterateSubsets() {
 		firstMatch := &s.firstMatches[rule.Neighbours][rule.Requires|optionalCells]
 		if *firstMatch == 0 {

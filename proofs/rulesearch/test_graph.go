@@ -74,10 +74,13 @@ func newTableRule(d *domain, g *state.Graph) *tableRule {
 }
 
 func (r *tableRule) findReceiver(v int, n state.Neighborhood) int {
+	if r.unassignedIndex != 0 { // the result will be discarded, so the chain may end at once
+		return graph.None
+	}
 	index := r.domain.findIndex(n.Spokes, n.OuterCells)
 	switch value := r.table[index]; value {
 	case unassigned:
-		r.unassignedIndex = cmp.Or(r.unassignedIndex, index)
+		r.unassignedIndex = index
 		return graph.None
 	case inactive:
 		return graph.None

@@ -29,7 +29,7 @@ type process struct {
 const severalMoves, relabelled = math.MinInt32, -1
 
 // A simulator keeps a timer for each active vertex, and removes the vertex whose timer
-// expires first. A removal costs O(log n), plus an evaluation of the rule at each affected vertex.
+// expires first. A removal costs O(log n) amortised, plus an evaluation of the rule at each affected vertex.
 type simulator struct {
 	ctx      context.Context
 	election *graph.Election
@@ -71,8 +71,13 @@ func (s *simulator) runElection(ctx context.Context) (leader int, duration float
 	s.ctx = ctx
 	err = s.rule.Guard(func() error {
 		err := s.reset()
-		for err == nil && s.rule.SurvivorCount() > 1 && !s.timers.isEmpty() {
-			err = s.removeNextVertex()
+		for err == nil && s.rule.SurvivorCount() > 1 {
+			v, deadline, isExpired := s.timers.expire()
+			if !isExpired {
+				break
+			}
+			s.now = deadline
+			err = s.removeVertex(int(v))
 		}
 		return err
 	})
@@ -97,7 +102,7 @@ func (s *simulator) reset() error {
 		copy(s.processes, s.initialProcesses)
 		for v := range s.processes {
 			if rate := s.processes[v].rate; rate != 0 {
-				s.timers.add(int32(v), s.random.ExpFloat64()/rate)
+				s.timers.start(int32(v), s.random.ExpFloat64()/rate)
 			}
 		}
 		return nil
@@ -122,12 +127,8 @@ func (s *simulator) reset() error {
 	return nil
 }
 
-// removeNextVertex removes the vertex with the earliest deadline, and updates the timers of those that it affects.
-func (s *simulator) removeNextVertex() (err error) {
-	expired := s.timers.earliest()
-	v := int(expired.vertex)
-	s.now = expired.deadline
-	s.timers.remove(expired.vertex)
+// removeVertex makes a move of v, and updates the timers of the vertices that it affects.
+func (s *simulator) removeVertex(v int) (err error) {
 	move := graph.Move{Choice: s.processes[v].choice}
 	if move.Choice == severalMoves {
 		if move, err = s.chooseMove(v); err != nil {
@@ -217,13 +218,13 @@ func (s *simulator) updateTimer(v int32, moves []graph.Move) error {
 		err := fmt.Errorf("the simulator needs rates between %g and %g", minRate, 1/minRate)
 		return s.rule.NewRuleError(int(v), err)
 	case p.rate == 0 && previous.rate != 0:
-		s.timers.remove(v)
+		s.timers.stop(v)
 	case p.rate != 0 && previous.rate == 0:
-		s.timers.add(v, s.now+s.random.ExpFloat64()/p.rate)
+		s.timers.start(v, s.now+s.random.ExpFloat64()/p.rate)
 	case p.rate != 0 && previous.evaluatedAt == relabelled:
-		s.timers.update(v, s.now+s.variates[previous.choice]/p.rate)
+		s.timers.start(v, s.now+s.variates[previous.choice]/p.rate)
 	case p.rate != previous.rate:
-		s.timers.update(v, s.now+s.random.ExpFloat64()/p.rate)
+		s.timers.start(v, s.now+s.random.ExpFloat64()/p.rate)
 	}
 	hasSameActivity := (p.rate == 0) == (previous.rate == 0)
 	switch {

@@ -1,73 +1,91 @@
 package simulate
 
-import "math"
+import (
+	"math"
+	"math/bits"
+	"slices"
+)
 
 type timer struct {
-	deadline float64
-	vertex   int32
+	key             uint64 // the bits of the deadline, which have the same order because it is not negative
+	vertex, version int32
 }
 
-// heapArity makes the children of a node fill one cache line.
-const heapArity = 4
-
-// A timerQueue is an indexed min-heap of deadlines. It does not use container/heap,
-// whose calls through an interface dominate the time of a run.
+// A timerQueue is a radix heap of deadlines, which suits a clock that never goes back. Unlike a binary
+// heap it reads memory in sequence. A stopped timer stays in the queue, with an outdated version.
 type timerQueue struct {
-	heap        []timer
-	heapIndexes []int32 // by vertex; valid while the vertex has a timer
+	lastKey  uint64      // of the timer that expired last
+	buckets  [64][]timer // by the length of the bits in which a key differs from lastKey
+	occupied uint64      // a bit for each bucket that is not empty
+	count    int
+	versions []int32 // by vertex
 }
 
 func newTimerQueue(vertexCount int) timerQueue {
-	return timerQueue{heap: makePadded[timer](vertexCount)[:0], heapIndexes: makePadded[int32](vertexCount)}
+	return timerQueue{versions: makePadded[int32](vertexCount)}
 }
 
-func (q *timerQueue) isEmpty() bool   { return len(q.heap) == 0 }
-func (q *timerQueue) earliest() timer { return q.heap[0] }
-func (q *timerQueue) clear()          { q.heap = q.heap[:0] }
-
-func (q *timerQueue) add(v int32, deadline float64) {
-	q.heap = append(q.heap, timer{})
-	q.siftUp(len(q.heap)-1, timer{deadline: deadline, vertex: v})
+func (q *timerQueue) clear() {
+	for ; q.occupied != 0; q.occupied &= q.occupied - 1 {
+		index := bits.TrailingZeros64(q.occupied)
+		q.buckets[index] = q.buckets[index][:0]
+	}
+	q.lastKey, q.count = 0, 0
 }
 
-func (q *timerQueue) update(v int32, deadline float64) {
-	q.replace(int(q.heapIndexes[v]), timer{deadline: deadline, vertex: v})
-}
+func (q *timerQueue) isStopped(t timer) bool { return t.version != q.versions[t.vertex] }
 
-func (q *timerQueue) remove(v int32) {
-	last := q.heap[len(q.heap)-1]
-	q.heap = q.heap[:len(q.heap)-1]
-	if last.vertex != v {
-		q.replace(int(q.heapIndexes[v]), last)
+func (q *timerQueue) stop(v int32) { q.versions[v]++ }
+
+// start replaces the timer of v, if it has one. The deadline is not before the last that expired.
+func (q *timerQueue) start(v int32, deadline float64) {
+	q.stop(v)
+	q.insert(timer{key: math.Float64bits(deadline), vertex: v, version: q.versions[v]})
+	if q.count++; q.count > 2*len(q.versions) {
+		q.deleteStopped()
 	}
 }
 
-// replace overwrites the timer at index with t. It moves the vacancy down to a leaf and then sifts t up.
-func (q *timerQueue) replace(index int, t timer) {
-	heap := q.heap
-	for first := heapArity*index + 1; first < len(heap); first = heapArity*index + 1 {
-		// Deadlines are positive, so their bits have the same order, and integers compare without a branch.
-		child, earliest := first, math.Float64bits(heap[first].deadline)
-		for i, sibling := range heap[first+1 : min(first+heapArity, len(heap))] {
-			deadline := math.Float64bits(sibling.deadline)
-			child += (first + 1 + i - child) & (int(deadline-earliest) >> 63)
-			earliest = min(earliest, deadline)
+func (q *timerQueue) insert(t timer) {
+	index := bits.Len64(t.key^q.lastKey) & 63
+	q.buckets[index] = append(q.buckets[index], t)
+	q.occupied |= 1 << index
+}
+
+func (q *timerQueue) deleteStopped() {
+	q.count = 0
+	for index := range q.buckets {
+		q.buckets[index] = slices.DeleteFunc(q.buckets[index], q.isStopped)
+		q.count += len(q.buckets[index])
+		if len(q.buckets[index]) == 0 {
+			q.occupied &^= 1 << index
 		}
-		q.store(index, heap[child])
-		index = child
 	}
-	q.siftUp(index, t)
 }
 
-func (q *timerQueue) siftUp(index int, t timer) {
-	for index > 0 && t.deadline < q.heap[(index-1)/heapArity].deadline {
-		q.store(index, q.heap[(index-1)/heapArity])
-		index = (index - 1) / heapArity
+// expire removes the earliest timer. It returns false if none is running.
+func (q *timerQueue) expire() (v int32, deadline float64, ok bool) {
+	for q.occupied != 0 {
+		index := bits.TrailingZeros64(q.occupied) & 63
+		bucket := q.buckets[index]
+		q.buckets[index] = bucket[:0]
+		q.occupied &^= 1 << index
+		earliest, earliestKey := 0, bucket[0].key
+		for i, t := range bucket {
+			if t.key < earliestKey {
+				earliest = i
+			}
+			earliestKey = min(earliestKey, t.key)
+		}
+		expired := bucket[earliest]
+		bucket[earliest] = bucket[len(bucket)-1]
+		q.lastKey = earliestKey
+		for _, t := range bucket[:len(bucket)-1] { // each moves to a lower bucket, or to an earlier index of bucket 0
+			q.insert(t)
+		}
+		if q.count--; !q.isStopped(expired) {
+			return expired.vertex, math.Float64frombits(expired.key), true
+		}
 	}
-	q.store(index, t)
-}
-
-func (q *timerQueue) store(index int, t timer) {
-	q.heap[index] = t
-	q.heapIndexes[t.vertex] = int32(index)
+	return 0, 0, false
 }

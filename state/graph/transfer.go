@@ -34,8 +34,12 @@ const maxDependencies = 2 * MaxEdges
 func (t *WeightTransfer) Program() Program {
 	program := Program{NewRule: func() Rule { return t }, AcceptsWeights: true, transfer: t}
 	if t.AppendDependencies != nil {
-		program.AppendAffected = func(dst []int32, _ *View, v int) []int32 {
-			return append(dst, t.dependents[t.dependentOffsets[v]:t.dependentOffsets[v+1]]...)
+		program.AppendAffected = func(dst []int32, s *View, v int) []int32 {
+			for _, u := range t.dependents[t.dependentOffsets[v]:t.dependentOffsets[v+1]] {
+				length := len(dst) // keeps only the survivors, without a branch that would be unpredictable
+				dst = append(dst, u)[:length+int(s.survivors[u>>6]>>(u&63)&1)]
+			}
+			return dst
 		}
 	}
 	if t.FindRuleName != nil {
@@ -54,10 +58,13 @@ func (t *WeightTransfer) Initialize(*View) error {
 
 // AppendMoves appends the move of v, if it is active.
 func (t *WeightTransfer) AppendMoves(dst []Move, s *View, v int) ([]Move, error) {
-	receiver := t.FindReceiver(v, s.survivors)
-	if receiver == None {
-		return dst, nil
+	if receiver := t.FindReceiver(v, s.survivors); receiver != None {
+		return appendTransfer(dst, s, v, receiver)
 	}
+	return dst, nil
+}
+
+func appendTransfer(dst []Move, s *View, v, receiver int) ([]Move, error) {
 	if receiver == v || uint(receiver) >= uint(s.vertexCount) || !s.IsAlive(receiver) {
 		return dst, newReceiverError(receiver)
 	}
