@@ -22,10 +22,10 @@ import bench
 
 SCRIPTS = Path(__file__).parent.parent / "examples" / "scripts"
 CASES = {
-    "leaf.star": "tree:36",
-    "chordal.star": "ktree:2x24",
+    "leaf.star": "tree:33",
+    "chordal.star": "ktree:2x28",
     "random-receiver.star": "rhombus:3x4",
-    "split-weight.star": "ktree:2x12",
+    "split-weight.star": "ktree:2x24",
     "lightest.star": "rhombus:4x4",
 }
 

@@ -18,7 +18,8 @@ type callCache struct {
 // maxCacheNodes bounds the cache at about 200 MB. A leaf counts as a node for each move and relabelling too.
 const minCacheNodes, maxCacheNodes = 1 << 8, 1 << 21
 
-// A callTree has a fixed capacity. A node is published by its slot, and does not change afterwards.
+// A callTree has a fixed capacity. A call adds consecutive nodes, so the first child of a node follows it, and
+// needs no slot. The slot of the first new node publishes them all, and they do not change afterwards.
 type callTree struct {
 	nodes     []callNode     // node 0 is the parent of the roots
 	slots     []atomic.Int32 // node indexes, by open addressing on the parent and the word
@@ -37,8 +38,6 @@ type callNode struct {
 type callResult struct {
 	moves   []graph.Move // a choice is an index in the session's effects, or the complement of one in these
 	effects []effect
-
-	registeredIn atomic.Uint64 // the last program that knows what the call has read
 }
 
 // A pathStep is a word of an answer, and the query that follows it, if it is the answer's last word.
@@ -63,6 +62,15 @@ func (t *callTree) findSlot(parent int32, word uint64) (*atomic.Int32, int32) {
 	}
 }
 
+// findChild returns the index of a child of a node that is neither a leaf nor node 0, or else 0.
+func (t *callTree) findChild(parent int32, word uint64) int32 {
+	if t.nodes[parent+1].word == word {
+		return parent + 1
+	}
+	_, index := t.findSlot(parent, word)
+	return index
+}
+
 // insert records a call. The first step is the root's.
 func (c *callCache) insert(path []pathStep, result *callResult) {
 	weight := len(path) + len(result.moves)
@@ -75,22 +83,25 @@ func (c *callCache) insert(path []pathStep, result *callResult) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	t := c.reserveNodes(len(path), weight)
-	t.weight += weight - len(path)
 	parent := int32(0)
-	for i, step := range path {
-		slot, index := t.findSlot(parent, step.word)
-		if index == 0 {
-			index = t.nodeCount
-			t.nodes[index] = callNode{word: step.word, parent: parent, query: step.next}
-			if i == len(path)-1 {
-				t.nodes[index].result = result
-			}
-			t.nodeCount++
-			t.weight++
-			slot.Store(index)
+	_, index := t.findSlot(parent, path[0].word)
+	for index != 0 {
+		if parent, path = index, path[1:]; len(path) == 0 {
+			return // another worker has made the same call
 		}
-		parent = index
+		weight--
+		index = t.findChild(parent, path[0].word)
 	}
+	slot, _ := t.findSlot(parent, path[0].word)
+	first := t.nodeCount
+	for _, step := range path {
+		t.nodes[t.nodeCount] = callNode{word: step.word, parent: parent, query: step.next}
+		parent = t.nodeCount
+		t.nodeCount++
+	}
+	t.nodes[parent].result = result
+	t.weight += weight
+	slot.Store(first)
 }
 
 // reserveNodes returns the tree, after replacing it if it has no room. Lookups may still use the old one.
@@ -110,8 +121,10 @@ func (c *callCache) reserveNodes(nodeCount, weight int) *callTree {
 	t.nodeCount, t.weight = old.nodeCount, old.weight
 	copy(t.nodes, old.nodes)
 	for index := int32(1); index < t.nodeCount; index++ {
-		slot, _ := t.findSlot(t.nodes[index].parent, t.nodes[index].word)
-		slot.Store(index)
+		if node := &t.nodes[index]; node.parent == 0 || node.parent != index-1 {
+			slot, _ := t.findSlot(node.parent, node.word)
+			slot.Store(index)
+		}
 	}
 	c.tree.Store(t)
 	return t

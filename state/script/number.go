@@ -109,6 +109,12 @@ func roundDown(f graph.Fraction) graph.Fraction {
 
 // applyOperator is a binary operator in exact arithmetic, with its cost charged to thread.
 func applyOperator(thread *starlark.Thread, op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
+	if _, isInteger := x.(starlark.Int); isInteger && syntax.LT <= op && op <= syntax.NEQ {
+		if _, isInteger = y.(starlark.Int); isInteger { // the commonest case, and too fast to charge
+			holds, err := starlark.Compare(op, x, y)
+			return starlark.Bool(holds), err
+		}
+	}
 	if err := chargeSteps(thread, estimateOperatorSteps(op, x, y)); err != nil {
 		return nil, err
 	}

@@ -12,11 +12,14 @@ import (
 // A program is a script bound to one graph.
 type program struct {
 	*RuleSet
-	id        uint64
 	session   *session
 	graph     *graph.Adjacency
 	findPoint func(v int) state.Point // nil for named vertices
-	readers   *readerIndex            // nil if every survivor is evaluated after each move
+
+	// Small graphs share the session's cache, and evaluate every survivor after each move. A large one has
+	// readers, and a cache of its own, which need not record the queries that only depend on the graph.
+	calls   *callCache
+	readers *readerIndex
 }
 
 // A rule runs a program on one goroutine.
@@ -41,7 +44,8 @@ func (r *rule) hasRead(q query) bool {
 // read answers q, and records it as a part of the current call.
 func (r *rule) read(q query) (word uint64, isValid bool) {
 	word, isValid = r.answer(r.view, q)
-	if !isValid || r.hasRead(q) {
+	isConstant := r.readers != nil && queryKinds[q.kind].topic == topicCount
+	if !isValid || isConstant || r.hasRead(q) {
 		return word, isValid
 	}
 	if len(r.queries) >= maxSearchedQueries {
@@ -116,7 +120,7 @@ func (r *rule) AppendMoves(dst []graph.Move, s *graph.View, v int) ([]graph.Move
 }
 
 func (r *rule) findResult(s *graph.View, v int) (*callResult, error) {
-	tree := r.session.calls.tree.Load()
+	tree := r.calls.tree.Load()
 	if tree == nil {
 		return r.computeResult(s, v)
 	}
@@ -126,28 +130,15 @@ func (r *rule) findResult(s *graph.View, v int) (*callResult, error) {
 		if !isValid {
 			return r.computeResult(s, v)
 		}
-		_, index = tree.findSlot(index, word)
+		index = tree.findChild(index, word)
 		for i := 0; i < len(r.rest) && index != 0; i++ {
-			_, index = tree.findSlot(index, r.rest[i])
+			index = tree.findChild(index, r.rest[i])
 		}
 	}
 	if index == 0 {
 		return r.computeResult(s, v)
 	}
-	result := tree.nodes[index].result
-	if r.readers != nil && result.registeredIn.Load() != r.id {
-		r.queries = r.queries[:0]
-		for ; index != 0; index = tree.nodes[index].parent {
-			r.queries = append(r.queries, tree.nodes[index].query)
-		}
-		r.registerQueries(v, result)
-	}
-	return result, nil
-}
-
-func (r *rule) registerQueries(v int, result *callResult) {
-	r.readers.addReader(v, r.queries)
-	result.registeredIn.Store(r.id)
+	return tree.nodes[index].result, nil
 }
 
 // computeResult calls list_moves, and caches the result.
@@ -171,9 +162,9 @@ func (r *rule) computeResult(s *graph.View, v int) (*callResult, error) {
 		result.moves = append(result.moves, graph.Move{Rate: m.rate, Choice: choice})
 	}
 	if r.readers != nil {
-		r.registerQueries(v, result)
+		r.readers.addReader(v, r.queries)
 	}
-	r.session.calls.insert(r.path, result)
+	r.calls.insert(r.path, result)
 	return result, nil
 }
 

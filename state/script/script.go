@@ -109,8 +109,6 @@ func (s *RuleSet) WithVertices(order []int, findPoint func(v int) state.Point) *
 	return &bound
 }
 
-var programCount atomic.Uint64
-
 // Compile accepts any connected graph, and rejects another with a [*graph.ClassError].
 func (s *RuleSet) Compile(g graph.Graph) (graph.Program, error) {
 	adjacency, err := graph.ConvertToAdjacency(g)
@@ -126,7 +124,8 @@ func (s *RuleSet) Compile(g graph.Graph) (graph.Program, error) {
 	if err := search.CheckConnected(func(int) bool { return true }); err != nil {
 		return graph.Program{}, err
 	}
-	p := &program{RuleSet: s, id: programCount.Add(1), session: s.findSession(), graph: adjacency, findPoint: s.points}
+	p := &program{RuleSet: s, session: s.findSession(), graph: adjacency, findPoint: s.points}
+	p.calls = &p.session.calls
 	if lattice, ok := g.(interface{ Point(v int) state.Point }); ok && p.findPoint == nil {
 		p.findPoint = lattice.Point
 	}
@@ -136,6 +135,7 @@ func (s *RuleSet) Compile(g graph.Graph) (graph.Program, error) {
 	}
 	if g.Len() >= minVerticesForReaders {
 		p.readers = newReaderIndex(g.Len())
+		p.calls = new(callCache)
 		compiled.AppendAffected = func(dst []int32, view *graph.View, v int) []int32 {
 			return p.readers.appendAffected(dst, view, adjacency, v)
 		}

@@ -338,7 +338,7 @@ func BenchmarkExact(b *testing.B) {
 		"leaf.star":            Must(tree.NewRandom(42, 1)),
 		"chordal.star":         Must(chordal.NewRandomKTree(2, 28, 1)),
 		"random-receiver.star": Must(state.Rhombus(3, 4)),
-		"split-weight.star":    Must(chordal.NewRandomKTree(2, 12, 1)),
+		"split-weight.star":    Must(chordal.NewRandomKTree(2, 24, 1)),
 		"lightest.star":        Must(state.Rhombus(3, 5)),
 	} {
 		b.Run(name, func(b *testing.B) {
