@@ -12,17 +12,19 @@ const maxStateLowerBound = 1_000_000_000_000_000_000
 // survivor sets: the complements of the descendant-closed sets of an elimination tree, the
 // subsets of a maximum clique, and the complements of the sets of simplicial vertices.
 func (o *searchOrder) computeStateLowerBound() *big.Int {
-	// A central root gives a path n²/4 descendant-closed sets, and an end only n.
-	closedSetCount := searchMaximumCardinality(o.graph, o.findCentroid()).countDescendantClosedSets()
+	const maxExponent = 62
 	simplicialCount := 0
-	for v := range o.graph.Len() {
+	for v := 0; v < o.graph.Len() && simplicialCount < maxExponent; v++ {
 		if _, _, isFound := o.findNonAdjacentPair(o.graph.Neighbors(v)); !isFound {
 			simplicialCount++
 		}
 	}
-	const maxExponent = 62
-	subsetCount := int64(1)<<min(max(o.maxCliqueSize, simplicialCount), maxExponent) - 1
-	return big.NewInt(min(max(closedSetCount, subsetCount), maxStateLowerBound))
+	bound := int64(1)<<min(max(o.maxCliqueSize, simplicialCount), maxExponent) - 1
+	if bound < maxStateLowerBound {
+		// A central root gives a path n²/4 descendant-closed sets, and an end only n.
+		bound = max(bound, searchMaximumCardinality(o.graph, o.findCentroid()).countDescendantClosedSets())
+	}
+	return big.NewInt(min(bound, maxStateLowerBound))
 }
 
 // findCentroid returns the deepest vertex whose branch of the elimination tree holds most vertices.

@@ -11,34 +11,29 @@ import (
 // no search with [uniformRule], and a removal reads only the processes within distance 2.
 //
 // A removed vertex merges the records that name it into one, which holds the size of its removed
-// component and names its surviving neighbours. Each of those keeps a reference to it.
+// component and names its surviving neighbours. So a vertex holds one record for each removed neighbour.
 type recordRule struct {
 	order  *searchOrder
 	random *rand.Rand
 
 	processes        []process
-	references       []reference
 	neighbors, twins []int32
 }
 
 // A process is what one vertex knows. After its removal, it holds the record that it made.
 type process struct {
-	linkCount      int64 // the edges among its surviving neighbours
-	degree         int32
-	firstReference int32 // to the records that name it; 0 ends the list
+	linkCount int64 // the edges among its surviving neighbours
+	degree    int32
 
-	recordSize int32 // 0 once the record is merged into another
+	recordSize int32 // 0 before the removal, and once the record is merged into another
 	countedBy  int32 // 1 + the last removal whose m(C) included the record
 }
-
-type reference struct{ record, next int32 }
 
 func (p *process) isSimplicial() bool { return 2*p.linkCount == int64(p.degree)*int64(p.degree-1) }
 
 func (r *recordRule) Initialize(s *graph.View) error {
 	g := r.order.graph
 	r.processes = append(r.processes[:0], make([]process, g.Len())...)
-	r.references = append(r.references[:0], reference{})
 	for v := range r.processes {
 		// Each triangle is counted from its latest vertex, whose earlier neighbours form a clique.
 		r.neighbors = slices.DeleteFunc(g.AppendNeighbors(r.neighbors[:0], v), func(u int32) bool {
@@ -91,30 +86,25 @@ func (r *recordRule) Apply(s *graph.View, v, _ int) error {
 func (r *recordRule) sendRecord(s *graph.View, v int) {
 	removed := &r.processes[v]
 	removed.recordSize = 1
-	for i := removed.firstReference; i != 0; i = r.references[i].next {
-		merged := &r.processes[r.references[i].record]
-		removed.recordSize += merged.recordSize
-		merged.recordSize = 0
-	}
 	r.neighbors = r.neighbors[:0]
 	for _, u := range r.order.graph.Neighbors(v) {
-		if !s.IsAlive(int(u)) {
-			continue
+		neighbor := &r.processes[u]
+		if s.IsAlive(int(u)) {
+			r.neighbors = append(r.neighbors, u)
+			neighbor.degree--
+			neighbor.linkCount -= int64(removed.degree - 1)
+		} else {
+			removed.recordSize += neighbor.recordSize
+			neighbor.recordSize = 0
 		}
-		r.neighbors = append(r.neighbors, u)
-		p := &r.processes[u]
-		p.degree--
-		p.linkCount -= int64(removed.degree - 1)
-		r.references = append(r.references, reference{record: int32(v), next: p.firstReference})
-		p.firstReference = int32(len(r.references) - 1)
 	}
 }
 
 // sumTwinRecords returns m(C) for the class r.twins, after the removal of v.
 func (r *recordRule) sumTwinRecords(v int32) (removedCount uint32) {
 	for _, twin := range r.twins {
-		for i := r.processes[twin].firstReference; i != 0; i = r.references[i].next {
-			if record := &r.processes[r.references[i].record]; record.countedBy != v+1 {
+		for _, u := range r.order.graph.Neighbors(int(twin)) {
+			if record := &r.processes[u]; record.countedBy != v+1 {
 				record.countedBy = v + 1
 				removedCount += uint32(record.recordSize)
 			}

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"tggsolve/cmd/tggsolve/internal/report"
 	"tggsolve/solve"
 )
 
@@ -25,8 +26,10 @@ or --rate values stand side by side.
 		Args: oneGraph,
 		RunE: app.runOnVariants(func(ctx context.Context, jobs []job) error {
 			builder := exactReport{jobs: jobs, precision: app.precision()}
+			options := app.solveOptions()
+			options.SkipMoments = app.reportOptions.Format == report.CSV
 			for _, j := range jobs {
-				result, err := solve.Exact(ctx, j.model, app.solveOptions())
+				result, err := solve.Exact(ctx, j.model, options)
 				if err != nil {
 					return addLimitHint(j.locateClassError(err),
 						app.suggestTreeEngine(j.model), "'tggsolve simulate' estimates it.")
