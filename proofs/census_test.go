@@ -244,7 +244,7 @@ func TestVersion1OpensAndMerges(t *testing.T) {
 
 	recomputed := runCensus(stored.CensusPlan, 0)
 	recomputed.Sizes[5].DeviationWitness = proofs.CensusGraph{}
-	forgetDeadlocks(recomputed)
+	clearDeadlockCounts(recomputed)
 	assert.Equal(t, formatCensusFile(recomputed), formatCensusFile(stored))
 
 	shards := []*proofs.Census{stored}
@@ -256,7 +256,7 @@ func TestVersion1OpensAndMerges(t *testing.T) {
 	assert.Equal(t, "1:0 3:0 11:0 44:0 186:1 813:11", formatCounts(Must(proofs.MergeCensuses(shards...))))
 }
 
-func forgetDeadlocks(c *proofs.Census) {
+func clearDeadlockCounts(c *proofs.Census) {
 	for i := range c.Sizes {
 		c.Sizes[i].Deadlocks = proofs.UnknownCount
 	}
@@ -273,7 +273,7 @@ func TestVersion2OpensAndMergesWithUnknownDeadlocks(t *testing.T) {
 		}
 		plan.Shard = proofs.Shard{}
 		expected := runCensus(plan, 1)
-		forgetDeadlocks(expected)
+		clearDeadlockCounts(expected)
 		merged := parseCensusFile(formatCensusFile(Must(proofs.MergeCensuses(shards...))))
 		assert.Equal(t, formatCensusFile(expected), formatCensusFile(merged))
 	}
