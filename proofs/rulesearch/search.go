@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"tggsolve/ctmc"
+	"tggsolve/internal/parallel"
 	"tggsolve/state"
 	"tggsolve/state/graph"
 )
@@ -96,14 +97,24 @@ type searcher struct {
 	domain            *domain
 	rate              graph.Rate
 	symmetries        []state.Symmetry // those that preserve the initial table
-	tester            *uniformityTester
+	workers           []searchWorker
 	eliminatingGraphs []*state.Graph
 }
 
+// A searchWorker extends tables on one test graph at a time.
+type searchWorker struct {
+	rate          graph.Rate
+	tester        *uniformityTester
+	rule          *tableRule
+	hasEliminated bool // an extension on rule.graph
+}
+
 func newSearcher(options Options) *searcher {
-	return &searcher{
-		domain: newDomain(cmp.Or(options.Radius, maxRadius)), rate: options.Rate, tester: newUniformityTester(),
+	s := &searcher{domain: newDomain(cmp.Or(options.Radius, maxRadius)), rate: options.Rate}
+	for range parallel.ResolveWorkerCount(0) {
+		s.workers = append(s.workers, searchWorker{rate: options.Rate, tester: newUniformityTester()})
 	}
+	return s
 }
 
 // findUniformTables returns the extensions of initialTable that are uniform on
@@ -116,16 +127,10 @@ func (s *searcher) findUniformTables(
 		if i > 0 && g.Len() > testGraphs[i-1].Len() {
 			tables = s.removeSymmetricTables(tables)
 		}
-		rule := newTableRule(s.domain, g)
-		var extensions []table
-		for _, t := range tables {
-			rule.table = t
-			err := s.visitUniformExtensions(ctx, rule, func() { extensions = append(extensions, slices.Clone(t)) })
-			if err != nil {
-				return nil, err
-			}
+		var err error
+		if tables, err = s.extendTables(ctx, tables, g); err != nil {
+			return nil, err
 		}
-		tables = extensions
 	}
 	var images []table
 	for _, t := range tables {
@@ -137,10 +142,29 @@ func (s *searcher) findUniformTables(
 	return slices.CompactFunc(images, slices.Equal), nil
 }
 
+// extendTables returns the extensions that are uniform on g, in an order that does not depend on the workers.
+func (s *searcher) extendTables(ctx context.Context, tables []table, g *state.Graph) ([]table, error) {
+	for i := range s.workers {
+		s.workers[i].rule = newTableRule(s.domain, g)
+		s.workers[i].hasEliminated = false
+	}
+	extensions := make([][]table, len(tables))
+	err := parallel.RunTasks(ctx, len(s.workers), len(tables), func(worker, i int) error {
+		w := &s.workers[worker]
+		w.rule.table = tables[i]
+		return w.visitUniformExtensions(ctx, func() { extensions[i] = append(extensions[i], slices.Clone(tables[i])) })
+	})
+	if slices.ContainsFunc(s.workers, func(w searchWorker) bool { return w.hasEliminated }) {
+		s.eliminatingGraphs = append(s.eliminatingGraphs, g)
+	}
+	return slices.Concat(extensions...), err
+}
+
 // visitUniformExtensions calls visit with rule.table set to each extension that is uniform on rule.graph.
-func (s *searcher) visitUniformExtensions(ctx context.Context, rule *tableRule, visit func()) error {
+func (w *searchWorker) visitUniformExtensions(ctx context.Context, visit func()) error {
+	rule := w.rule
 	rule.unassignedIndex = 0
-	isUniform, err := s.tester.isUniform(ctx, ctmc.Model{Graph: rule.graph, Rules: rule, Rate: s.rate})
+	isUniform, err := w.tester.isUniform(ctx, ctmc.Model{Graph: rule.graph, Rules: rule, Rate: w.rate})
 	index := rule.unassignedIndex
 	switch {
 	case err != nil:
@@ -148,16 +172,14 @@ func (s *searcher) visitUniformExtensions(ctx context.Context, rule *tableRule, 
 	case index == 0 && isUniform:
 		visit()
 	case index == 0:
-		if !slices.Contains(s.eliminatingGraphs, rule.graph) {
-			s.eliminatingGraphs = append(s.eliminatingGraphs, rule.graph)
-		}
+		w.hasEliminated = true
 	default:
 		for value := range inactive + 1 {
-			if value != inactive && !s.domain.entries[index].Spokes.Has(state.Direction(value)) {
+			if value != inactive && !rule.domain.entries[index].Spokes.Has(state.Direction(value)) {
 				continue
 			}
 			rule.table[index] = value
-			if err := s.visitUniformExtensions(ctx, rule, visit); err != nil {
+			if err := w.visitUniformExtensions(ctx, visit); err != nil {
 				return err
 			}
 		}
