@@ -39,6 +39,14 @@ func TestRoundRatAgreesWithStrconv(t *testing.T) {
 	}, NewQuickConfig(2000)))
 }
 
+func TestComputeGCDAgreesWithBig(t *testing.T) {
+	assert.NoError(t, quick.Check(func(a, b uint64, aShift, bShift, factor uint8) bool {
+		a, b = a>>(aShift%72)*uint64(factor), b>>(bShift%72)*uint64(factor) // often 0, or with a common factor
+		expected := new(big.Int).GCD(nil, nil, new(big.Int).SetUint64(a), new(big.Int).SetUint64(b))
+		return numeral.ComputeGCD(a, b) == expected.Uint64()
+	}, NewQuickConfig(2000)))
+}
+
 func TestParseRat(t *testing.T) {
 	for s, expected := range map[string]string{
 		"0.1": "1/10", "1 / 1000": "1/1000", "010/3": "10/3", "1e-3": "1/1000", ".5/2": "1/4",

@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"math"
 	"math/big"
-	"math/bits"
 	"strconv"
+
+	"tggsolve/internal/numeral"
 )
 
 // A Fraction is an immutable rational number. It is held in two words where it fits,
@@ -136,17 +137,6 @@ func reduce(numerator, denominator int64) Fraction {
 	if denominator == 1 {
 		return Fraction{numerator: numerator}
 	}
-	divisor := int64(computeGCD(uint64(max(numerator, -numerator)), uint64(denominator)))
+	divisor := int64(numeral.ComputeGCD(uint64(max(numerator, -numerator)), uint64(denominator)))
 	return Fraction{numerator: numerator / divisor, denominatorMinus1: denominator/divisor - 1}
-}
-
-// computeGCD is Stein's algorithm, for a positive b.
-func computeGCD(a, b uint64) uint64 {
-	commonShift := bits.TrailingZeros64(a | b)
-	b >>= bits.TrailingZeros64(b)
-	for a != 0 {
-		a >>= bits.TrailingZeros64(a)
-		a, b = max(a, b)-min(a, b), min(a, b)
-	}
-	return b << commonShift
 }

@@ -1,6 +1,10 @@
 package graph
 
-import "slices"
+import (
+	"slices"
+
+	"tggsolve/internal/numeral"
+)
 
 // BranchWeight returns the sum of the initial weights on u's side of the tree
 // edge from u to v. That is the weight of u whenever it is a leaf attached to v.
@@ -92,7 +96,7 @@ func ExtendTimeScale(timeScale uint32, rate Fraction) (extended uint32, fits boo
 	if !fits || denominator > maxWordRate {
 		return 0, false
 	}
-	multiple := uint64(timeScale) / computeGCD(uint64(timeScale), uint64(denominator)) * uint64(denominator)
+	multiple := uint64(timeScale) / numeral.ComputeGCD(uint64(timeScale), uint64(denominator)) * uint64(denominator)
 	return uint32(multiple), multiple <= maxWordRate
 }
 

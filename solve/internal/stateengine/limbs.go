@@ -3,6 +3,8 @@ package stateengine
 import (
 	"math/big"
 	"math/bits"
+
+	"tggsolve/internal/numeral"
 )
 
 // The algorithms assume that a big.Word has 64 bits, so this fails to compile on a 32-bit platform.
@@ -149,13 +151,6 @@ func (f limbFormat) findCommonDivisor(x []uint64, d *divisor) divisor {
 		limb += uint64(carry)
 		carry = int64(limb-(limb*d.inverse&f.mask())*d.odd) >> f.limbBits
 	}
-	odd := computeGCD(d.odd, uint64(max(carry, -carry)))
+	odd := numeral.ComputeGCD(d.odd, uint64(max(carry, -carry)))
 	return f.newDivisor(uint32(odd << min(d.shift, uint(bits.TrailingZeros64(x[0])))))
-}
-
-func computeGCD(a, b uint64) uint64 {
-	for b != 0 {
-		a, b = b, a%b
-	}
-	return a
 }

@@ -3,6 +3,7 @@ package treeengine
 import (
 	"math/big"
 
+	"tggsolve/internal/numeral"
 	"tggsolve/state/graph"
 )
 
@@ -24,9 +25,7 @@ func newReducedRates(election *graph.Election) (rates edgeRates, timeUnit *big.R
 	for _, v := range election.Tree.Order[1:] {
 		u, parent := int(v), int(election.Tree.Parent[v])
 		for _, rate := range [...]uint32{election.LeafRate(u, parent), election.LeafRate(parent, u)} {
-			for rate != 0 {
-				divisor, rate = rate, divisor%rate
-			}
+			divisor = uint32(numeral.ComputeGCD(uint64(divisor), uint64(rate)))
 		}
 		if divisor == 1 {
 			break
