@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"tggsolve/internal/traversal"
 	"tggsolve/state"
 	"tggsolve/state/graph"
 )
@@ -254,16 +255,12 @@ func (b *builder) sortNumberedVertices() {
 
 // findUnreachedVertex returns the first vertex that no path joins to vertex 0, or [graph.None].
 func findUnreachedVertex(g *graph.Adjacency) int {
-	isReached := make([]bool, g.Len())
-	isReached[0] = true
-	queue := make([]int32, 1, g.Len())
-	for i := 0; i < len(queue); i++ {
-		for _, u := range g.Neighbors(int(queue[i])) {
-			if !isReached[u] {
-				isReached[u] = true
-				queue = append(queue, u)
-			}
+	search := traversal.Search{Graph: g}
+	search.Extend(0, func(int) bool { return true })
+	for v := range g.Len() {
+		if !search.HasReached(v) {
+			return v
 		}
 	}
-	return slices.Index(isReached, false)
+	return graph.None
 }

@@ -2,7 +2,6 @@ package stateengine
 
 import (
 	"context"
-	"errors"
 	"math/big"
 	"slices"
 
@@ -20,19 +19,17 @@ func SolveAtAnyRates(
 	ctx context.Context, election *graph.Election, options ctmc.Options, skipsMoments bool,
 	solveInWords func(*graph.Election) (*solution.Absorption, error),
 ) (*solution.Absorption, error) {
-	result, err := enumerator.RunWithTimeScale(election, func(e *graph.Election) (*solution.Absorption, error) {
+	return runAtAnyRates(election, func(e *graph.Election, hasFractions bool) (*solution.Absorption, error) {
+		if hasFractions {
+			return SolveInFractions(ctx, e, options, skipsMoments, nil)
+		}
 		result, err := solveInWords(e)
 		if err == nil && result.Mean != nil && e.TimeScale != 1 {
 			scale := big.NewRat(int64(e.TimeScale), 1)
-			result.Mean = new(big.Rat).Mul(result.Mean, scale)
-			result.Variance = new(big.Rat).Mul(result.Variance, scale.Mul(scale, scale))
+			result.Mean, result.Variance = solution.ScaleMoments(result.Mean, result.Variance, scale)
 		}
 		return result, err
 	})
-	if errors.Is(err, enumerator.ErrRatesExceedWords) {
-		return SolveInFractions(ctx, election, options, skipsMoments, nil)
-	}
-	return result, err
 }
 
 // A fractionSweep computes τ₀ and τ₁ in lowest terms. It takes any rates, and is the slowest sweep.
