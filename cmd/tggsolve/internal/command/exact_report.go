@@ -18,11 +18,12 @@ type exactReport struct {
 }
 
 func (b exactReport) buildReport(format report.Format) report.Report {
+	if format == report.JSON {
+		return report.Report{JSONObject: b.buildJSON()}
+	}
 	first := b.jobs[0]
 	table := b.buildProbabilityTable(format == report.Text && b.precision == 0)
 	switch {
-	case format == report.JSON:
-		return report.Report{JSONObject: b.buildJSON()}
 	case format == report.CSV && len(b.jobs) == 1:
 		return report.Report{CSVTable: first.newCSVTable(table)}
 	case format == report.CSV:

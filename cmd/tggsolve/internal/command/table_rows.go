@@ -56,7 +56,7 @@ type tableBuilder struct {
 func (b *tableBuilder) addRows(ctx context.Context, sources []graphSource) error {
 	b.options = b.app.solveOptions()
 	b.options.SkipMoments = !needsMoments(b.columns)
-	rowProgress := b.app.chainOptions()
+	rowProgress := b.app.progress.start()
 	if len(sources) > 1 {
 		b.options.Progress = nil
 	}
@@ -69,7 +69,7 @@ func (b *tableBuilder) addRows(ctx context.Context, sources []graphSource) error
 			b.exitCode = max(b.exitCode, b.app.printError(err))
 		}
 		b.rows = append(b.rows, r)
-		work.ReportProgress(rowProgress.Progress, int64(i+1), int64(len(sources)))
+		work.ReportProgress(rowProgress, int64(i+1), int64(len(sources)))
 	}
 	return nil
 }
