@@ -59,7 +59,7 @@ func (a *application) newGraphFlags() *pflag.FlagSet {
 		newEnumGroup("input-format", "the format of graph files",
 			newEnumFlag(&a.readOptions.Format, graphio.ListFormats()...)))
 	flags.Uint64Var(&a.seed, "seed", 1, "the `seed` of random shapes and of simulation")
-	flags.Var(&a.maxStates, "max-states", "reject a chain of more states (default 1e9; 1e6 to list or verify)")
+	flags.Var(&a.maxStates, "max-states", "reject a chain of more states (default 4e9; 1e6 to list or verify)")
 	return flags
 }
 
