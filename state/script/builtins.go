@@ -38,6 +38,7 @@ var loadPredeclared = sync.OnceValue(func() starlark.StringDict {
 		names[name] = guardBuiltin(newBuiltin(name, f))
 	}
 	names["move"] = newBuiltin("move", newMove)
+	names["param"] = newBuiltin("param", callParam)
 	return names
 })
 

@@ -1,8 +1,10 @@
 package script
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -36,45 +38,72 @@ func SplitRates(list string) (laws []string) {
 	return append(laws, list[start:])
 }
 
-// ParseRate returns the law "weight" or "constant", or that of an expression in weight and
-// degree, which is the number of surviving neighbours. The arithmetic is that of a script.
-func ParseRate(expression string) (graph.Rate, error) {
+// ParseRate returns the law "weight" or "constant", or that of an expression in weight and degree, which is
+// the number of surviving neighbours. The arithmetic is that of a script. The expression may use the names
+// of the given parameters, and need not use all of them. The law's name is the expression.
+func ParseRate(expression string, parameters ...Parameter) (graph.Rate, error) {
 	expression = strings.Join(strings.Fields(expression), " ")
 	for _, law := range []graph.Rate{graph.WeightRate, graph.ConstantRate} {
 		if strings.EqualFold(expression, law.String()) {
 			return law, nil
 		}
 	}
-	function, readsDegree, err := compileExpression(expression)
+	function, err := compileExpression(expression, parameters)
 	if err != nil {
 		return graph.Rate{}, removeLocation(err)
 	}
 	law := &expressionLaw{function: function, expression: expression}
-	return graph.NewRate(expression, readsDegree, law.computeRate), nil
+	return graph.NewRate(expression, RateUsesName(expression, "degree"), law.computeRate), nil
 }
 
-func compileExpression(expression string) (function *starlark.Function, readsDegree bool, err error) {
+// RateUsesName reports whether a rate expression contains name as an identifier.
+// It is false for an expression that has a syntax error.
+func RateUsesName(expression, name string) (isUsed bool) {
+	body, err := parseExpression(strings.Join(strings.Fields(expression), " "))
+	if err != nil {
+		return false
+	}
+	syntax.Walk(body, func(node syntax.Node) bool {
+		if identifier, ok := node.(*syntax.Ident); ok && identifier.Name == name {
+			isUsed = true
+		}
+		return true
+	})
+	return isUsed
+}
+
+func parseExpression(expression string) (syntax.Expr, error) {
 	if len(expression) > maxExpressionBytes {
-		return nil, false, fmt.Errorf("the expression exceeds the limit of %d bytes", maxExpressionBytes)
+		return nil, fmt.Errorf("the expression exceeds the limit of %d bytes", maxExpressionBytes)
 	}
 	if strings.Contains(expression, "^") || strings.Contains(expression, "**") {
-		return nil, false, errors.New("write a power as pow(weight, 2), because ^ and ** have other meanings")
+		return nil, errors.New("write a power as pow(weight, 2), because ^ and ** have other meanings")
 	}
 	body, err := fileOptions.ParseExpr(expressionFileName, expression, 0)
 	if err != nil {
-		return nil, false, locateError(expressionFileName, nil, err)
+		return nil, locateError(expressionFileName, nil, err)
 	}
 	syntax.Walk(body, func(node syntax.Node) bool {
-		if identifier, ok := node.(*syntax.Ident); ok && identifier.Name == "degree" {
-			readsDegree = true
-		}
 		if literal, ok := node.(*syntax.Literal); ok && literal.Token == syntax.FLOAT {
 			err = errFloat
 		}
 		return true
 	})
-	if err != nil {
-		return nil, false, err
+	return body, err
+}
+
+// compileExpression returns a function of weight and degree.
+func compileExpression(expression string, parameters []Parameter) (*starlark.Function, error) {
+	body, err := parseExpression(expression)
+	if err := cmp.Or(err, checkDistinctNames(parameters)); err != nil {
+		return nil, err
+	}
+	predeclared := maps.Clone(loadPredeclared())
+	for _, p := range parameters {
+		if p.Name == "weight" || p.Name == "degree" || !parameterNamePattern.MatchString(p.Name) {
+			return nil, fmt.Errorf("a parameter of a rate expression cannot have the name %q", p.Name)
+		}
+		predeclared[p.Name] = convertToValue(p.Value)
 	}
 	position := syntax.Start(body)
 	newIdentifier := func(name string) *syntax.Ident { return &syntax.Ident{NamePos: position, Name: name} }
@@ -84,12 +113,12 @@ func compileExpression(expression string) (function *starlark.Function, readsDeg
 		Body:   []syntax.Stmt{&syntax.ReturnStmt{Return: position, Result: body}},
 	}
 	file := &syntax.File{Path: expressionFileName, Stmts: []syntax.Stmt{definition}, Options: fileOptions}
-	globals, err := executeFile(file, nil)
+	globals, err := executeFile(newThread(nil), file, predeclared)
 	if err != nil {
-		const hint = "use weight, constant, or an expression in weight and degree"
-		return nil, false, fmt.Errorf("%w; %s", removeLocation(err), hint)
+		const hint = "use weight, constant, or an expression in weight, degree and the given parameters"
+		return nil, fmt.Errorf("%w; %s", removeLocation(err), hint)
 	}
-	return globals["$rate"].(*starlark.Function), readsDegree, nil
+	return globals["$rate"].(*starlark.Function), nil
 }
 
 // removeLocation drops the file and the line, which say nothing of an expression.

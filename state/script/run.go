@@ -31,14 +31,14 @@ func newThread(printLine func(string)) *starlark.Thread {
 }
 
 // executeFile runs the top level of file, and returns its globals. They are frozen, so a call cannot keep state.
-func executeFile(file *syntax.File, printLine func(string)) (starlark.StringDict, error) {
+func executeFile(
+	thread *starlark.Thread, file *syntax.File, predeclared starlark.StringDict,
+) (starlark.StringDict, error) {
 	rewriteStatements(file.Stmts, "")
-	predeclared := loadPredeclared()
 	program, err := starlark.FileProgram(file, predeclared.Has)
 	if err != nil {
 		return nil, locateError(file.Path, nil, err)
 	}
-	thread := newThread(printLine)
 	globals, err := program.Init(thread, predeclared)
 	if err != nil {
 		return nil, locateError(file.Path, thread, err)

@@ -13,8 +13,11 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"unicode"
+	"unicode/utf8"
 
 	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
 
 	"tggsolve/internal/text"
 	"tggsolve/internal/traversal"
@@ -25,7 +28,14 @@ import (
 // MaxFileBytes is the limit on the size of a script.
 const MaxFileBytes = 1 << 20
 
-const listMovesName, initialLabelName = "list_moves", "get_initial_label"
+// The globals of a script that have a meaning.
+const (
+	listMovesName    = "list_moves"
+	initialLabelName = "get_initial_label"
+	nameVariable     = "name"
+)
+
+var errZeroRuleSet = errors.New("the RuleSet is a zero value; create it with Parse")
 
 // minVerticesForReaders is the vertex count below which evaluating every survivor is cheaper than tracking readers.
 const minVerticesForReaders = 13
@@ -35,6 +45,8 @@ type RuleSet struct {
 	fileName, source           string
 	listMoves, getInitialLabel *starlark.Function
 	printLine                  func(line string)
+	name                       string // the value of the script's top-level name, or empty
+	parameters                 parameterTable
 
 	order   []int   // by the script's number: the vertex; nil means by index
 	numbers []int32 // its inverse
@@ -53,27 +65,52 @@ func Read(fileName string, r io.Reader, printLine func(line string)) (*RuleSet, 
 	if err != nil {
 		return nil, &graph.SyntaxError{File: fileName, Err: err}
 	}
-	source = text.RemoveCopyArtifacts(source)
-	file, err := fileOptions.Parse(fileName, source, 0)
-	if err != nil {
-		return nil, locateError(fileName, nil, err)
-	}
-	globals, err := executeFile(file, printLine)
-	if err != nil {
+	s := &RuleSet{fileName: fileName, source: text.RemoveCopyArtifacts(source), printLine: printLine}
+	if err := s.load(nil); err != nil {
 		return nil, err
 	}
-	s := &RuleSet{
-		fileName: fileName, source: source, printLine: printLine, currentSession: new(atomic.Pointer[session]),
+	return s, nil
+}
+
+// load runs the top level of the script with the given values of parameters, and keeps what it defines.
+func (s *RuleSet) load(given []Parameter) error {
+	file, err := fileOptions.Parse(s.fileName, s.source, 0)
+	if err != nil {
+		return locateError(s.fileName, nil, err)
+	}
+	s.parameters = parameterTable{given: given}
+	s.currentSession = new(atomic.Pointer[session])
+	thread := newThread(s.printLine)
+	thread.SetLocal(parametersKey, &s.parameters)
+	globals, err := executeFile(thread, file, loadPredeclared())
+	if err != nil {
+		return err
+	}
+	s.name = ""
+	if name, isString := globals[nameVariable].(starlark.String); isString && assignsName(file) {
+		s.name = string(name)
 	}
 	s.listMoves, _ = globals[listMovesName].(*starlark.Function)
 	s.getInitialLabel, _ = globals[initialLabelName].(*starlark.Function)
 	if s.listMoves == nil {
-		return nil, newMissingFunctionError(fileName, listMovesName)
+		return newMissingFunctionError(s.fileName, listMovesName)
 	}
 	if s.getInitialLabel == nil && globals.Has(initialLabelName) {
-		return nil, newMissingFunctionError(fileName, initialLabelName)
+		return newMissingFunctionError(s.fileName, initialLabelName)
 	}
-	return s, nil
+	return nil
+}
+
+// assignsName reports whether an unindented statement assigns to name. A loop variable does not name a script.
+func assignsName(file *syntax.File) bool {
+	return slices.ContainsFunc(file.Stmts, func(statement syntax.Stmt) bool {
+		assignment, isAssignment := statement.(*syntax.AssignStmt)
+		if !isAssignment {
+			return false
+		}
+		target, isIdentifier := assignment.LHS.(*syntax.Ident)
+		return isIdentifier && target.Name == nameVariable
+	})
 }
 
 func newMissingFunctionError(fileName, name string) error {
@@ -85,8 +122,17 @@ func Parse(fileName, source string) (*RuleSet, error) {
 	return Read(fileName, strings.NewReader(source), nil)
 }
 
-// GetName returns the script's file name, without its directory. Its extension tells it from a built-in rule set.
-func (s *RuleSet) GetName() string { return filepath.Base(s.fileName) }
+// GetName returns the script's top-level name, if that is one line of printable text. Otherwise
+// it returns the file name without its directory.
+func (s *RuleSet) GetName() string {
+	isPrintable := utf8.ValidString(s.name) && !strings.ContainsFunc(s.name, func(r rune) bool {
+		return !unicode.IsGraphic(r)
+	})
+	if name := strings.TrimSpace(s.name); name != "" && len(name) <= maxNameBytes && isPrintable {
+		return name
+	}
+	return filepath.Base(s.fileName)
+}
 
 // Source returns the text of the script.
 func (s *RuleSet) Source() string { return s.source }
@@ -114,7 +160,7 @@ func (s *RuleSet) Compile(g graph.Graph) (graph.Program, error) {
 	adjacency, err := graph.ConvertToAdjacency(g)
 	switch {
 	case s == nil || s.listMoves == nil:
-		return graph.Program{}, errors.New("the RuleSet is a zero value; create it with Parse")
+		return graph.Program{}, errZeroRuleSet
 	case err != nil:
 		return graph.Program{}, err
 	case s.order != nil && (len(s.order) != g.Len() || slices.Contains(s.numbers, graph.None)):

@@ -1,0 +1,165 @@
+package script
+
+import (
+	"errors"
+	"fmt"
+	"math/big"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.starlark.net/starlark"
+
+	"tggsolve/state/graph"
+)
+
+// A Parameter is a named number of a script or of a rate expression.
+type Parameter struct {
+	Name  string
+	Value graph.Fraction
+}
+
+// String returns p in the form "alpha=5/8".
+func (p Parameter) String() string { return p.Name + "=" + p.Value.String() }
+
+var (
+	parameterNamePattern = regexp.MustCompile(`^[\pL_][\pL\pN_]{0,63}$`)
+	numberPattern        = regexp.MustCompile(`^[+-]?(\d+(/\d+|\.\d*)?|\.\d+)$`)
+)
+
+// ParseNumber reads the value of a parameter: an integer, a fraction such as 5/8, or a decimal such as
+// 0.625. A decimal is read exactly.
+func ParseNumber(text string) (graph.Fraction, error) {
+	const maxDigits = maxNumberBits / 4
+	text = strings.TrimSpace(text)
+	if len(text) > maxDigits {
+		return graph.Fraction{}, fmt.Errorf("the number exceeds the limit of %d digits", maxDigits)
+	}
+	if !numberPattern.MatchString(text) {
+		return graph.Fraction{}, fmt.Errorf("%q is not a number; expected one such as 2, 5/8 or 0.625", text)
+	}
+	// Each part is read separately, because big.Rat reads the parts of 010/3 as octal.
+	numeratorText, denominatorText, isQuotient := strings.Cut(text, "/")
+	value, _ := new(big.Rat).SetString(numeratorText)
+	if isQuotient {
+		denominator, _ := new(big.Rat).SetString(denominatorText)
+		if denominator.Sign() == 0 {
+			return graph.Fraction{}, fmt.Errorf("the denominator of %s is 0", text)
+		}
+		value.Quo(value, denominator)
+	}
+	return graph.NewFraction(value), nil
+}
+
+func findParameter(parameters []Parameter, name string) (Parameter, bool) {
+	index := slices.IndexFunc(parameters, func(p Parameter) bool { return p.Name == name })
+	if index < 0 {
+		return Parameter{}, false
+	}
+	return parameters[index], true
+}
+
+func checkDistinctNames(parameters []Parameter) error {
+	for i, p := range parameters {
+		if _, isRepeated := findParameter(parameters[:i], p.Name); isRepeated {
+			return fmt.Errorf("the parameter %q is given twice", p.Name)
+		}
+	}
+	return nil
+}
+
+// Parameters returns what the script declares with param, in that order. Each has the value
+// that [RuleSet.WithParameters] gave it, or else its default.
+func (s *RuleSet) Parameters() []Parameter { return slices.Clone(s.parameters.declared) }
+
+// WithParameters runs the top level of the script again, with these values in addition to those of earlier
+// calls. It rejects a name that the script does not declare.
+func (s *RuleSet) WithParameters(parameters ...Parameter) (*RuleSet, error) {
+	if s == nil || s.listMoves == nil {
+		return nil, errZeroRuleSet
+	}
+	if err := checkDistinctNames(parameters); err != nil {
+		return nil, err
+	}
+	if len(parameters) == 0 {
+		return s, nil
+	}
+	bound := *s
+	if err := bound.load(slices.Concat(parameters, s.parameters.given)); err != nil {
+		return nil, err
+	}
+	for _, p := range parameters {
+		if _, isDeclared := findParameter(bound.parameters.declared, p.Name); !isDeclared {
+			return nil, &graph.SyntaxError{File: s.fileName, Err: bound.parameters.newUnknownNameError(p.Name)}
+		}
+	}
+	return &bound, nil
+}
+
+// parametersKey is the thread-local name of the parameterTable. Only the top level of a script has one.
+const parametersKey = "parameters"
+
+const maxParameterCount = 100
+
+// A parameterTable answers the calls of param.
+type parameterTable struct {
+	given    []Parameter // of two with the same name, the first counts
+	declared []Parameter
+	defaults []Parameter
+}
+
+func (t *parameterTable) newUnknownNameError(name string) error {
+	if len(t.declared) == 0 {
+		return fmt.Errorf("the script has no parameter %q; declare it with param(%[1]q, default)", name)
+	}
+	var names []string
+	for _, p := range t.declared {
+		names = append(names, p.Name)
+	}
+	return fmt.Errorf("the script has no parameter %q; it has %s", name, strings.Join(names, ", "))
+}
+
+// declare returns the value of a parameter.
+func (t *parameterTable) declare(withDefault Parameter) (Parameter, error) {
+	name := withDefault.Name
+	if !parameterNamePattern.MatchString(name) {
+		return Parameter{}, fmt.Errorf("the name %.70q is invalid; expected up to 64 letters, digits and _", name)
+	}
+	p, isGiven := findParameter(t.given, name)
+	if !isGiven {
+		p = withDefault
+	}
+	earlier, isRepeated := findParameter(t.defaults, name)
+	switch {
+	case isRepeated && earlier.Value.Cmp(withDefault.Value) != 0:
+		return Parameter{}, fmt.Errorf("%s already has the default %v", name, earlier.Value)
+	case isRepeated:
+		return p, nil
+	case len(t.declared) == maxParameterCount:
+		return Parameter{}, fmt.Errorf("the parameter count exceeds the limit of %d", maxParameterCount)
+	}
+	t.defaults = append(t.defaults, withDefault)
+	t.declared = append(t.declared, p)
+	return p, nil
+}
+
+func callParam(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	var name string
+	var defaultValue starlark.Value
+	if err := starlark.UnpackArgs("param", args, kwargs, "name", &name, "default", &defaultValue); err != nil {
+		return nil, err
+	}
+	table, isTopLevel := thread.Local(parametersKey).(*parameterTable)
+	if !isTopLevel {
+		return nil, errors.New("param can be called only at the top level of a script")
+	}
+	number, isNumber := convertToFraction(defaultValue)
+	if !isNumber {
+		return nil, fmt.Errorf("param: the default is a %s; expected a number", defaultValue.Type())
+	}
+	p, err := table.declare(Parameter{Name: name, Value: number})
+	if err != nil {
+		return nil, fmt.Errorf("param: %w", err)
+	}
+	return convertToValue(p.Value), nil
+}
