@@ -88,18 +88,28 @@ func (b *builder) readGraph6(source string) error {
 		if TrimGraph6(current.text) == "" {
 			continue
 		}
-		vertexCount, edges, err := decodeGraph6(current.text)
-		if err == nil && len(b.names) > 0 {
-			err = errors.New("the file has a second graph; expected 1, except in census --graphs")
-		}
-		if err != nil {
+		if err := b.addGraph6(current.text); err != nil {
 			return addLineNumber(current.number, err)
 		}
-		for v := range vertexCount {
-			b.names = append(b.names, strconv.Itoa(v))
-		}
-		b.namedEdges = edges
 	}
+	return nil
+}
+
+// addGraph6 adds the graph of one line of graph6 or sparse6, and names its vertices by their indexes.
+func (b *builder) addGraph6(encoded string) error {
+	vertexCount, edges, err := decodeGraph6(encoded)
+	switch {
+	case err != nil:
+		return err
+	case vertexCount == 0:
+		return errors.New("the graph has no vertices")
+	case len(b.names) > 0:
+		return errors.New("the file has a second graph; expected 1, except in census --graphs")
+	}
+	for v := range vertexCount {
+		b.names = append(b.names, strconv.Itoa(v))
+	}
+	b.namedEdges = edges
 	return nil
 }
 

@@ -17,11 +17,15 @@ import (
 // maxRangeLength is the limit on the number of shapes in one range.
 const maxRangeLength = 100_000
 
-// A Shape is a named graph, such as triangle:4 or rhombus:2x3.
+// graph6Kind is the name of the shape that has graph6 or sparse6 text in place of sizes.
+const graph6Kind = "graph6"
+
+// A Shape is a named graph, such as triangle:4, rhombus:2x3 or graph6:CV.
 type Shape struct {
 	kind       string
 	size       int
-	secondSize int // 0 unless it was given
+	secondSize int    // 0 unless it was given
+	encoded    string // the text after "graph6:"
 }
 
 // A shapeKind builds the shapes of one name. If only one size is given, the second equals it.
@@ -105,21 +109,25 @@ var shapeSizesPattern = compileLazily(`^(\d+)(?:\.\.(\d+))?(?:[x×](\d+)(?:\.\.(
 func IsShape(argument string) bool {
 	name, _, hasColon := strings.Cut(strings.ToLower(argument), ":")
 	_, isKind := shapeKinds[name]
-	return hasColon && isKind
+	return hasColon && (isKind || name == graph6Kind)
 }
 
 // ParseShapes reads a shape, or a range of shapes such as triangle:2..8.
 func ParseShapes(argument string) ([]Shape, error) {
-	name, sizes, _ := strings.Cut(strings.ToLower(argument), ":")
+	name, parameters, _ := strings.Cut(argument, ":")
+	name, parameters = strings.ToLower(name), strings.TrimSpace(parameters)
+	if name == graph6Kind && parameters != "" { // unlike the rest of a shape, this text is case-sensitive
+		return []Shape{{kind: name, encoded: parameters}}, nil
+	}
 	kind := shapeKinds[name]
-	match := shapeSizesPattern().FindStringSubmatch(strings.TrimSpace(sizes))
+	match := shapeSizesPattern().FindStringSubmatch(strings.ToLower(parameters))
 	sizeCount := 1
 	if match != nil && match[3] != "" {
 		sizeCount = 2
 	}
 	if match == nil || sizeCount < kind.minSizeCount || sizeCount > kind.maxSizeCount {
 		return nil, fmt.Errorf("%q is not a shape such as triangle:4, rhombus:2x3, hexagon:3, path:5, random:20, "+
-			"rectangle:2x3, star:5, tree:20, cycle:6, complete:4 or ktree:2x10", argument)
+			"rectangle:2x3, star:5, tree:20, cycle:6, complete:4, ktree:2x10 or graph6:CV", argument)
 	}
 	low, high := parseRange(match[1], match[2])
 	secondLow, secondHigh := parseRange(match[3], match[4])
@@ -150,6 +158,9 @@ func parseRange(lowDigits, highDigits string) (low, high int) {
 
 // String returns the shape as [ParseShapes] reads it.
 func (s Shape) String() string {
+	if s.kind == graph6Kind {
+		return s.kind + ":" + s.encoded
+	}
 	if s.secondSize != 0 {
 		return fmt.Sprintf("%s:%dx%d", s.kind, s.size, s.secondSize)
 	}
@@ -161,6 +172,9 @@ func (s Shape) IsSeeded() bool { return shapeKinds[s.kind].isSeeded }
 
 // BuildInput returns the graph. If it depends on seed, the result records that.
 func (s Shape) BuildInput(seed uint64) (Input, error) {
+	if s.kind == graph6Kind {
+		return s.decodeInput()
+	}
 	kind, ok := shapeKinds[s.kind]
 	if !ok {
 		return Input{}, errors.New("the Shape is a zero value; create it with ParseShapes")
@@ -174,4 +188,17 @@ func (s Shape) BuildInput(seed uint64) (Input, error) {
 		in.Seed = &seed
 	}
 	return in, nil
+}
+
+// decodeInput returns the graph of a graph6 shape, which must be connected, like that of a file.
+func (s Shape) decodeInput() (Input, error) {
+	b := new(builder)
+	if err := b.addGraph6(s.encoded); err != nil {
+		return Input{}, fmt.Errorf("%v: %w", s, err)
+	}
+	g, err := b.buildNamedGraph()
+	if err != nil {
+		return Input{}, fmt.Errorf("%v: %w", s, err)
+	}
+	return Input{Name: s.String(), Graph: g}, nil
 }

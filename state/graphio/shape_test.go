@@ -70,6 +70,33 @@ func TestCycleAndCompleteGraph(t *testing.T) {
 	}
 }
 
+func TestGraph6Shape(t *testing.T) {
+	for argument, expected := range map[string]string{
+		"graph6:CV":   "0 1 2 3 | 0-2 0-3 1-3 2-3",
+		"Graph6:Cv":   "0 1 2 3 | 0-1 0-2 0-3 1-3 2-3",
+		"graph6:Cx":   "0 1 2 3 | 0-1 0-2 1-2 2-3",
+		`graph6:C\`:   "0 1 2 3 | 0-2 0-3 1-2 2-3",
+		"graph6::Cdn": "0 1 2 3 | 0-1 1-2 1-3",
+	} {
+		t.Run(argument, func(t *testing.T) {
+			require.True(t, graphio.IsShape(argument))
+			in := Must(Must(graphio.ParseShapes(argument))[0].BuildInput(1))
+			assert.Equal(t, expected, formatInput(in))
+			assert.Equal(t, "g"+argument[1:], in.Name)
+		})
+	}
+	for argument, expected := range map[string]string{
+		"graph6:C": "not in graph6", "graph6:C?": "not connected", "graph6:?": "no vertices", "graph6:#": "graph6:#",
+	} {
+		t.Run(argument, func(t *testing.T) {
+			_, err := Must(graphio.ParseShapes(argument))[0].BuildInput(1)
+			assert.ErrorContains(t, err, expected)
+		})
+	}
+	_, err := graphio.ParseShapes("graph6:")
+	assert.ErrorContains(t, err, "not a shape")
+}
+
 func TestFindRulesKnowsEveryListedName(t *testing.T) {
 	names := graphio.ListRuleNames()
 	expected := []string{"completed", "printed", "radius1", "third", "leaf", "polyominoid", "chordal", "simplicial"}
