@@ -19,6 +19,7 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
+	"tggsolve/internal/scripting"
 	"tggsolve/internal/text"
 	"tggsolve/internal/traversal"
 	"tggsolve/state"
@@ -48,9 +49,10 @@ type RuleSet struct {
 	name                       string // the value of the script's top-level name, or empty
 	parameters                 parameterTable
 
-	order   []int   // by the script's number: the vertex; nil means by index
-	numbers []int32 // its inverse
-	points  func(v int) state.Point
+	order         []int                   // by the script's index of a vertex: the graph's index; nil if they are equal
+	scriptIndexes []int32                 // the inverse of order
+	findPoint     func(v int) state.Point // replaces the graph's own points, if it is set
+	readLog       *scripting.ReadLog      // nil unless reads are tracked
 
 	currentSession *atomic.Pointer[session]
 }
@@ -140,19 +142,7 @@ func (s *RuleSet) Source() string { return s.source }
 // WithVertices returns a copy for one graph, in which the script's vertex i is order[i], and g.point
 // gives findPoint. By default, or for nil, they are the graph's own indexes and points.
 func (s *RuleSet) WithVertices(order []int, findPoint func(v int) state.Point) *RuleSet {
-	bound := *s
-	bound.points, bound.order, bound.numbers = findPoint, nil, nil
-	if !slices.IsSorted(order) { // the cache holds the graph's indexes, so another numbering cannot share it
-		bound.order = slices.Clone(order)
-		bound.numbers = slices.Repeat([]int32{graph.None}, len(order))
-		for number, v := range order {
-			if v >= 0 && v < len(order) {
-				bound.numbers[v] = int32(number)
-			}
-		}
-		bound.currentSession = new(atomic.Pointer[session])
-	}
-	return &bound
+	return bindVertices(s, order, findPoint).(*RuleSet)
 }
 
 // Compile accepts any connected graph, and rejects another with a [*graph.ClassError].
@@ -163,14 +153,14 @@ func (s *RuleSet) Compile(g graph.Graph) (graph.Program, error) {
 		return graph.Program{}, errZeroRuleSet
 	case err != nil:
 		return graph.Program{}, err
-	case s.order != nil && (len(s.order) != g.Len() || slices.Contains(s.numbers, graph.None)):
+	case s.order != nil && (len(s.order) != g.Len() || slices.Contains(s.scriptIndexes, graph.None)):
 		return graph.Program{}, fmt.Errorf("the order of the vertices is not a permutation of 0 to %d", g.Len()-1)
 	}
 	search := traversal.Search{Graph: adjacency}
 	if err := search.CheckConnected(func(int) bool { return true }); err != nil {
 		return graph.Program{}, err
 	}
-	p := &program{RuleSet: s, session: s.findSession(), graph: adjacency, findPoint: s.points}
+	p := &program{RuleSet: s, session: s.findSession(), graph: adjacency, findPoint: s.findPoint}
 	p.calls = &p.session.calls
 	if lattice, ok := g.(interface{ Point(v int) state.Point }); ok && p.findPoint == nil {
 		p.findPoint = lattice.Point

@@ -61,7 +61,11 @@ func (r *rule) runQuery(kind queryKind, args starlark.Tuple, kwargs []starlark.T
 			return nil, err
 		}
 	}
-	word, isValid := r.read(query{kind: kind, vertex: vertices[0], other: vertices[1]})
+	q := query{kind: kind, vertex: vertices[0], other: vertices[1]}
+	if r.readLog != nil && r.caller != graph.None {
+		logQuery(r.readLog, int(r.caller), q)
+	}
+	word, isValid := r.read(q)
 	if !isValid {
 		return nil, fmt.Errorf("vertex %v is removed", args[0])
 	}
@@ -101,8 +105,8 @@ func (r *rule) decodeVertex(value starlark.Value) (int32, error) {
 
 // encodeVertex is the inverse of decodeVertex.
 func (r *rule) encodeVertex(v int32) int32 {
-	if r.numbers != nil {
-		return r.numbers[v]
+	if r.scriptIndexes != nil {
+		return r.scriptIndexes[v]
 	}
 	return v
 }
