@@ -7,6 +7,7 @@ import (
 	"tggsolve/cmd/tggsolve/internal/figure"
 	"tggsolve/cmd/tggsolve/internal/monitor"
 	"tggsolve/cmd/tggsolve/internal/report"
+	"tggsolve/cmd/tggsolve/internal/result"
 	"tggsolve/ctmc"
 	"tggsolve/solve"
 	"tggsolve/state/graphio"
@@ -37,7 +38,6 @@ type application struct {
 	command      *cobra.Command // the one that is running
 	spec         commandSpec    // of command
 	hasReadStdin bool
-	allowsHoles  bool // whether every selected rule set runs on any connected graph
 }
 
 // chainOptions returns the options for enumerating a chain.
@@ -57,4 +57,4 @@ func (a *application) solveOptions() solve.Options {
 }
 
 // precision returns the value of --digits.
-func (a *application) precision() numberPrecision { return numberPrecision(a.digits) }
+func (a *application) precision() result.Precision { return result.Precision(a.digits) }

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"tggsolve/cmd/tggsolve/internal/report"
+	"tggsolve/cmd/tggsolve/internal/result"
 	"tggsolve/proofs"
 	"tggsolve/state"
 	"tggsolve/state/graphio"
@@ -159,7 +160,7 @@ func (r *censusCommand) writeResults(ctx context.Context, censuses []*proofs.Cen
 	if r.reportOptions.Format == report.JSON {
 		err = r.writeCensusFile(ctx, censuses)
 	} else {
-		err = r.writeReport(ctx, buildCensusReport(censuses, r.readOptions.Coords), exitSuccess)
+		err = r.writeReport(ctx, result.BuildCensus(censuses, r.readOptions.Coords), exitSuccess)
 	}
 	if err == nil && r.isFlagSet("witnesses") {
 		err = r.saveWitnesses(ctx, censuses)

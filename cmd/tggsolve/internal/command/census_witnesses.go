@@ -7,13 +7,15 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"tggsolve/cmd/internal/job"
+	"tggsolve/cmd/internal/safefile"
+	"tggsolve/cmd/tggsolve/internal/result"
 	"tggsolve/proofs"
 	"tggsolve/state/graphio"
 )
@@ -58,15 +60,7 @@ func (r *censusCommand) saveWitnesses(ctx context.Context, censuses []*proofs.Ce
 			return err
 		}
 	}
-	for _, path := range slices.Sorted(maps.Keys(contentByPath)) {
-		if _, err := os.Lstat(path); err == nil {
-			continue
-		}
-		if err := r.files.Write(ctx, path, adaptWriterTo(bytes.NewReader(contentByPath[path]))); err != nil {
-			return err
-		}
-	}
-	return nil
+	return r.files.CreateFiles(ctx, contentByPath)
 }
 
 // listWitnessDirectories returns the directory of each census. Several have a subdirectory each.
@@ -75,7 +69,7 @@ func (r *censusCommand) listWitnessDirectories(censuses []*proofs.Census) []stri
 		return []string{r.witnessDirectory}
 	}
 	var directories []string
-	for _, name := range nameVariants(listCensusVariants(censuses)) {
+	for _, name := range job.Compare(result.ListCensusVariants(censuses)...).Names {
 		name = cmp.Or(strings.Trim(unsafeNamePattern.ReplaceAllString(name, "-"), "-"), "rules")
 		directory := filepath.Join(r.witnessDirectory, name)
 		for slices.ContainsFunc(directories, func(other string) bool { return strings.EqualFold(other, directory) }) {
@@ -110,14 +104,10 @@ func checkExistingFiles(directory string, contentByPath map[string][]byte) error
 			continue
 		}
 		path := filepath.Join(directory, entry.Name())
-		expected, isPlanned := contentByPath[path]
-		if isPlanned && entry.Type().IsRegular() {
-			actual, err := os.ReadFile(path)
-			if err == nil && bytes.Equal(actual, expected) {
-				continue
-			}
+		content, isPlanned := contentByPath[path]
+		if _, err := safefile.IsPresent(path, content); err != nil || !isPlanned {
+			return fmt.Errorf("no witness was saved: %s exists, and is not from this census", path)
 		}
-		return fmt.Errorf("no witness was saved: %s exists, and is not from this census", path)
 	}
 	return nil
 }

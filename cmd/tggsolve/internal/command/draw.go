@@ -82,15 +82,15 @@ func (r *drawCommand) selectMode() (runFunc, error) {
 		return r.runOnGraph(r.drawChain), r.rejectFlags("with --chain", unusedFlagNames...)
 	case lowerExtension(r.outputPath) == ".txt":
 		unusedFlagNames := slices.Concat(modelFlagNames, []string{"vertex-labels", "bare"})
-		return r.runOnGraph(r.writeGraphFile), r.rejectFlags("on a graph file", unusedFlagNames...)
+		return r.runOnInput(r.writeGraphFile), r.rejectFlags("on a graph file", unusedFlagNames...)
 	case r.isBare && slices.Contains(r.vertexLabels, figure.ProbabilityLabel):
 		return nil, errors.New("--bare excludes --vertex-labels probability")
 	case r.isBare:
-		return r.runOnGraph(r.drawBareGraph), r.rejectFlags("with --bare", append(modelFlagNames, "no-description")...)
+		return r.runOnInput(r.drawBareGraph), r.rejectFlags("with --bare", append(modelFlagNames, "no-description")...)
 	}
 	return r.runOnVariants(r.drawElection), nil
 }
 
-func (r *drawCommand) writeGraphFile(ctx context.Context, j job) error {
-	return r.writeOutput(ctx, func(w io.Writer) error { return graphio.Write(w, j.Input) })
+func (r *drawCommand) writeGraphFile(ctx context.Context, input graphio.Input) error {
+	return r.writeOutput(ctx, func(w io.Writer) error { return graphio.Write(w, input) })
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tggsolve/cmd/internal/job"
 	"tggsolve/ctmc"
 	"tggsolve/internal/text"
 	"tggsolve/solve"
@@ -46,15 +47,10 @@ func classifyError(err error) exitStatus {
 	if code, ok := errors.AsType[exitStatus](err); ok || err == nil {
 		return code
 	}
-	if isLimitError(err) {
+	if job.IsLimitError(err) {
 		return exitLimitExceeded
 	}
 	return exitInvalidInput
-}
-
-func isLimitError(err error) bool {
-	_, isLimit := errors.AsType[*graph.LimitError](err)
-	return isLimit
 }
 
 // printError prints err and its hint to standard error, and returns its exit code.

@@ -6,7 +6,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"tggsolve/cmd/internal/job"
 	"tggsolve/cmd/tggsolve/internal/report"
+	"tggsolve/cmd/tggsolve/internal/result"
 	"tggsolve/solve"
 )
 
@@ -24,19 +26,19 @@ or --rate values stand side by side.
   tggsolve exact examples/five.txt --rules printed,completed
   tggsolve exact triangle:15 --rate constant --digits 6 -o probabilities.csv`,
 		Args: oneGraph,
-		RunE: app.runOnVariants(func(ctx context.Context, jobs []job) error {
-			builder := exactReport{jobs: jobs, precision: app.precision()}
+		RunE: app.runOnVariants(func(ctx context.Context, jobs []job.Job) error {
 			options := app.solveOptions()
 			options.SkipMoments = app.reportOptions.Format == report.CSV
+			var solutions []*solve.Result
 			for _, j := range jobs {
-				result, err := solve.Exact(ctx, j.model, options)
+				solution, err := app.solveJob(ctx, j, options, "'tggsolve simulate' estimates it.")
 				if err != nil {
-					return addLimitHint(j.locateClassError(err),
-						app.suggestTreeEngine(j.model), "'tggsolve simulate' estimates it.")
+					return err
 				}
-				builder.results = append(builder.results, result)
+				solutions = append(solutions, solution)
 			}
-			return app.writeReport(ctx, builder.buildReport(app.reportOptions.Format), exitSuccess)
+			output := result.BuildExact(jobs, solutions, app.precision(), app.reportOptions.Format)
+			return app.writeReport(ctx, output, exitSuccess)
 		}),
 	}
 	return app.declare(command, commandSpec{

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -18,11 +17,13 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
+	"tggsolve/cmd/internal/job"
+	"tggsolve/cmd/internal/safefile"
 	"tggsolve/ctmc/export"
 	"tggsolve/internal/enum"
 )
 
-// A exportFormat is a kind of file that another tool reads.
+// An exportFormat is a kind of file that another tool reads.
 type exportFormat uint8
 
 const (
@@ -40,7 +41,7 @@ var exportFormatsByExtension = map[string]exportFormat{
 	".mtx": matrixMarketFormat, ".dot": dotFormat, ".gv": dotFormat,
 }
 
-// A exportCommand holds the flags of the command.
+// An exportCommand holds the flags of the command.
 type exportCommand struct {
 	*application
 	format         exportFormat
@@ -99,10 +100,10 @@ func (r *exportCommand) resolveFormat(command *cobra.Command) error {
 	return nil
 }
 
-func (r *exportCommand) newChain(j job) export.Chain {
+func (r *exportCommand) newChain(j job.Job) export.Chain {
 	chain := export.Chain{
-		Model: j.model, Options: r.chainOptions(), Literal: r.isLiteral,
-		Name: j.formatName(), Order: j.Order(), Names: j.Names,
+		Model: j.Model(), Options: r.chainOptions(), Literal: r.isLiteral,
+		Name: j.FormatName(), Order: j.Order(), Names: j.Names,
 	}
 	if j.HasPoints() {
 		chain.Points = make([][2]int, j.Graph.Len())
@@ -117,10 +118,10 @@ func (r *exportCommand) newChain(j job) export.Chain {
 	return chain
 }
 
-func (r *exportCommand) exportJob(ctx context.Context, j job) error {
+func (r *exportCommand) exportJob(ctx context.Context, j job.Job) error {
 	// An error in the model must not be reported as one of the output file.
-	if _, err := j.model.Compile(); err != nil {
-		return j.locateError(err)
+	if _, err := j.Model().Compile(); err != nil {
+		return j.LocateError(err)
 	}
 	chain := r.newChain(j)
 	write := chain.WriteDOT
@@ -169,16 +170,13 @@ func (r *exportCommand) chooseDefaultPropertiesPath(properties []byte) (string, 
 	if path == r.outputPath {
 		return "", errors.New("the model cannot be named .props, which is the name of its properties; add --props FILE")
 	}
-	info, err = os.Lstat(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return path, r.files.AddOutput(path)
+	isPresent, err := safefile.IsPresent(path, properties)
+	if errors.Is(err, safefile.ErrOtherContent) {
+		err = fmt.Errorf("%s exists, and does not hold the properties of this model", path)
+		return "", addHint(err, "--props FILE names the file for the properties, which is then replaced.")
 	}
-	if err == nil && info.Mode().IsRegular() && info.Size() == int64(len(properties)) {
-		existing, err := os.ReadFile(path)
-		if err == nil && bytes.Equal(existing, properties) {
-			return "", nil
-		}
+	if isPresent || err != nil {
+		return "", err
 	}
-	err = fmt.Errorf("%s exists, and does not hold the properties of this model", path)
-	return "", addHint(err, "--props FILE names the file for the properties, which is then replaced.")
+	return path, r.files.AddOutput(path)
 }

@@ -12,13 +12,11 @@ import (
 )
 
 var reportFormatsByExtension = map[string]report.Format{
-	".txt": report.Text, ".text": report.Text, ".log": report.Text, ".out": report.Text,
-	".json": report.JSON, ".csv": report.CSV,
-	".md": report.Markdown, ".markdown": report.Markdown, ".tex": report.LaTeX,
+	".txt": report.Text, ".json": report.JSON, ".csv": report.CSV, ".md": report.Markdown, ".tex": report.LaTeX,
 }
 
 var (
-	reportExtensions = []string{".txt", ".json", ".csv", ".md", ".tex"} // those that error messages list
+	reportExtensions = []string{".txt", ".json", ".csv", ".md", ".tex"} // in the order of error messages
 	figureExtensions = []string{".svg", ".pdf", ".png", ".pgf", ".tex"}
 	latexFlagNames   = []string{"caption", "caption-latex", "label", "standalone"}
 	figureFlagNames  = []string{"width", "no-description", "opaque"}

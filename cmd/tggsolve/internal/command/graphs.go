@@ -4,10 +4,11 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
-	"tggsolve/ctmc"
+	"tggsolve/cmd/internal/job"
 	"tggsolve/state/graphio"
 )
 
@@ -23,9 +24,26 @@ type graphSource struct {
 	load func() (graphio.Input, error)
 }
 
+// listVariantsAndSources is for a command that takes several graphs, rule sets and rate laws.
+func (a *application) listVariantsAndSources(args []string) ([]job.Variant, []graphSource, error) {
+	variants, err := a.loadVariants()
+	if err != nil {
+		return nil, nil, err
+	}
+	sources, err := a.listSources(args, a.chooseReadOptions(variants))
+	return variants, sources, err
+}
+
+// chooseReadOptions admits a lattice graph with holes if every variant runs on any connected graph.
+func (a *application) chooseReadOptions(variants []job.Variant) graphio.Options {
+	options := a.readOptions
+	options.AllowsHoles = !slices.ContainsFunc(variants, func(v job.Variant) bool { return !v.IsScript() })
+	return options
+}
+
 // listSources expands graph arguments, including ranges of shapes. A file takes precedence
 // over a shape of the same name. A flag that applies to none of the arguments is an error.
-func (a *application) listSources(args []string) ([]graphSource, error) {
+func (a *application) listSources(args []string, options graphio.Options) ([]graphSource, error) {
 	var sources []graphSource
 	hasFile := false
 	usesSeed := a.isSampling()
@@ -35,7 +53,7 @@ func (a *application) listSources(args []string) ([]graphSource, error) {
 				return nil, err
 			}
 			hasFile = true
-			sources = append(sources, a.newFileSource(arg))
+			sources = append(sources, a.newFileSource(arg, options))
 			continue
 		}
 		shapes, err := graphio.ParseShapes(arg)
@@ -63,9 +81,7 @@ func (a *application) listSources(args []string) ([]graphSource, error) {
 	return sources, nil
 }
 
-func (a *application) newFileSource(path string) graphSource {
-	options := a.readOptions
-	options.AllowsHoles = a.allowsHoles
+func (a *application) newFileSource(path string, options graphio.Options) graphSource {
 	decode := func(name string, r io.Reader) (graphio.Input, error) { return graphio.Decode(name, r, options) }
 	return graphSource{
 		name: formatInputName(path),
@@ -109,62 +125,93 @@ func (a *application) addLatticeCheck(load func() (graphio.Input, error)) func()
 	}
 }
 
+// listJobs returns a job for each variant on one graph.
+func listJobs(input graphio.Input, variants []job.Variant) (jobs []job.Job, err error) {
+	for _, variant := range variants {
+		j, err := job.New(input, variant)
+		if err != nil {
+			return nil, err
+		}
+		jobs = append(jobs, j)
+	}
+	return jobs, nil
+}
+
 // loadJobs returns a job for each graph under each variant. Those of one graph are consecutive.
-func loadJobs(sources []graphSource, variants []ctmc.Model) (jobs []job, err error) {
+func loadJobs(sources []graphSource, variants []job.Variant) (jobs []job.Job, err error) {
 	for _, source := range sources {
 		input, err := source.load()
 		if err != nil {
 			return nil, err
 		}
-		for _, variant := range variants {
-			j, err := newJob(input, variant)
-			if err != nil {
-				return nil, err
-			}
-			jobs = append(jobs, j)
+		added, err := listJobs(input, variants)
+		if err != nil {
+			return nil, err
 		}
+		jobs = append(jobs, added...)
 	}
 	return jobs, nil
 }
 
-// loadOnlyGraph returns a job for each variant on the only graph of a command.
-func (a *application) loadOnlyGraph(arg string, variants []ctmc.Model) ([]job, error) {
-	sources, err := a.listSources([]string{arg})
+// loadJobsOnGraph returns a job for each variant on the only graph of a command.
+func (a *application) loadJobsOnGraph(arg string, variants []job.Variant) ([]job.Job, error) {
+	input, err := a.loadOnlyGraph(arg, a.chooseReadOptions(variants))
 	if err != nil {
 		return nil, err
 	}
-	if len(sources) > 1 {
-		return nil, fmt.Errorf("%s takes one graph, but the range %s has %d", commandName(a.command), arg, len(sources))
+	return listJobs(input, variants)
+}
+
+// loadOnlyGraph reads the graph of a command that takes one.
+func (a *application) loadOnlyGraph(arg string, options graphio.Options) (graphio.Input, error) {
+	sources, err := a.listSources([]string{arg}, options)
+	if err != nil {
+		return graphio.Input{}, err
 	}
-	return loadJobs(sources, variants)
+	if len(sources) > 1 {
+		err := fmt.Errorf("%s takes one graph, but the range %s has %d", commandName(a.command), arg, len(sources))
+		return graphio.Input{}, err
+	}
+	return sources[0].load()
+}
+
+// runOnInput is for a command that takes one graph and runs no election on it.
+func (a *application) runOnInput(run func(ctx context.Context, input graphio.Input) error) runFunc {
+	return func(command *cobra.Command, args []string) error {
+		input, err := a.loadOnlyGraph(args[0], a.chooseReadOptions(nil))
+		if err != nil {
+			return err
+		}
+		return run(command.Context(), input)
+	}
 }
 
 // A runFunc is the RunE of a command.
 type runFunc = func(command *cobra.Command, args []string) error
 
 // runOnGraph is for a command that takes one graph, one rule set and one rate law.
-func (a *application) runOnGraph(run func(ctx context.Context, j job) error) runFunc {
+func (a *application) runOnGraph(run func(ctx context.Context, j job.Job) error) runFunc {
 	return func(command *cobra.Command, args []string) error {
 		variant, err := a.loadVariant()
 		if err != nil {
 			return err
 		}
-		jobs, err := a.loadOnlyGraph(args[0], []ctmc.Model{variant})
+		jobs, err := a.loadJobsOnGraph(args[0], []job.Variant{variant})
 		if err != nil {
 			return err
 		}
-		return jobs[0].locateClassError(run(command.Context(), jobs[0]))
+		return jobs[0].LocateVertexError(run(command.Context(), jobs[0]))
 	}
 }
 
 // runOnVariants is for a command that compares rule sets or rate laws on one graph.
-func (a *application) runOnVariants(run func(ctx context.Context, jobs []job) error) runFunc {
+func (a *application) runOnVariants(run func(ctx context.Context, jobs []job.Job) error) runFunc {
 	return func(command *cobra.Command, args []string) error {
 		variants, err := a.loadVariants()
 		if err != nil {
 			return err
 		}
-		jobs, err := a.loadOnlyGraph(args[0], variants)
+		jobs, err := a.loadJobsOnGraph(args[0], variants)
 		if err != nil {
 			return err
 		}

@@ -9,7 +9,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"tggsolve/cmd/internal/job"
 	"tggsolve/cmd/tggsolve/internal/figure"
+	"tggsolve/cmd/tggsolve/internal/result"
 	"tggsolve/ctmc"
 	"tggsolve/solve"
 )
@@ -17,7 +19,7 @@ import (
 // A plotCommand holds the flags of the command.
 type plotCommand struct {
 	*application
-	quantities []fmt.Stringer // each a figure.Quantity or a *columnSpec
+	quantities []fmt.Stringer // each a figure.Quantity or a *result.Column
 	endTimes   rationalsFlag
 }
 
@@ -54,10 +56,8 @@ The extension of -o sets the format: .svg, .pdf, .png, or .pgf (or .tex) for LaT
 		},
 	}
 	quantities := []fmt.Stringer{figure.Finished, figure.Elected, figure.MeanSurvivors, figure.NoLeader}
-	for i, column := range allColumns {
-		if column.axisTitle != "" {
-			quantities = append(quantities, &allColumns[i])
-		}
+	for _, column := range result.ListPlottedColumns() {
+		quantities = append(quantities, column)
 	}
 	addEnumListFlag(command, &r.quantities, "quantity", "what to plot", quantities...)
 	command.Flags().Var(&r.endTimes, "to", "the last `time` (default: one that shows every election to its end)")
@@ -82,12 +82,12 @@ func (r *plotCommand) validateFlags() error {
 
 func (r *plotCommand) run(ctx context.Context, args []string) error {
 	var quantities []figure.Quantity
-	var columns []columnSpec
+	var columns []result.Column
 	for _, quantity := range r.quantities {
 		switch quantity := quantity.(type) {
 		case figure.Quantity:
 			quantities = append(quantities, quantity)
-		case *columnSpec:
+		case *result.Column:
 			columns = append(columns, *quantity)
 		}
 	}
@@ -95,11 +95,7 @@ func (r *plotCommand) run(ctx context.Context, args []string) error {
 		return fmt.Errorf("--quantity mixes %v, which is plotted against time, with %v, which is plotted against size",
 			quantities[0], columns[0])
 	}
-	variants, err := r.loadVariants()
-	if err != nil {
-		return err
-	}
-	sources, err := r.listSources(args)
+	variants, sources, err := r.listVariantsAndSources(args)
 	if err != nil {
 		return err
 	}
@@ -121,32 +117,28 @@ func (r *plotCommand) run(ctx context.Context, args []string) error {
 	return r.plotAgainstTime(ctx, jobs, quantities)
 }
 
-func (r *plotCommand) plotAgainstTime(ctx context.Context, jobs []job, quantities []figure.Quantity) error {
+func (r *plotCommand) plotAgainstTime(ctx context.Context, jobs []job.Job, quantities []figure.Quantity) error {
 	endTime, err := r.chooseEndTime(ctx, jobs)
 	if err != nil {
 		return err
 	}
-	curves := figure.Curves{Quantities: quantities}
-	if curves.Quantities == nil {
-		curves.Quantities = []figure.Quantity{figure.Finished}
+	if quantities == nil {
+		quantities = []figure.Quantity{figure.Finished}
 	}
-	names, description := nameJobs(jobs, true)
-	curves.Titles = newPlotTitles("The election over time", description)
+	options := solve.TransientOptions{Options: r.chainOptions(), Engine: r.engine}
+	snapshots := make([][]solve.Snapshot, len(jobs))
 	for i, j := range jobs {
-		options := solve.TransientOptions{Options: r.chainOptions(), Engine: r.engine}
-		points, err := solveCurve(ctx, j.model, options, endTime)
+		snapshots[i], err = solveCurve(ctx, j.Model(), options, endTime)
 		if err != nil {
-			return addLimitHint(j.locateError(err), r.suggestTreeEngine(j.model))
+			return addLimitHint(j.LocateError(err), r.suggestTreeEngine(j.Model()))
 		}
-		solution := figure.TransientSolution{Name: names[i], Input: j.Input, Points: points}
-		curves.Solutions = append(curves.Solutions, solution)
 	}
-	return r.writeFigure(ctx, curves, exitSuccess)
+	return r.writeFigure(ctx, result.BuildCurves(jobs, snapshots, quantities), exitSuccess)
 }
 
 // chooseEndTime returns --to, or else the longest of the jobs' default ranges. For one job it
 // returns nil, so that one solution gives both the range and the curve.
-func (r *plotCommand) chooseEndTime(ctx context.Context, jobs []job) (*big.Rat, error) {
+func (r *plotCommand) chooseEndTime(ctx context.Context, jobs []job.Job) (*big.Rat, error) {
 	if r.endTimes != nil {
 		return r.endTimes[0], nil
 	}
@@ -155,22 +147,15 @@ func (r *plotCommand) chooseEndTime(ctx context.Context, jobs []job) (*big.Rat, 
 	}
 	latest := new(big.Rat)
 	for _, j := range jobs {
-		endTime, _, err := solve.ChooseTimeRange(ctx, j.model, r.chainOptions())
+		endTime, _, err := solve.ChooseTimeRange(ctx, j.Model(), r.chainOptions())
 		if err != nil {
-			return nil, addLimitHint(j.locateError(err))
+			return nil, addLimitHint(j.LocateError(err))
 		}
 		if endTime.Cmp(latest) > 0 {
 			latest = endTime
 		}
 	}
 	return latest, nil
-}
-
-func newPlotTitles(subject, description string) figure.Titles {
-	if description != "" {
-		subject += " (" + description + ")"
-	}
-	return figure.Titles{Caption: subject + ".", Description: description}
 }
 
 const (
@@ -200,9 +185,9 @@ func solveCurve(
 	options.States = false
 	options.SkipSurvivors = true
 	options.Digits = curveDigits
-	result, err := solve.Transient(ctx, m, options)
+	solution, err := solve.Transient(ctx, m, options)
 	if err != nil {
 		return nil, err
 	}
-	return result.Points, nil
+	return solution.Points, nil
 }

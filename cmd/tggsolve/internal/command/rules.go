@@ -8,8 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tggsolve/cmd/internal/wording"
-	"tggsolve/cmd/tggsolve/internal/report"
 	"tggsolve/state"
 	"tggsolve/state/graph"
 )
@@ -65,30 +63,4 @@ func convertToGridRules(rules graph.RuleSet) (*state.RuleSet, error) {
 		return nil, addHint(err, "docs/classes.md defines it, and 'tggsolve verify' checks it on a graph.")
 	}
 	return gridRules, nil
-}
-
-// qualifyCounterexample returns the note that a small counterexample to the printed rules needs, or nothing.
-func qualifyCounterexample(rules graph.RuleSet) []report.Block {
-	if rules != state.Printed() {
-		return nil
-	}
-	return []report.Block{report.Note("The paper's figures are lost. If one held the rule R3.3, " +
-		"the five-vertex graph is uniform, but examples/seven.txt is still not.")}
-}
-
-func summarizeRules(rules *state.RuleSet) report.SummaryField {
-	return report.SummaryField{Label: "Rules", Value: wording.DescribeRules(rules)}
-}
-
-func formatPoints(g *state.Graph) string {
-	var labels []string
-	for _, point := range g.Points() {
-		labels = append(labels, point.String())
-	}
-	return strings.Join(labels, " ")
-}
-
-func newGraphObject(g *state.Graph) report.Object {
-	return append(report.Object{}.WithField("vertices", report.NewIntCell(g.Len())),
-		newGridObject(g.GridGraph, state.AllDirections, state.Axial)...)
 }

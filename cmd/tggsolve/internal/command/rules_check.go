@@ -3,20 +3,17 @@ package command
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"tggsolve/cmd/tggsolve/internal/figure"
-	"tggsolve/cmd/tggsolve/internal/report"
-	"tggsolve/internal/numeral"
-	"tggsolve/proofs"
+	"tggsolve/cmd/tggsolve/internal/result"
+	"tggsolve/ctmc"
+	"tggsolve/proofs/rulesearch"
+	"tggsolve/solve"
 	"tggsolve/state"
+	"tggsolve/state/graph"
 )
-
-// maxDrawnCases is the number of failing cases that are drawn for each part of the lemma.
-const maxDrawnCases = 6
 
 func newCheckCommand(app *application) *cobra.Command {
 	command := &cobra.Command{
@@ -44,172 +41,33 @@ for a smallest graph on which it is not uniform, and exit with status 1.
 }
 
 func checkRules(ctx context.Context, app *application, rules *state.RuleSet) error {
-	result := checkResult{rules: rules, analysis: rules.Lemma()}
+	check := result.NewRulesCheck(rules)
 	_, isFigure := app.figureFormat()
-	switch isLeafRemoval := result.analysis.IsLeafRemoval(); {
+	switch isLeafRemoval := rules.Lemma().IsLeafRemoval(); {
 	case isLeafRemoval && isFigure:
 		err := fmt.Errorf("the rule set %q passes the check, so it has no failing case to draw", rules.GetName())
 		return addHint(err, "'tggsolve rules show' draws its rules.")
 	case isLeafRemoval:
-		return app.writeReport(ctx, result.buildReport(), exitSuccess)
+		return app.writeReport(ctx, check.BuildReport(), exitSuccess)
 	case isFigure:
-		return app.writeFigure(ctx, result.buildFigure(), exitClaimFailed)
+		return app.writeFigure(ctx, check.BuildFigure(), exitClaimFailed)
 	}
 	var err error
-	result.counterexample, err = findCounterexample(ctx, rules)
+	check.Counterexample, err = findCounterexample(ctx, rules)
 	if err != nil {
 		return err
 	}
-	return app.writeReport(ctx, result.buildReport(), exitClaimFailed)
+	return app.writeReport(ctx, check.BuildReport(), exitClaimFailed)
 }
 
-type checkResult struct {
-	rules          *state.RuleSet
-	analysis       *state.RuleAnalysis
-	counterexample *counterexample // nil if none was found
-}
-
-// A lemmaPart is one of the three statements of the local lemma.
-type lemmaPart struct {
-	name, statement string
-	objection       string // completes the outcome of a failing case
-	failures        []state.Neighborhood
-}
-
-func (r checkResult) listParts() []lemmaPart {
-	return []lemmaPart{
-		{
-			name: "a", statement: "a rule fires only at a leaf, towards its tree neighbour",
-			objection: "but that is not a leaf's tree edge", failures: r.analysis.InvalidMatches,
-		},
-		{
-			name: "b", statement: "a rule fires at every leaf",
-			objection: "although the vertex is a leaf", failures: r.analysis.Missed,
-		},
-		{
-			name: "c", statement: "a removal preserves the rest of the tree",
-			objection: "which changes the rest of the tree", failures: r.analysis.TreeChanges,
-		},
+func findCounterexample(ctx context.Context, rules *state.RuleSet) (*result.Counterexample, error) {
+	found, err := rulesearch.FindCounterexample(ctx, rules, graph.WeightRate)
+	if found == nil {
+		return nil, err
 	}
-}
-
-func (p lemmaPart) selectDrawnCases() (cases []state.Neighborhood, omittedCount int) {
-	patterns := state.Patterns(p.failures)
-	drawnCount := min(len(patterns), maxDrawnCases)
-	return patterns[:drawnCount], len(patterns) - drawnCount
-}
-
-func (r checkResult) describeOutcome(n state.Neighborhood) string {
-	if rule := r.rules.FindRule(n); rule != nil {
-		return fmt.Sprintf("%s fires towards %v", rule.Name, rule.To)
+	solution, err := solve.Exact(ctx, ctmc.Model{Graph: found.Graph, Rules: rules}, solve.Options{})
+	if err != nil {
+		return nil, err
 	}
-	return "no rule fires"
-}
-
-func (r checkResult) buildFigure() figure.FailingCases {
-	result := figure.FailingCases{
-		Caption: "Neighbourhoods in which the " + r.rules.GetName() + " rules fail to remove exactly the leaves " +
-			"of the spanning tree.",
-		Description: "rules: " + r.rules.GetName(),
-	}
-	for _, part := range r.listParts() {
-		cases, _ := part.selectDrawnCases()
-		for _, n := range cases {
-			result.Cases = append(result.Cases, figure.FailingCase{
-				Title:        r.describeOutcome(n) + ", " + part.objection,
-				Neighborhood: n,
-				Rule:         r.rules.FindRule(n),
-				IsTreeEdge:   r.analysis.Tree.HasEdge,
-			})
-		}
-	}
-	return result
-}
-
-func (r checkResult) buildReport() report.Report {
-	parts := r.buildPartTable()
-	return report.Report{
-		Blocks:   slices.Concat([]report.Block{r.buildSummary(), parts}, r.drawCases(), r.buildConclusion()),
-		CSVTable: parts.WithColumn("rules", r.rules.GetName()).WithColumn("tree", r.analysis.Tree.String()),
-		JSONObject: report.Object{}.
-			WithField("rules", report.NewTextCell(r.rules.GetName())).
-			WithField("cases", report.NewIntCell(r.analysis.CaseCount)).
-			WithField("follows_tree", report.NewBoolCell(r.analysis.IsLeafRemoval())).
-			WithField("tree", report.NewTextCell(r.analysis.Tree.String())).
-			WithField("parts", parts).
-			WithField("failures", r.buildFailureTable()).
-			WithField("counterexample", r.counterexample.buildJSON()),
-	}
-}
-
-func (r checkResult) buildSummary() report.Summary {
-	tree, verdict := r.analysis.Tree.String(), "leaf removal on every TGG"
-	if !r.analysis.IsLeafRemoval() {
-		tree += fmt.Sprintf(", the closest of the %d trees", len(state.ListSpanningTrees()))
-		verdict = "not leaf removal"
-	}
-	caseCount := numeral.FormatPlural(r.analysis.CaseCount, "neighbourhood", "neighbourhoods")
-	return report.Summary{
-		summarizeRules(r.rules),
-		{Label: "Tree", Value: tree},
-		report.NewSummaryField("Checked", "all %s; the vertex is a leaf in %d", caseCount, r.analysis.LeafCount),
-		{Label: "Verdict", Value: verdict},
-	}
-}
-
-func (r checkResult) buildPartTable() report.Table {
-	var rows [][]report.Cell
-	for _, part := range r.listParts() {
-		status := proofs.Holds
-		if len(part.failures) > 0 {
-			status = proofs.Fails
-		}
-		rows = append(rows, []report.Cell{
-			report.NewTextCell(part.name).WithDisplayText("(" + part.name + ")"),
-			report.NewTextCell(status.String()),
-			report.NewIntCell(len(part.failures)),
-			report.NewProseCell(part.statement),
-		})
-	}
-	columns := report.NewTextColumns("part", "status", "failures", "statement")
-	columns[2].Kind = report.NumberColumn
-	return report.NewTable("The "+r.rules.GetName()+" rules in every neighbourhood.", columns, rows)
-}
-
-func (r checkResult) buildFailureTable() report.Table {
-	var rows [][]report.Cell
-	for _, part := range r.listParts() {
-		for _, n := range state.Patterns(part.failures) {
-			rows = append(rows, report.NewTextCells(part.name,
-				n.Spokes.String(), n.LinkEdges.FormatSides(), n.OuterCells.FormatSides(), r.describeOutcome(n)))
-		}
-	}
-	return report.NewTable("", report.NewTextColumns("part", "neighbours", "rims", "far_cells", "outcome"), rows)
-}
-
-func (r checkResult) drawCases() (blocks []report.Block) {
-	for _, part := range r.listParts() {
-		cases, omittedCount := part.selectDrawnCases()
-		for _, n := range cases {
-			note := fmt.Sprintf("(%s) fails at @, with neighbours %v, where %s:",
-				part.name, n.Spokes, r.describeOutcome(n))
-			picture := figure.FormatGridGraph(n.BuildGraph(), r.analysis.Tree.HasEdge, state.Point{})
-			blocks = append(blocks, report.Note(note), report.Picture(picture))
-		}
-		if omittedCount > 0 {
-			note := fmt.Sprintf("(%s) also fails for %s of neighbours, which --format json lists.",
-				part.name, numeral.FormatPlural(omittedCount, "more set", "more sets"))
-			blocks = append(blocks, report.Note(note))
-		}
-	}
-	return blocks
-}
-
-func (r checkResult) buildConclusion() []report.Block {
-	if r.analysis.IsLeafRemoval() {
-		return []report.Block{report.Note("Under the weight rate, each of n vertices is therefore elected with " +
-			"probability 1/n, on TGGs of every size. The argument is in docs/proof.md.")}
-	}
-	blocks := append(r.counterexample.buildBlocks(r.analysis.Tree), report.Note("Solid edges belong to the tree."))
-	return append(blocks, qualifyCounterexample(r.rules)...)
+	return &result.Counterexample{Counterexample: found, Probabilities: solution.Probabilities}, nil
 }

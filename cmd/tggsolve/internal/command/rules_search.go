@@ -5,13 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"tggsolve/cmd/internal/safefile"
+	"tggsolve/cmd/tggsolve/internal/result"
 	"tggsolve/proofs/rulesearch"
 	"tggsolve/state"
 )
@@ -58,17 +58,16 @@ func (s *searchCommand) runSearch(command *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	result, err := rulesearch.Search(ctx, options)
+	found, err := rulesearch.Search(ctx, options)
 	if err != nil {
 		return err
 	}
 	if s.outputDirectory != "" {
-		if err := s.writeRuleFiles(ctx, result.Survivors); err != nil {
+		if err := s.writeRuleFiles(ctx, found.Survivors); err != nil {
 			return err
 		}
 	}
-	r := searchReport{Result: result, options: options}
-	return s.app.writeReport(ctx, r.buildReport(), chooseClaimStatus(len(result.Survivors) == 0))
+	return s.app.writeReport(ctx, result.BuildSearch(found, options), chooseClaimStatus(len(found.Survivors) == 0))
 }
 
 func (s *searchCommand) loadOptions(command *cobra.Command) (options rulesearch.Options, err error) {
@@ -90,44 +89,19 @@ func (s *searchCommand) loadOptions(command *cobra.Command) (options rulesearch.
 	return options, err
 }
 
-// writeRuleFiles replaces no file, because the user named only the directory. It writes
-// nothing unless every file is either new or already has the same content.
 func (s *searchCommand) writeRuleFiles(ctx context.Context, survivors []rulesearch.Survivor) error {
-	newFiles := map[string]*bytes.Buffer{}
+	contentByPath := map[string][]byte{}
 	for _, survivor := range survivors {
-		path := filepath.Join(s.outputDirectory, survivor.Rules.GetName()+".toml")
-		content := new(bytes.Buffer)
-		if _, err := survivor.Rules.WriteTo(content); err != nil {
+		var content bytes.Buffer
+		if _, err := survivor.Rules.WriteTo(&content); err != nil {
 			return err
 		}
-		info, err := os.Lstat(path)
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			newFiles[path] = content
-		case err != nil:
-			return err
-		case !info.Mode().IsRegular() || !hasContent(path, content.Bytes()):
-			err := fmt.Errorf("%s exists with other content, and --output-dir replaces no file", path)
-			return addHint(err, "Remove it, or choose another directory.")
-		}
+		contentByPath[filepath.Join(s.outputDirectory, survivor.Rules.GetName()+".toml")] = content.Bytes()
 	}
-	if err := os.MkdirAll(s.outputDirectory, 0o777); err != nil {
-		return err
+	err := s.app.files.CreateFiles(ctx, contentByPath)
+	if errors.Is(err, safefile.ErrOtherContent) {
+		err = fmt.Errorf("%w, and --output-dir replaces no file", err)
+		return addHint(err, "Remove it, or choose another directory.")
 	}
-	for path := range newFiles {
-		if err := s.app.files.AddOutput(path); err != nil {
-			return err
-		}
-	}
-	for path, content := range newFiles {
-		if err := s.app.files.Write(ctx, path, adaptWriterTo(content)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func hasContent(path string, expected []byte) bool {
-	actual, err := os.ReadFile(path)
-	return err == nil && bytes.Equal(actual, expected)
+	return err
 }

@@ -1,5 +1,5 @@
 // Package command implements tggsolve. Each subcommand has the files that start with its name.
-// The job files pair a graph with its model, and build the parts that all reports share.
+// This package reads the flags and the files, and calls the solvers. Package result builds the output.
 package command
 
 import (

@@ -7,25 +7,18 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"tggsolve/internal/enum"
+	"tggsolve/cmd/internal/job"
+	"tggsolve/cmd/tggsolve/internal/figure"
+	"tggsolve/cmd/tggsolve/internal/result"
+	"tggsolve/proofs/simulate"
 	"tggsolve/solve"
 	"tggsolve/state/graph"
 )
 
-// A hypothesis is the distribution that a sample is tested against.
-type hypothesis uint8
-
-const (
-	exactHypothesis hypothesis = iota
-	uniformHypothesis
-)
-
-func (h hypothesis) String() string { return enum.Format(h, "exact", "uniform") }
-
 // A simulateCommand holds the flags of the command.
 type simulateCommand struct {
 	*application
-	hypothesis hypothesis
+	hypothesis result.Hypothesis
 	isTrace    bool
 }
 
@@ -57,7 +50,8 @@ a page for each step, an .svg is animated, and a .png or .pgf is a grid.
 		},
 	}
 	command.Flags().BoolVar(&r.isTrace, "trace", false, "give every change of label in one run")
-	addEnumFlag(command, &r.hypothesis, "against", "the distribution to test", exactHypothesis, uniformHypothesis)
+	addEnumFlag(command, &r.hypothesis, "against", "the distribution to test",
+		result.ExactHypothesis, result.UniformHypothesis)
 	return app.declare(command, commandSpec{
 		flags: []*pflag.FlagSet{
 			app.newGraphFlags(), app.newReportFlags(), app.newFigureFlags(), app.newRunsFlags(),
@@ -73,45 +67,66 @@ func (r *simulateCommand) validateFlags(command *cobra.Command) error {
 		return r.rejectFlags("with --trace", "runs", "against", "max-states")
 	case isFigure:
 		return newUsageError(command, errors.New("simulate draws a figure only with --trace"))
-	case r.hypothesis == uniformHypothesis:
+	case r.hypothesis == result.UniformHypothesis:
 		return r.rejectFlags("with --against uniform", "max-states")
 	}
 	return nil
 }
 
-func (r *simulateCommand) runSample(ctx context.Context, j job) error {
+func (r *simulateCommand) runSample(ctx context.Context, j job.Job) error {
 	sample, err := r.runSimulation(ctx, j, r.progress.start())
 	if err != nil {
 		return addLimitHint(err)
 	}
-	builder := sampleReport{job: j, sample: sample, seed: r.seed, hypothesis: r.hypothesis}
-	if err := r.testSample(ctx, &builder); err != nil {
+	test, err := r.testSample(ctx, j, sample)
+	if err != nil {
 		return err
 	}
-	exitCode := chooseClaimStatus(builder.skipReason == "" && builder.test.Rejects())
-	return r.writeReport(ctx, builder.buildReport(r.reportOptions.Format), exitCode)
+	status := chooseClaimStatus(test.SkipReason == "" && test.ChiSquare.Rejects())
+	return r.writeReport(ctx, result.BuildSample(j, sample, r.seed, test, r.reportOptions.Format), status)
 }
 
-// testSample sets b.test or b.skipReason, and b.exact if there is an exact solution.
-func (r *simulateCommand) testSample(ctx context.Context, b *sampleReport) (err error) {
-	if r.hypothesis == uniformHypothesis {
-		b.test = b.sample.TestUniformity()
+func (r *simulateCommand) testSample(
+	ctx context.Context, j job.Job, sample *simulate.Sample,
+) (test result.SampleTest, err error) {
+	test.Hypothesis = r.hypothesis
+	if r.hypothesis == result.UniformHypothesis {
+		test.ChiSquare = sample.TestUniformity()
 	} else {
 		options := limitExactCost(r.solveOptions())
-		options.DecimalDigits = estimateDigits
+		options.DecimalDigits = result.EstimateDigits
 		options.SkipMoments = true
-		b.exact, err = solve.Exact(ctx, b.model, options)
+		test.Exact, err = solve.Exact(ctx, j.Model(), options)
 		if limit, ok := errors.AsType[*graph.LimitError](err); ok {
-			b.skipReason = "there is no exact answer, as " + limit.Error()
-			return nil
+			test.SkipReason = "there is no exact answer, as " + limit.Error()
+			return test, nil
 		}
 		if err != nil {
-			return err
+			return test, err
 		}
-		b.test, err = b.sample.TestChiSquare(b.exact.Probabilities, b.exact.NoLeader)
+		test.ChiSquare, err = sample.TestChiSquare(test.Exact.Probabilities, test.Exact.NoLeader)
 	}
-	if b.test.DegreesOfFreedom == 0 && !b.test.Impossible {
-		b.skipReason = "there are too few runs, or too few outcomes, for a chi-square test"
+	if test.ChiSquare.DegreesOfFreedom == 0 && !test.ChiSquare.Impossible {
+		test.SkipReason = "there are too few runs, or too few outcomes, for a chi-square test"
 	}
-	return err
+	return test, err
+}
+
+func (r *simulateCommand) runTrace(ctx context.Context, j job.Job) error {
+	election, err := j.Model().Compile()
+	if err != nil {
+		return err
+	}
+	_, isFigure := r.figureFormat()
+	if err := figure.CheckRunVertexCount(j.Graph.Len()); isFigure && err != nil {
+		return err
+	}
+	events, err := simulate.TraceRun(ctx, j.Model(), r.seed)
+	if err != nil {
+		return addLimitHint(err)
+	}
+	if isFigure {
+		return r.writeFigure(ctx, result.BuildRunFigure(j, election, r.seed, events), exitSuccess)
+	}
+	return r.writeReport(ctx, result.BuildTrace(j, election, r.seed, events), exitSuccess)
 }

@@ -7,6 +7,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"tggsolve/cmd/internal/job"
+	"tggsolve/cmd/tggsolve/internal/result"
 	"tggsolve/ctmc"
 	"tggsolve/solve"
 )
@@ -30,7 +32,7 @@ the probability that the election visits it.
 		Example: `  tggsolve states examples/five.txt --rules printed
   tggsolve states rhombus:1000 --count`,
 		Args: oneGraph,
-		RunE: app.runOnGraph(func(ctx context.Context, j job) error {
+		RunE: app.runOnGraph(func(ctx context.Context, j job.Job) error {
 			if isCountOnly {
 				return countStates(ctx, app, j)
 			}
@@ -43,27 +45,27 @@ the probability that the election visits it.
 	})
 }
 
-func countStates(ctx context.Context, app *application, j job) error {
+func countStates(ctx context.Context, app *application, j job.Job) error {
 	if err := app.rejectFlags("with --count", "digits"); err != nil {
 		return err
 	}
-	size, err := ctmc.CountStates(ctx, j.model, app.chainOptions())
+	size, err := ctmc.CountStates(ctx, j.Model(), app.chainOptions())
 	if err != nil {
 		return addLimitHint(err)
 	}
-	return app.writeReport(ctx, buildCountReport(j, size), exitSuccess)
+	return app.writeReport(ctx, result.BuildStateCount(j, size), exitSuccess)
 }
 
-func listStates(ctx context.Context, app *application, j job) error {
+func listStates(ctx context.Context, app *application, j job.Job) error {
 	options := app.chainOptions()
 	options.MaxStates = cmp.Or(options.MaxStates, min(maxListedStates, maxListedWeights/int64(j.Graph.Len())))
 	var visits []solve.StateVisit
-	result, err := solve.VisitStates(ctx, j.model, options, func(visit solve.StateVisit) error {
+	solution, err := solve.VisitStates(ctx, j.Model(), options, func(visit solve.StateVisit) error {
 		visits = append(visits, visit)
 		return nil
 	})
 	if err != nil {
 		return addLimitHint(err, "--count gives the sizes without the list.")
 	}
-	return app.writeReport(ctx, buildListReport(j, result.Size, visits, app.precision()), exitSuccess)
+	return app.writeReport(ctx, result.BuildStateList(j, solution.Size, visits, app.precision()), exitSuccess)
 }

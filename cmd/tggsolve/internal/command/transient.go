@@ -5,11 +5,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"tggsolve/cmd/internal/job"
+	"tggsolve/cmd/tggsolve/internal/figure"
 	"tggsolve/cmd/tggsolve/internal/report"
+	"tggsolve/cmd/tggsolve/internal/result"
 	"tggsolve/solve"
 	"tggsolve/state/graph"
 )
@@ -101,7 +106,7 @@ func (r *transientCommand) validateFlags(command *cobra.Command) error {
 	return nil
 }
 
-func (r *transientCommand) run(ctx context.Context, j job) error {
+func (r *transientCommand) run(ctx context.Context, j job.Job) error {
 	output, err := r.solveAndPlot(ctx, j)
 	if err != nil {
 		return addLimitHint(err, r.suggestAlternative(j))
@@ -109,23 +114,22 @@ func (r *transientCommand) run(ctx context.Context, j job) error {
 	return r.writeReport(ctx, output, exitSuccess)
 }
 
-func (r *transientCommand) solveAndPlot(ctx context.Context, j job) (report.Report, error) {
+func (r *transientCommand) solveAndPlot(ctx context.Context, j job.Job) (report.Report, error) {
 	options, err := r.buildOptions()
 	if err != nil {
 		return report.Report{}, err
 	}
-	result, err := solve.Transient(ctx, j.model, options)
+	solution, err := solve.Transient(ctx, j.Model(), options)
 	if err != nil {
 		return report.Report{}, err
 	}
-	builder := transientReport{job: j, result: result, quantileLevels: r.quantileLevels, format: r.reportOptions.Format}
 	if r.isFormulaOnly {
-		return builder.buildFormulaReport(), nil
+		return result.BuildFormula(j, solution, r.reportOptions.Format), nil
 	}
 	if r.plotPath != "" {
-		err = r.writePlot(ctx, j, options, result.Points)
+		err = r.writePlot(ctx, j, options, solution.Points)
 	}
-	return builder.buildReport(), err
+	return result.BuildTransient(j, solution, r.quantileLevels, r.reportOptions.Format), err
 }
 
 func (r *transientCommand) buildOptions() (solve.TransientOptions, error) {
@@ -157,12 +161,27 @@ func (r *transientCommand) buildOptions() (solve.TransientOptions, error) {
 	return options, err
 }
 
-func (r *transientCommand) suggestAlternative(j job) string {
+func (r *transientCommand) suggestAlternative(j job.Job) string {
 	switch {
 	case r.method == solve.ODE:
 		return "--method exact needs no generator and no tolerance."
 	case r.listsStates:
 		return "Without --states a larger chain can be solved."
 	}
-	return cmp.Or(r.suggestTreeEngine(j.model), "'tggsolve simulate' estimates the mean duration.")
+	return cmp.Or(r.suggestTreeEngine(j.Model()), "'tggsolve simulate' estimates the mean duration.")
+}
+
+// writePlot solves again, at times close enough for a smooth curve, so that --plot never changes the table.
+func (r *transientCommand) writePlot(
+	ctx context.Context, j job.Job, options solve.TransientOptions, snapshots []solve.Snapshot,
+) error {
+	last := slices.MaxFunc(snapshots, func(a, b solve.Snapshot) int { return a.T.Cmp(b.T) })
+	points, err := solveCurve(ctx, j.Model(), options, last.T)
+	if err != nil {
+		return err
+	}
+	quantities := []figure.Quantity{figure.Finished, figure.Elected, figure.MeanSurvivors}
+	curves := result.BuildCurves([]job.Job{j}, [][]solve.Snapshot{points}, quantities)
+	r.progress.clear()
+	return r.files.Write(ctx, r.plotPath, func(w io.Writer) error { return figure.Write(w, curves, r.figureOptions) })
 }

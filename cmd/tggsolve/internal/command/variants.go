@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"tggsolve/ctmc"
+	"tggsolve/cmd/internal/job"
 	"tggsolve/state"
 	"tggsolve/state/graph"
 	"tggsolve/state/graphio"
@@ -87,28 +87,15 @@ func (a *application) newScriptPrinter() func(line string) {
 	}
 }
 
-func isScript(rules graph.RuleSet) bool {
-	_, ok := rules.(*script.RuleSet)
-	return ok
-}
-
-// bindRules gives a script the order and the coordinates in which results list the vertices of input.
-func bindRules(rules graph.RuleSet, input graphio.Input) graph.RuleSet {
-	if s, ok := rules.(*script.RuleSet); ok && input.HasPoints() {
-		return s.WithVertices(input.Order(), input.Point)
-	}
-	return rules
-}
-
-// loadVariants returns a variant, which is a model without a graph, for each combination of
-// --rules and --rate. Without --rules it uses defaultRuleNames. If there are none of those
-// either, each variant's Rules is nil, so that newJob lets the graph decide.
-func (a *application) loadVariants(defaultRuleNames ...string) ([]ctmc.Model, error) {
+// loadVariants returns a variant for each combination of --rules and --rate.
+// Without --rules it uses defaultRuleNames. If there are none of those
+// either, each variant's Rules is nil, so that the graph decides.
+func (a *application) loadVariants(defaultRuleNames ...string) ([]job.Variant, error) {
 	ruleSets, err := a.loadRuleSets(defaultRuleNames)
 	if err != nil {
 		return nil, err
 	}
-	a.allowsHoles = !slices.ContainsFunc(ruleSets, func(rules graph.RuleSet) bool { return !isScript(rules) })
+	isScript := func(rules graph.RuleSet) bool { return job.Variant{Rules: rules}.IsScript() }
 	if len(a.rateNames) > 0 && slices.ContainsFunc(ruleSets, isScript) {
 		err := errors.New("--rate does not apply to a script, whose moves have their own rates")
 		return nil, newUsageError(a.command, err)
@@ -117,10 +104,10 @@ func (a *application) loadVariants(defaultRuleNames ...string) ([]ctmc.Model, er
 	if err != nil {
 		return nil, err
 	}
-	var variants []ctmc.Model
+	var variants []job.Variant
 	for _, rules := range ruleSets {
 		for _, rate := range rates {
-			variants = append(variants, ctmc.Model{Rules: rules, Rate: rate})
+			variants = append(variants, job.Variant{Rules: rules, Rate: rate})
 		}
 	}
 	return variants, nil
@@ -165,15 +152,15 @@ func renameDuplicates(ruleSets []graph.RuleSet, paths []string) []graph.RuleSet 
 }
 
 // loadVariant is loadVariants for a command that takes one rule set and one rate law.
-func (a *application) loadVariant(defaultRuleNames ...string) (ctmc.Model, error) {
+func (a *application) loadVariant(defaultRuleNames ...string) (job.Variant, error) {
 	variants, err := a.loadVariants(defaultRuleNames...)
 	if err != nil {
-		return ctmc.Model{}, err
+		return job.Variant{}, err
 	}
 	if len(variants) > 1 {
 		err := fmt.Errorf("%s takes one rule set and one rate law, but was given %d combinations",
 			commandName(a.command), len(variants))
-		return ctmc.Model{}, addHint(err, "'tggsolve table' compares several.")
+		return job.Variant{}, addHint(err, "'tggsolve table' compares several.")
 	}
 	return variants[0], nil
 }

@@ -7,7 +7,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"tggsolve/cmd/tggsolve/internal/report"
+	"tggsolve/cmd/internal/job"
+	"tggsolve/cmd/tggsolve/internal/result"
 	"tggsolve/ctmc"
 	"tggsolve/proofs"
 	"tggsolve/state"
@@ -57,101 +58,77 @@ func writeErrata(ctx context.Context, app *application) error {
 	if err != nil {
 		return err
 	}
-	var summaryRows, dataRows [][]report.Cell
-	for _, e := range errata {
-		summaryRows = append(summaryRows, report.NewTextCells(e.Location, e.Error, e.Correction))
-		dataRows = append(dataRows,
-			report.NewTextCells(e.Location, e.Literal, e.Corrected, e.Question, e.Error, e.Correction))
-	}
-	summary := report.NewTable("The paper's errors, and their corrections.",
-		report.NewTextColumns("location", "error", "correction"), summaryRows)
-	data := report.NewTable("",
-		report.NewTextColumns("where", "literal", "repaired", "question", "error", "correction"), dataRows)
-	return app.writeReport(ctx, report.Report{
-		Blocks: []report.Block{summary}, CSVTable: data, JSONObject: report.Object{}.WithField("errata", data),
-	}, exitSuccess)
+	return app.writeReport(ctx, result.BuildErrata(errata), exitSuccess)
 }
 
 // verifyGraphs reports an invalid graph among several, and continues with the others.
 func verifyGraphs(ctx context.Context, app *application, args []string) error {
-	variants, err := app.loadVariants()
+	variants, sources, err := app.listVariantsAndSources(args)
 	if err != nil {
 		return err
 	}
-	sources, err := app.listSources(args)
-	if err != nil {
-		return err
-	}
-	var builder verifyReport
+	var builder result.Verification
 	exitCode := exitSuccess
 	for _, source := range sources {
-		result, err := verifyGraph(ctx, app, source, variants)
+		verified, err := verifyGraph(ctx, app, source, variants)
 		switch {
 		case err == nil:
-			builder.addResult(result)
-			exitCode = max(exitCode, result.chooseExitStatus())
+			builder.AddGraph(verified)
+			exitCode = max(exitCode, chooseVerifyStatus(verified))
 		case ctx.Err() != nil || len(sources) == 1:
 			return err
 		default:
-			builder.addError(source.name, err)
+			builder.AddError(source.name, err)
 			exitCode = max(exitCode, app.printError(err))
 		}
 	}
-	return app.writeReport(ctx, builder.buildReport(), exitCode)
-}
-
-// A verifiedGraph holds the results on one graph, for each model.
-type verifiedGraph struct {
-	job
-	models []ctmc.Model
-	claims [][]proofs.ClaimResult
-	// comparisonCount is the number of leading models that the user did not select.
-	// They use the printed rules, and do not affect the exit status.
-	comparisonCount int
+	return app.writeReport(ctx, builder.BuildReport(), exitCode)
 }
 
 func verifyGraph(
-	ctx context.Context, app *application, source graphSource, variants []ctmc.Model,
-) (*verifiedGraph, error) {
+	ctx context.Context, app *application, source graphSource, variants []job.Variant,
+) (*result.VerifiedGraph, error) {
 	input, err := source.load()
 	if err != nil {
 		return nil, err
 	}
-	result := new(verifiedGraph)
+	verified := new(result.VerifiedGraph)
 	if _, isTGG := input.Graph.(*state.Graph); isTGG && variants[0].Rules == nil {
 		comparisons := slices.Clone(variants)
 		for i := range comparisons {
 			comparisons[i].Rules = state.Printed()
 		}
-		result.comparisonCount = len(comparisons)
+		verified.ComparisonCount = len(comparisons)
 		variants = slices.Concat(comparisons, variants)
 	}
+	var models []ctmc.Model
 	for _, variant := range variants {
-		result.job, err = newJob(input, variant)
+		verified.Job, err = job.New(input, variant)
 		if err != nil {
 			return nil, err
 		}
-		result.models = append(result.models, result.model)
+		verified.Variants = append(verified.Variants, verified.Variant)
+		models = append(models, verified.Model())
 	}
 	options := proofs.VerifyOptions{
 		Options:         app.chainOptions(),
 		Coords:          input.Coords,
 		Names:           input.Names,
-		ComparisonCount: result.comparisonCount,
+		ComparisonCount: verified.ComparisonCount,
 	}
-	result.claims, err = proofs.Verify(ctx, result.models, options)
+	verified.Claims, err = proofs.Verify(ctx, models, options)
 	if err != nil {
-		return nil, result.locateError(err)
+		return nil, verified.LocateError(err)
 	}
-	return result, nil
+	return verified, nil
 }
 
-// chooseExitStatus reports success only if no claim fails, and no limit skips uniformity or termination.
-func (r *verifiedGraph) chooseExitStatus() exitStatus {
+// chooseVerifyStatus reports success only if no claim fails, and no limit skips uniformity or termination.
+func chooseVerifyStatus(r *result.VerifiedGraph) exitStatus {
 	// Unit weights are the only premise of uniformity, and termination has none, so only a limit skips them then.
 	hasUnitWeights := !slices.ContainsFunc(r.Weights, func(weight uint32) bool { return weight != 1 })
 	status := exitSuccess
-	for _, claim := range slices.Concat(r.claims[r.comparisonCount:]...) {
+	for _, claim := range slices.Concat(r.Claims[r.ComparisonCount:]...) {
 		if claim.Status == proofs.Fails {
 			return exitClaimFailed
 		}

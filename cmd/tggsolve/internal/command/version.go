@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"regexp"
 	"runtime/debug"
 	"strings"
+
+	"tggsolve/cmd/internal/job"
 )
 
 // readVersion returns the module version, with the commit that the program was built from.
@@ -37,20 +38,13 @@ func formatProvenance() string {
 	return fmt.Sprintf("tggsolve %s: %s", readVersion(), formatCommandLine(os.Args[1:]))
 }
 
-var unquotedShellWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
-// formatCommandLine quotes args for a POSIX shell. It omits --workers, so that
-// the output is identical for any worker count.
+// formatCommandLine omits --workers, so that the output is identical for any worker count.
 func formatCommandLine(args []string) string {
 	words := []string{"tggsolve"}
 	for i, arg := range args {
-		switch {
-		case arg == "--workers" || strings.HasPrefix(arg, "--workers=") || i > 0 && args[i-1] == "--workers":
-		case unquotedShellWord.MatchString(arg):
+		if arg != "--workers" && !strings.HasPrefix(arg, "--workers=") && (i == 0 || args[i-1] != "--workers") {
 			words = append(words, arg)
-		default:
-			words = append(words, "'"+strings.ReplaceAll(arg, "'", `'\''`)+"'")
 		}
 	}
-	return strings.Join(words, " ")
+	return job.FormatCommand(words)
 }

@@ -1,0 +1,58 @@
+package result
+
+import (
+	"slices"
+
+	"tggsolve/cmd/internal/job"
+	"tggsolve/cmd/tggsolve/internal/report"
+)
+
+// summarizeVariants returns a line for each distinct rule set, and then for each distinct rate law.
+func summarizeVariants(variants ...job.Variant) report.Summary {
+	var summary report.Summary
+	addField := func(label, value string) {
+		field := report.SummaryField{Label: label, Value: value}
+		if !slices.Contains(summary, field) {
+			summary = append(summary, field)
+		}
+	}
+	for _, v := range variants {
+		addField("Rules", job.DescribeRules(v.Rules))
+	}
+	for _, v := range variants {
+		if !v.IsScript() {
+			addField("Rate", v.RateName())
+		}
+	}
+	return summary
+}
+
+// newVariantObject returns the JSON fields "rules" and "rate".
+func newVariantObject(v job.Variant) report.Object {
+	return report.Object{}.
+		WithField("rules", report.NewTextCell(v.RulesName())).
+		WithField("rate", report.NewTextCell(v.RateName()))
+}
+
+// addVariantColumns names in each row what the variants have in common, because CSV has no summary.
+func addVariantColumns(table report.Table, variants ...job.Variant) report.Table {
+	shared := job.Compare(variants...)
+	hasRulesColumn := slices.ContainsFunc(table.Columns, func(c report.Column) bool { return c.Key == rulesKey })
+	if shared.RulesName != "" && !hasRulesColumn {
+		table = table.WithColumn(rulesKey, shared.RulesName)
+	}
+	if shared.RateName != "" {
+		table = table.WithColumn("rate", shared.RateName)
+	}
+	return table
+}
+
+// qualifySummary prefixes each value with the name of its variant, if there are several.
+func qualifySummary(summary report.Summary, variantNames []string, variantIndex int) report.Summary {
+	for i := range summary {
+		if len(variantNames) > 1 {
+			summary[i].Value = variantNames[variantIndex] + ": " + summary[i].Value
+		}
+	}
+	return summary
+}
