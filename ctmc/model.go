@@ -4,7 +4,9 @@ import (
 	"context"
 	"math/big"
 
+	"tggsolve/internal/compiled"
 	"tggsolve/internal/enumerator"
+	"tggsolve/internal/subtrees"
 	"tggsolve/state/graph"
 )
 
@@ -29,9 +31,19 @@ func (m Model) ResolveRules() graph.RuleSet {
 	return m.Rules
 }
 
+// An Election is a validated [Model]. Results hold one, because it formats their states. Its fields are Graph,
+// RulesName, Rate, TotalWeight and History, and those of the [graph.Program] that the rules compile to.
+// Its methods for results are
+//
+//   - InitialWeight(v);
+//   - FormatOneLabel(label), FormatLabels(state) and FormatState(state, order).
+//
+// Its other fields and methods serve the engines, and may change.
+type Election = compiled.Election
+
 // Compile validates the model and classifies its rules on its graph, in about linear time.
-func (m Model) Compile() (*graph.Election, error) {
-	return graph.NewElection(m.Graph, m.ResolveRules(), m.Rate, m.Weights, m.History...)
+func (m Model) Compile() (*Election, error) {
+	return compiled.NewElection(m.Graph, m.ResolveRules(), m.Rate, m.Weights, m.History...)
 }
 
 // A Size counts the states of a chain, including the absorbing ones, and its transitions.
@@ -39,11 +51,11 @@ type Size struct{ States, Transitions *big.Int }
 
 // PredictSize returns the size of the chain without enumerating it. That is
 // possible only under [graph.LeafRemoval], where the states are the subtrees.
-func PredictSize(e *graph.Election) (size Size, ok bool) {
+func PredictSize(e *Election) (size Size, ok bool) {
 	if e == nil || e.Class != graph.LeafRemoval {
 		return Size{}, false
 	}
-	size.States, size.Transitions = e.Tree.CountSubtrees()
+	size.States, size.Transitions = subtrees.Count(e.Tree)
 	return size, true
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"iter"
 
+	"tggsolve/internal/compiled"
 	"tggsolve/internal/enumerator"
 	"tggsolve/state/graph"
 )
@@ -15,11 +16,11 @@ type Node struct {
 	SurvivorCount int
 	ExitRate      float64 // λ, which is 0 in an absorbing state; see [Node.ExactExitRate]
 	Incoming      []Arc
-	Election      *graph.Election // which formats the labels
+	Election      *Election // which formats the labels
 
 	block        *enumerator.Block
 	indexInBlock int
-	evaluator    *graph.Evaluator
+	evaluator    *compiled.Evaluator
 }
 
 // An Arc is a transition into a state, from the state whose index is Source.
@@ -69,7 +70,7 @@ func IterateStates(ctx context.Context, m Model, options Options) iter.Seq2[Node
 	}
 }
 
-func yieldStates(ctx context.Context, election *graph.Election, options Options, yield func(Node, error) bool) error {
+func yieldStates(ctx context.Context, election *Election, options Options, yield func(Node, error) bool) error {
 	e := enumerator.New(enumerator.Options(options))
 	e.AcceptsFractions = true
 	node := Node{Election: election, evaluator: election.NewEvaluator()}

@@ -10,9 +10,11 @@ import (
 	"slices"
 
 	"tggsolve/ctmc"
+	"tggsolve/internal/limits"
 	"tggsolve/internal/numeral"
 	"tggsolve/internal/parallel"
 	"tggsolve/solve"
+	"tggsolve/solve/batch"
 	"tggsolve/state"
 	"tggsolve/state/chordal"
 	"tggsolve/state/graph"
@@ -105,7 +107,7 @@ func (p CensusPlan) applyDefaults() (CensusPlan, error) {
 	case p.MaxSize < 1:
 		return p, fmt.Errorf("the census size is %d; expected at least 1", p.MaxSize)
 	}
-	return p, graph.CheckLimit(graph.Size, "the census size", graph.ExactAmount, float64(p.MaxSize), MaxCensusSize)
+	return p, limits.Check(graph.Size, "the census size", graph.ExactAmount, float64(p.MaxSize), MaxCensusSize)
 }
 
 func newCensus(plan CensusPlan) *Census {
@@ -171,7 +173,7 @@ func RunCensuses(ctx context.Context, plans []CensusPlan, options ctmc.Options) 
 // A censusWorker solves graphs on one goroutine, and counts them in its own census for each plan.
 type censusWorker struct {
 	censuses []*Census
-	solver   *solve.BatchSolver
+	solver   *batch.Solver
 	options  solve.Options // for the graphs that are too large for solver
 
 	probabilities                           []*big.Rat
@@ -181,7 +183,7 @@ type censusWorker struct {
 func newCensusWorker(plans []CensusPlan, options ctmc.Options) *censusWorker {
 	options.Workers = 1
 	options.Progress = nil
-	worker := &censusWorker{solver: solve.NewBatchSolver(), options: solve.Options{Options: options, SkipMoments: true}}
+	worker := &censusWorker{solver: new(batch.Solver), options: solve.Options{Options: options, SkipMoments: true}}
 	for _, plan := range plans {
 		worker.censuses = append(worker.censuses, newCensus(plan))
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"tggsolve/internal/limits"
 	"tggsolve/internal/numeral"
 	"tggsolve/state"
 	"tggsolve/state/graph"
@@ -161,7 +162,7 @@ func parseCensusRecord(record censusRecord) (*Census, error) {
 		plan.Stream = &GraphStream{Name: record.Stream.Name, SHA256: record.Stream.SHA256}
 	}
 	plan, err = plan.applyDefaults()
-	if err := cmp.Or(err, graph.CheckVertexCount(plan.MaxSize)); err != nil {
+	if err := cmp.Or(err, limits.CheckVertexCount(plan.MaxSize)); err != nil {
 		return nil, err
 	}
 	c := newCensus(plan)

@@ -1,6 +1,7 @@
 package proofs
 
 import (
+	"tggsolve/internal/limits"
 	"tggsolve/state"
 	"tggsolve/state/graph"
 )
@@ -29,7 +30,7 @@ func visitPointSets(maxSize int, directions state.DirectionSet, visit pointSetVi
 	if maxSize < 1 {
 		return nil
 	}
-	err := graph.CheckLimit(graph.Size, "the census size", graph.ExactAmount, float64(maxSize), MaxCensusSize)
+	err := limits.Check(graph.Size, "the census size", graph.ExactAmount, float64(maxSize), MaxCensusSize)
 	if err != nil {
 		return err
 	}

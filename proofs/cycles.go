@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"tggsolve/internal/limits"
 	"tggsolve/internal/numeral"
 	"tggsolve/state"
 	"tggsolve/state/graph"
@@ -41,7 +42,7 @@ type cycleEnumerator struct {
 
 func summarizeCycles(ctx context.Context, g *state.GridGraph, interior interiorDefinition) (*cycleSummary, error) {
 	const quantity = "the vertex count for enumerating every cycle"
-	err := graph.CheckLimit(graph.Size, quantity, graph.ExactAmount, float64(g.Len()), maxVerticesForCycles)
+	err := limits.Check(graph.Size, quantity, graph.ExactAmount, float64(g.Len()), maxVerticesForCycles)
 	if err != nil {
 		return nil, err
 	}

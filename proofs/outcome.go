@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"tggsolve/internal/numeral"
+	"tggsolve/internal/poly"
 	"tggsolve/solve"
-	"tggsolve/solve/poly"
 	"tggsolve/state/graph"
 )
 

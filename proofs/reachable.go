@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"tggsolve/internal/numeral"
+	"tggsolve/internal/subtrees"
 	"tggsolve/state"
 	"tggsolve/state/graph"
 )
@@ -99,7 +100,7 @@ func (c *checker) checkSubtrees(summary *reachabilitySummary) Verdict {
 	if found := summary.counterexamples[nonSubtree]; found.state != nil {
 		return newFailure("the survivors of a reachable state are not a subtree", found.newWitness())
 	}
-	subtreeCount, _ := c.tree.CountSubtrees()
+	subtreeCount, _ := subtrees.Count(c.tree)
 	stateCount := summary.size.States
 	if subtreeCount.Cmp(stateCount) != 0 {
 		detail := fmt.Sprintf("%s states, but %s subtrees",

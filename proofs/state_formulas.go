@@ -9,9 +9,9 @@ import (
 	"tggsolve/ctmc"
 	"tggsolve/internal/intern"
 	"tggsolve/internal/numeral"
+	"tggsolve/internal/poly"
 	"tggsolve/internal/work"
 	"tggsolve/solve"
-	"tggsolve/solve/poly"
 	"tggsolve/state/graph"
 )
 

@@ -14,6 +14,7 @@ import (
 	"tggsolve/proofs"
 	"tggsolve/proofs/simulate"
 	"tggsolve/solve"
+	"tggsolve/solve/batch"
 	"tggsolve/solve/poly"
 	"tggsolve/state"
 	"tggsolve/state/graph"
@@ -117,7 +118,7 @@ func TestFaultyRulesGiveErrorsFromEveryEntryPoint(t *testing.T) {
 				"decimals":     selectError(solve.Exact(ctx, m, solve.Options{DecimalDigits: 5})),
 				"formulas":     selectError(solve.Transient(ctx, m, solve.TransientOptions{Method: solve.Formulas})),
 				"ODE":          selectError(solve.Transient(ctx, m, ode)),
-				"batch":        selectError(solve.NewBatchSolver().AppendProbabilities(ctx, m, nil)),
+				"batch":        selectError(new(batch.Solver).AppendProbabilities(ctx, m, nil)),
 				"VisitStates":  selectError(solve.VisitStates(ctx, m, ctmc.Options{}, ignoreVisit)),
 				"CountStates":  selectError(ctmc.CountStates(ctx, m, ctmc.Options{})),
 				"NewGenerator": selectError(ctmc.NewGenerator(ctx, m, ctmc.Options{}, false)),

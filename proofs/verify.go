@@ -99,7 +99,7 @@ func Verify(ctx context.Context, models []ctmc.Model, options VerifyOptions) ([]
 // A checker holds one model, and the verdicts that have been reached on it.
 type checker struct {
 	model    ctmc.Model
-	election *graph.Election
+	election *ctmc.Election
 	options  VerifyOptions
 	verdicts map[ClaimID]Verdict
 

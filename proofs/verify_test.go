@@ -10,9 +10,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"tggsolve/ctmc"
+	"tggsolve/internal/poly"
 	. "tggsolve/internal/testkit"
 	"tggsolve/solve"
-	"tggsolve/solve/poly"
 	"tggsolve/state"
 	"tggsolve/state/chordal"
 	"tggsolve/state/graph"
@@ -60,7 +60,7 @@ func TestEveryClaimHoldsInEveryOrientation(t *testing.T) {
 	for seed := range int64(48) {
 		var rules []state.Rule
 		for _, rule := range []*state.RuleSet{state.Completed(), state.Radius1()}[seed%2].Rules() {
-			rules = append(rules, state.Symmetry(seed/2).TransformRule(rule))
+			rules = append(rules, TransformRule(state.Symmetry(seed/2), rule))
 		}
 		model := ctmc.Model{Graph: NewRandomGraph(seed, 13), Rules: Must(state.NewRuleSet("image", rules))}
 		results := verifyModel(t, model, VerifyOptions{})

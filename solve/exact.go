@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"tggsolve/ctmc"
+	"tggsolve/internal/limits"
 	"tggsolve/solve/internal/solution"
 	"tggsolve/solve/internal/stateengine"
 	"tggsolve/solve/internal/treeengine"
@@ -93,7 +94,7 @@ func (p *problem) newExactStatePlan(options Options) plan[*Result] {
 		states = p.newStatePlan[*Result](floatOperations, 0, options.MaxWork)
 	}
 	states.run = func(ctx context.Context, budget float64) (*Result, error) {
-		solveInWords := func(e *graph.Election) (*solution.Absorption, error) {
+		solveInWords := func(e *ctmc.Election) (*solution.Absorption, error) {
 			if triesFloats {
 				absorption, err := stateengine.SolveApproximately(ctx, e, p.options, skipsMoments, digitCount)
 				if absorption != nil || err != nil {
@@ -101,7 +102,7 @@ func (p *problem) newExactStatePlan(options Options) plan[*Result] {
 				}
 			}
 			operations, limit := p.transitionCount*exactOperations, min(budget, states.maxWork)
-			err := graph.CheckLimit(graph.Work, states.describeWork(), graph.Estimate, operations, limit)
+			err := limits.Check(graph.Work, states.describeWork(), graph.Estimate, operations, limit)
 			if err != nil {
 				return nil, err
 			}

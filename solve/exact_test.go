@@ -16,6 +16,7 @@ import (
 	"tggsolve/internal/numeral"
 	. "tggsolve/internal/testkit"
 	"tggsolve/solve"
+	"tggsolve/solve/batch"
 	"tggsolve/state"
 	"tggsolve/state/graph"
 	"tggsolve/state/tree"
@@ -71,7 +72,7 @@ func TestExactMatchesReferenceValues(t *testing.T) {
 
 func TestEnginesMatchReferenceSolver(t *testing.T) {
 	deadlockCount := 0
-	var batch solve.BatchSolver
+	var batch batch.Solver
 	require.NoError(t, quick.Check(func(seed int64) bool {
 		m := NewRandomModelOfAnyClass(seed, 20)
 		expected := assertMatchesReference(t, m)

@@ -80,7 +80,7 @@ func TestHistoryRejectsImpossibleStep(t *testing.T) {
 func listNextSteps(t *testing.T, model ctmc.Model) (steps []graph.Step) {
 	evaluator := testkit.Must(model.Compile()).NewEvaluator()
 	require.NoError(t, evaluator.Reset())
-	for _, v := range evaluator.State().ListSurvivors() {
+	for _, v := range evaluator.CopyState().ListSurvivors() {
 		for index := range testkit.Must(evaluator.ListMoves(v)) {
 			steps = append(steps, graph.Step{Vertex: v, Index: index})
 		}

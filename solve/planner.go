@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"tggsolve/ctmc"
+	"tggsolve/internal/limits"
 	"tggsolve/internal/memory"
 	"tggsolve/internal/work"
 	"tggsolve/state/graph"
@@ -38,7 +39,7 @@ type plan[R any] struct {
 func (p *plan[R]) checkEstimate(bytes float64, options ctmc.Options) {
 	var workErr error
 	if !math.IsInf(p.operations, 1) {
-		workErr = graph.CheckLimit(graph.Work, p.describeWork(), graph.Estimate, p.operations, p.maxWork)
+		workErr = limits.Check(graph.Work, p.describeWork(), graph.Estimate, p.operations, p.maxWork)
 	}
 	quantity := "the memory of the " + p.engine.String() + " engine"
 	p.limitErr = cmp.Or(p.limitErr, workErr, memory.CheckLimit(quantity, graph.Estimate, bytes, options.MemoryLimit))

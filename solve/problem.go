@@ -25,7 +25,7 @@ const (
 	// States enumerates the chain.
 	States
 	// Tree solves an equation for each edge of the spanning tree. It needs [graph.LeafRemoval].
-	// Under a [graph.TwinRule] it solves one for each block of the chordal graph.
+	// Under a [twinrule.Rule] it solves one for each block of the chordal graph.
 	Tree
 )
 
@@ -49,7 +49,7 @@ const (
 
 // A problem is a compiled model, with what the planner knows of its chain.
 type problem struct {
-	election *graph.Election
+	election *ctmc.Election
 	options  ctmc.Options
 	engine   Engine
 

@@ -8,6 +8,7 @@ import (
 	"math/big"
 
 	"tggsolve/ctmc"
+	"tggsolve/internal/limits"
 	"tggsolve/internal/numeral"
 	"tggsolve/state/graph"
 )
@@ -20,7 +21,7 @@ func DivideTimeRange(end *big.Rat, stepCount int) ([]*big.Rat, error) {
 	if end == nil || stepCount < 1 {
 		return nil, fmt.Errorf("invalid time range: end is %v and stepCount is %d", end, stepCount)
 	}
-	err := graph.CheckLimit(graph.Size, "the step count", graph.ExactAmount, float64(stepCount), MaxValues)
+	err := limits.Check(graph.Size, "the step count", graph.ExactAmount, float64(stepCount), MaxValues)
 	if err != nil {
 		return nil, err
 	}

@@ -30,10 +30,10 @@ type TransientResult struct {
 	Engine    Engine // States or Tree
 	ctmc.Size        // as in [Result]
 
-	Points       []Snapshot      // one for each requested time
-	Quantiles    []Number        // of the absorption time, one for each requested level
-	Election     *graph.Election // which formats the labels of the listed states
-	ListedStates []graph.State   // if requested, in the order of a [ctmc.Generator]
+	Points       []Snapshot     // one for each requested time
+	Quantiles    []Number       // of the absorption time, one for each requested level
+	Election     *ctmc.Election // which formats the labels of the listed states
+	ListedStates []graph.State  // if requested, in the order of a [ctmc.Generator]
 
 	// The method Formulas sets these.
 	Finished      poly.Poly   // the distribution function of the absorption time

@@ -17,8 +17,8 @@ import (
 // A StateVisit is a state, with the probability that the chain visits it.
 type StateVisit struct {
 	State            graph.State
-	Election         *graph.Election // which formats the labels
-	ExitRate         graph.Fraction  // λ
+	Election         *ctmc.Election // which formats the labels
+	ExitRate         graph.Fraction // λ
 	Transitions      []graph.Transition
 	VisitProbability *big.Rat
 }

@@ -23,7 +23,7 @@ func NewGraphFromEdges(edges []Edge) (*Graph, error) {
 // ValidateTGG returns g as a TGG, in linear time. If g is disconnected or has a
 // hole, the error is a [*ShapeError].
 func (g *GridGraph) ValidateTGG() (*Graph, error) {
-	if err := g.CheckShape(AllDirections, g.CountCells()); err != nil {
+	if err := g.CheckShape(AllDirections, g.countCells()); err != nil {
 		return nil, err
 	}
 	return &Graph{GridGraph: g}, nil

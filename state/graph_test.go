@@ -39,7 +39,7 @@ func TestShapeCounts(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := test.graph
-			assert.Equal(t, test.expected, []int{g.Len(), g.CountEdges(), g.CountCells()})
+			assert.Equal(t, test.expected, []int{g.Len(), g.CountEdges(), state.CountCells(g.GridGraph)})
 			assert.Equal(t, name != "non-induced", g.IsInduced())
 			assert.Equal(t, g, Must(g.ValidateTGG()))
 		})
@@ -70,7 +70,7 @@ func TestZeroGraphIsEmpty(t *testing.T) {
 	g := new(state.Graph)
 	assert.Empty(t, g.Points())
 	assert.Empty(t, maps.Collect(g.IterateEdges()))
-	assert.Equal(t, []int{0, 0, 0}, []int{g.Len(), g.CountEdges(), g.CountCells()})
+	assert.Equal(t, []int{0, 0, 0}, []int{g.Len(), g.CountEdges(), state.CountCells(g.GridGraph)})
 	assert.True(t, g.IsInduced())
 	_, err := g.ValidateTGG()
 	assert.ErrorContains(t, err, "no vertices")

@@ -121,11 +121,11 @@ func (g *GridGraph) Neighbor(v int, d Direction) int { return int(g.neighbors[v]
 
 // AppendNeighbors appends the neighbours of v to dst, anticlockwise from E.
 func (g *GridGraph) AppendNeighbors(dst []int32, v int) []int32 {
-	return g.AppendNeighborsIn(dst, v, g.incidentEdges[v])
+	return g.appendNeighborsIn(dst, v, g.incidentEdges[v])
 }
 
-// AppendNeighborsIn appends the neighbours of v in the given directions to dst, anticlockwise from E.
-func (g *GridGraph) AppendNeighborsIn(dst []int32, v int, directions DirectionSet) []int32 {
+// appendNeighborsIn appends the neighbours of v in the given directions to dst, anticlockwise from E.
+func (g *GridGraph) appendNeighborsIn(dst []int32, v int, directions DirectionSet) []int32 {
 	for rest := directions & g.incidentEdges[v]; rest != 0; rest &= rest - 1 {
 		dst = append(dst, g.neighbors[v][bits.TrailingZeros8(uint8(rest))])
 	}
@@ -146,8 +146,8 @@ func (g *GridGraph) CountEdges() int {
 	return degreeSum / 2
 }
 
-// CountCells returns the number of cells.
-func (g *GridGraph) CountCells() (cellCount int) {
+// countCells returns the number of cells.
+func (g *GridGraph) countCells() (cellCount int) {
 	for v := range g.Len() {
 		if g.HasCell(v, E) {
 			cellCount++
@@ -178,13 +178,10 @@ func (g *GridGraph) Edge(v int, d Direction) Edge {
 }
 
 // IsInduced reports whether all vertices at neighbouring points are adjacent.
-func (g *GridGraph) IsInduced() bool { return g.IsInducedIn(AllDirections) }
-
-// IsInducedIn is [GridGraph.IsInduced] for the lattice that has only the given directions.
-func (g *GridGraph) IsInducedIn(lattice DirectionSet) bool {
+func (g *GridGraph) IsInduced() bool {
 	for v := range g.Len() {
 		for _, d := range forwardDirections {
-			if g.neighbors[v][d] != graph.None && (lattice &^ g.incidentEdges[v]).Has(d) {
+			if g.neighbors[v][d] != graph.None && !g.incidentEdges[v].Has(d) {
 				return false
 			}
 		}

@@ -19,7 +19,7 @@ func TestLemmaNamesTheTreeInEveryOrientation(t *testing.T) {
 		for symmetry := range state.SymmetryCount {
 			var images []state.Rule
 			for _, rule := range rules.Rules() {
-				images = append(images, symmetry.TransformRule(rule))
+				images = append(images, TransformRule(symmetry, rule))
 			}
 			analysis := Must(state.NewRuleSet("image", images)).Lemma()
 			assert.True(t, analysis.IsLeafRemoval())

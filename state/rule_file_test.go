@@ -103,7 +103,7 @@ func TestBuiltInRulesKeepTheirNames(t *testing.T) {
 		Must(state.FindBuiltInRules(strings.ToUpper(name)).WriteTo(&file))
 		assert.Equal(t, name, Must(state.ReadRules("copy.toml", &file)).GetName())
 	}
-	assert.Zero(t, state.Radius1().OuterCellMask())
+	assert.Equal(t, 1, state.Radius1().Radius())
 }
 
 func TestDecodeRulesPreservesTheName(t *testing.T) {

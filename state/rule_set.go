@@ -111,11 +111,8 @@ func (s *RuleSet) WithName(name string) *RuleSet {
 // Rules returns the rules in their given order.
 func (s *RuleSet) Rules() []Rule { return slices.Clone(s.resolveDefault().rules) }
 
-// OuterCellMask returns the sides whose outer cell some rule tests. It is empty for rules of radius 1.
-func (s *RuleSet) OuterCellMask() DirectionSet { return s.resolveDefault().outerCellMask }
-
 // Radius returns 2 if some rule tests an outer cell, and otherwise 1.
-func (s *RuleSet) Radius() int { return 1 + min(1, s.OuterCellMask().Len()) }
+func (s *RuleSet) Radius() int { return 1 + min(1, s.resolveDefault().outerCellMask.Len()) }
 
 // FindRule returns the first rule that matches n, or nil, in constant time. The caller must not modify it.
 func (s *RuleSet) FindRule(n Neighborhood) *Rule { return s.resolveDefault().lookUpRule(n) }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"tggsolve/internal/limits"
 	"tggsolve/state/graph"
 )
 
@@ -52,7 +53,7 @@ func (g *GridGraph) CheckShape(lattice DirectionSet, faceCount int) error {
 	if g.Len() == 0 {
 		return errors.New("the graph has no vertices")
 	}
-	if err := graph.CheckVertexCount(g.Len()); err != nil {
+	if err := limits.CheckVertexCount(g.Len()); err != nil {
 		return err
 	}
 	for _, point := range g.points {

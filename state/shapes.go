@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 
-	"tggsolve/state/graph"
+	"tggsolve/internal/limits"
 )
 
 // Triangle returns the TGG on x, y ≥ 0 and x + y < side.
@@ -40,7 +40,7 @@ func checkSizes(sizes ...int) error {
 		if size < 1 {
 			return fmt.Errorf("shape size is %d; expected at least 1", size)
 		}
-		if err := graph.CheckVertexCount(size); err != nil {
+		if err := limits.CheckVertexCount(size); err != nil {
 			return err
 		}
 	}
@@ -54,7 +54,7 @@ func buildFromColumns(startX, endX int, getColumn func(x int) (startY, endY int)
 		startY, endY := getColumn(x)
 		vertexCount += endY - startY
 	}
-	if err := graph.CheckVertexCount(vertexCount); err != nil {
+	if err := limits.CheckVertexCount(vertexCount); err != nil {
 		return nil, err
 	}
 	points := make([]Point, 0, vertexCount)

@@ -179,5 +179,5 @@ func (t SpanningTree) Build(g *Graph) (*graph.Tree, error) {
 	for v := range treeEdges {
 		treeEdges[v] = t.Edges(g.GridGraph, v)
 	}
-	return graph.NewTree(g.Len(), func(dst []int32, v int) []int32 { return g.AppendNeighborsIn(dst, v, treeEdges[v]) })
+	return graph.NewTree(g.Len(), func(dst []int32, v int) []int32 { return g.appendNeighborsIn(dst, v, treeEdges[v]) })
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"tggsolve/ctmc"
+	"tggsolve/internal/subtrees"
 	. "tggsolve/internal/testkit"
 	"tggsolve/state"
 )
@@ -67,9 +68,9 @@ func TestSubtreeCountsMatchReferenceSolver(t *testing.T) {
 		g := NewRandomGraph(seed, 14)
 		expected := SolveReference(ctmc.Model{Graph: g})
 		tree := Must(state.StandardTree.Build(g))
-		stateCount, transitionCount := tree.CountSubtrees()
+		stateCount, transitionCount := subtrees.Count(tree)
 		var sumBySize uint64
-		for _, count := range tree.CountSubtreesBySize() {
+		for _, count := range subtrees.CountBySize(tree) {
 			sumBySize += count
 		}
 		return assert.Equal(t, []int{expected.States, expected.States, expected.Transitions},
@@ -101,7 +102,7 @@ func TestLargeSubtreeCountsMatchRecurrence(t *testing.T) {
 				expectedTransitions.Add(expectedTransitions, rootedCount)
 			}
 		}
-		actualStates, actualTransitions := tree.CountSubtrees()
+		actualStates, actualTransitions := subtrees.Count(tree)
 		assert.Greater(t, expectedStates.BitLen(), 128)
 		assert.Equal(t, expectedStates.String(), actualStates.String())
 		assert.Equal(t, expectedTransitions.String(), actualTransitions.String())

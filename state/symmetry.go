@@ -59,14 +59,3 @@ func (s Symmetry) TransformPoint(p Point) Point {
 	xAxis, yAxis := unitVectors[s.TransformDirection(E)], unitVectors[s.TransformDirection(NE)]
 	return Point{X: p.X*xAxis.X + p.Y*yAxis.X, Y: p.X*xAxis.Y + p.Y*yAxis.Y}
 }
-
-// TransformRule returns the image of r.
-func (s Symmetry) TransformRule(r Rule) Rule {
-	return Rule{
-		Name:       r.Name,
-		Neighbours: s.TransformDirections(r.Neighbours),
-		Requires:   s.TransformSides(r.Requires),
-		Forbids:    s.TransformSides(r.Forbids),
-		To:         s.TransformDirection(r.To),
-	}
-}

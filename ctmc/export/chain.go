@@ -34,7 +34,7 @@ type Chain struct {
 // A compiledChain is a validated Chain.
 type compiledChain struct {
 	Chain
-	election *graph.Election
+	election *ctmc.Election
 	numbers  []int // the position of each vertex in Order
 }
 

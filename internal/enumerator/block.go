@@ -3,6 +3,7 @@ package enumerator
 import (
 	"iter"
 
+	"tggsolve/internal/compiled"
 	"tggsolve/internal/ranked"
 	"tggsolve/state/graph"
 )
@@ -105,9 +106,9 @@ func (b *Block) loadWords(i int) []uint64 {
 
 // A decoder interprets the packed states and rates of one run.
 type decoder struct {
-	*graph.Election
-	layout       *graph.Evaluator // unpacks stored labels; nil if the survivors determine the weights
-	hasFractions bool             // a rate is an index of a fraction
+	*compiled.Election
+	layout       *compiled.Evaluator // unpacks stored labels; nil if the survivors determine the weights
+	hasFractions bool                // a rate is an index of a fraction
 }
 
 func (d *decoder) decodeRate(fractions []graph.Fraction, rate uint32) graph.Fraction {

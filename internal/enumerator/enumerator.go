@@ -7,6 +7,7 @@ import (
 	"iter"
 	"math/big"
 
+	"tggsolve/internal/compiled"
 	"tggsolve/internal/parallel"
 	"tggsolve/internal/ranked"
 	"tggsolve/internal/work"
@@ -79,7 +80,7 @@ func (e *Enumerator) MaxLayerSize() int { return int(e.count.MaxLayerSize) }
 // Run passes each layer of the election's reachable states to visit, unless that is nil. The
 // order of blocks, states and arcs depends only on the election. A chain that exceeds
 // MaxStates, MemoryLimit or the work limit of ctx is rejected with a [*graph.LimitError].
-func (e *Enumerator) Run(ctx context.Context, election *graph.Election, visit func(*Layer) error) (Size, error) {
+func (e *Enumerator) Run(ctx context.Context, election *compiled.Election, visit func(*Layer) error) (Size, error) {
 	isRanked := election.Class != graph.General && !e.options.Literal
 	if err := e.checkLimits(ctx, election, isRanked); err != nil {
 		return Size{}, err

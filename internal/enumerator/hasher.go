@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"tggsolve/internal/limits"
 	"tggsolve/internal/memory"
 	"tggsolve/internal/parallel"
 	"tggsolve/internal/ranked"
@@ -102,7 +103,7 @@ func (h *hasher) buildPartition(worker, i int) error {
 	b := &h.builders[worker]
 	b.buildBlock(h.targets[i].inflows)
 	arcCapacity := float64(len(b.entries) * b.rowWidth)
-	limitErr := graph.CheckLimit(graph.Size, "a block's arc count", graph.ExactAmount, arcCapacity, maxBlockArcs)
+	limitErr := limits.Check(graph.Size, "a block's arc count", graph.ExactAmount, arcCapacity, maxBlockArcs)
 	if err := cmp.Or(b.err, limitErr); err != nil {
 		return err
 	}
@@ -129,5 +130,5 @@ func checkLayerMemory(byteCount float64, limit int64) error {
 }
 
 func checkLayerSize(stateCount float64) error {
-	return graph.CheckLimit(graph.Size, "the size of a layer", graph.ExactAmount, stateCount, math.MaxInt32)
+	return limits.Check(graph.Size, "the size of a layer", graph.ExactAmount, stateCount, math.MaxInt32)
 }

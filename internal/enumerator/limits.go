@@ -6,7 +6,9 @@ import (
 	"math/big"
 	"slices"
 
+	"tggsolve/internal/compiled"
 	"tggsolve/internal/ranked"
+	"tggsolve/internal/subtrees"
 	"tggsolve/internal/work"
 	"tggsolve/state/graph"
 )
@@ -16,10 +18,10 @@ const minVerticesForPrecheck = 16
 
 // ComputeStateLowerBound returns a lower bound on the number of states, in about
 // linear time, and whether it is the exact count.
-func ComputeStateLowerBound(e *graph.Election) (count *big.Int, accuracy graph.Accuracy) {
+func ComputeStateLowerBound(e *compiled.Election) (count *big.Int, accuracy graph.Accuracy) {
 	switch {
 	case e.Class == graph.LeafRemoval:
-		count, _ = e.Tree.CountSubtrees()
+		count, _ = subtrees.Count(e.Tree)
 		return count, graph.ExactAmount
 	case e.ComputeStateLowerBound != nil:
 		return e.ComputeStateLowerBound(), graph.LowerBound
@@ -64,7 +66,7 @@ func CheckStateCount(count *big.Int, accuracy graph.Accuracy, maxStates int64) e
 
 // CountStates returns the size of the chain. Under full or partial leaf removal it
 // visits no state, and a count that is quick to complete may exceed MaxStates.
-func (e *Enumerator) CountStates(ctx context.Context, election *graph.Election) (Size, error) {
+func (e *Enumerator) CountStates(ctx context.Context, election *compiled.Election) (Size, error) {
 	if election.Class == graph.General || e.options.Literal {
 		return e.Run(ctx, election, nil)
 	}
@@ -80,7 +82,7 @@ func (e *Enumerator) CountStates(ctx context.Context, election *graph.Election) 
 }
 
 // checkLimits rejects a chain that is known to exceed a limit. It sets e.count, and resets e.rows.
-func (e *Enumerator) checkLimits(ctx context.Context, election *graph.Election, isRanked bool) (err error) {
+func (e *Enumerator) checkLimits(ctx context.Context, election *compiled.Election, isRanked bool) (err error) {
 	e.count = ranked.Count{}
 	isSmall := election.Graph.Len() < minVerticesForPrecheck && e.options.MaxStates >= 1<<minVerticesForPrecheck
 	if !isSmall && election.Class != graph.PartialLeafRemoval {

@@ -6,6 +6,8 @@ import (
 	"math"
 	"math/big"
 
+	"tggsolve/internal/compiled"
+	"tggsolve/internal/packed"
 	"tggsolve/state/graph"
 )
 
@@ -20,12 +22,12 @@ func (e *timeScaleError) Error() string {
 }
 
 func newTimeScaleError(timeScale uint32, rate graph.Fraction) error {
-	required, fits := graph.ExtendTimeScale(timeScale, rate)
+	required, fits := compiled.ExtendTimeScale(timeScale, rate)
 	if !fits || required == timeScale {
 		return ErrRatesExceedWords
 	}
 	const smallDenominators = 840 // the least multiple of 1 to 8, which saves most restarts
-	if rounded, fits := graph.ExtendTimeScale(required, graph.NewFraction(big.NewRat(1, smallDenominators))); fits {
+	if rounded, fits := compiled.ExtendTimeScale(required, graph.NewFraction(big.NewRat(1, smallDenominators))); fits {
 		required = rounded
 	}
 	return &timeScaleError{required: required}
@@ -38,7 +40,7 @@ func newTimeScaleError(timeScale uint32, rate graph.Fraction) error {
 //
 // Labels without a bound are treated alike. They are first packed as tightly as weights, and in whole
 // words once one of them does not fit.
-func RunWithTimeScale[R any](election *graph.Election, run func(*graph.Election) (R, error)) (R, error) {
+func RunWithTimeScale[R any](election *compiled.Election, run func(*compiled.Election) (R, error)) (R, error) {
 	triesShortLabels := election.MaxLabel == 0 && !election.TransfersWeights() && election.TotalWeight <= math.MaxUint16
 	if triesShortLabels {
 		election = new(*election)
@@ -52,7 +54,7 @@ func RunWithTimeScale[R any](election *graph.Election, run func(*graph.Election)
 		if scaleErr, ok := errors.AsType[*timeScaleError](err); ok {
 			election = new(*election)
 			election.TimeScale = scaleErr.required
-		} else if triesShortLabels && errors.Is(err, graph.ErrLabelRange) {
+		} else if triesShortLabels && errors.Is(err, packed.ErrLabelRange) {
 			election = new(*election)
 			election.MaxLabel, triesShortLabels = 0, false
 		} else {

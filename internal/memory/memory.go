@@ -8,6 +8,7 @@ import (
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 
+	"tggsolve/internal/limits"
 	"tggsolve/state/graph"
 )
 
@@ -37,5 +38,5 @@ func CheckLimit(quantity string, accuracy graph.Accuracy, requiredBytes float64,
 		}
 		limit = DefaultLimit()
 	}
-	return graph.CheckLimit(graph.Memory, quantity, accuracy, requiredBytes, float64(limit))
+	return limits.Check(graph.Memory, quantity, accuracy, requiredBytes, float64(limit))
 }

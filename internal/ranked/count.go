@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 
+	"tggsolve/internal/subtrees"
 	"tggsolve/state/graph"
 )
 
@@ -38,7 +39,7 @@ func newExactCount(size Size, layerSizes []uint64) Count {
 // of a sweep. It may stop at a lower bound above maxStates. It must precede [Enumerator.NextLayer].
 func (e *Enumerator) CountStates(maxStates int64) (Count, error) {
 	if tree := e.rule.Tree; e.rule.Class == graph.LeafRemoval {
-		states, transitions := tree.CountSubtrees()
+		states, transitions := subtrees.Count(tree)
 		if !transitions.IsInt64() || states.Int64() > maxStates {
 			return Count{States: min(maxStates, math.MaxInt64-1) + 1}, nil
 		}
@@ -46,7 +47,7 @@ func (e *Enumerator) CountStates(maxStates int64) (Count, error) {
 		if len(tree.Order) > maxVerticesForLayerCount {
 			return newExactCount(size, nil), nil
 		}
-		return newExactCount(size, tree.CountSubtreesBySize()), nil
+		return newExactCount(size, subtrees.CountBySize(tree)), nil
 	}
 	threshold := max(float64(maxStates), maxBoundPastLimit)
 	if bound := e.rule.computeLowerBound(threshold); bound > threshold {

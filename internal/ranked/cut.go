@@ -3,6 +3,7 @@ package ranked
 import (
 	"slices"
 
+	"tggsolve/internal/compiled"
 	"tggsolve/state/graph"
 )
 
@@ -113,7 +114,7 @@ func summarizeBranches(tree *graph.Tree) []forest {
 
 // chooseColumnPart returns the column vertices that minimise the estimated cost. They are one
 // branch or several consecutive branches at one vertex, or none if the tree is small or thin.
-func chooseColumnPart(election *graph.Election) []int32 {
+func chooseColumnPart(election *compiled.Election) []int32 {
 	tree, columnCost := election.Tree, float64(costPerColumn)
 	if election.Class != graph.LeafRemoval {
 		columnCost *= classesPerColumn

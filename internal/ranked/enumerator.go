@@ -5,6 +5,7 @@ import (
 	"context"
 	"math/bits"
 
+	"tggsolve/internal/compiled"
 	"tggsolve/internal/memory"
 	"tggsolve/internal/work"
 	"tggsolve/state/graph"
@@ -59,7 +60,7 @@ type segment struct {
 }
 
 // Reset prepares e for an election of full or partial leaf removal. ctx applies until the next call.
-func (e *Enumerator) Reset(ctx context.Context, election *graph.Election) {
+func (e *Enumerator) Reset(ctx context.Context, election *compiled.Election) {
 	e.rule.compile(election)
 	e.applyCut(ctx, chooseColumnPart(election))
 }

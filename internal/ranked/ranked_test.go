@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"tggsolve/internal/compiled"
 	"tggsolve/state"
 	"tggsolve/state/graph"
 	"tggsolve/state/tree"
@@ -28,12 +29,12 @@ func newQuickConfig(count int) *quick.Config {
 	return &quick.Config{MaxCount: count, Rand: mathrand.New(mathrand.NewSource(1))}
 }
 
-func newElection(g graph.Graph, rules graph.RuleSet) *graph.Election {
-	return must(graph.NewElection(g, rules, graph.WeightRate, nil))
+func newElection(g graph.Graph, rules graph.RuleSet) *compiled.Election {
+	return must(compiled.NewElection(g, rules, graph.WeightRate, nil))
 }
 
 // newRandomElection returns full leaf removal on a tree, or the printed rules on a TGG.
-func newRandomElection(rng *rand.Rand, maxVertexCount int) *graph.Election {
+func newRandomElection(rng *rand.Rand, maxVertexCount int) *compiled.Election {
 	if rng.IntN(3) == 0 {
 		return newElection(must(tree.NewRandom(1+rng.IntN(maxVertexCount), rng.Uint64())), tree.Rules())
 	}
@@ -44,7 +45,7 @@ func newRandomElection(rng *rand.Rand, maxVertexCount int) *graph.Election {
 type chain struct{ exitRates, rates map[string]uint32 }
 
 // searchChain asks the rule about every vertex of every state.
-func searchChain(election *graph.Election) chain {
+func searchChain(election *compiled.Election) chain {
 	c := chain{exitRates: map[string]uint32{}, rates: map[string]uint32{}}
 	var visit func(survivors graph.Set)
 	visit = func(survivors graph.Set) {
@@ -114,14 +115,14 @@ func enumerateChain(t *testing.T, e *Enumerator, rng *rand.Rand) (c chain, layer
 }
 
 func TestEveryCutGivesTheSameChain(t *testing.T) {
-	for name, chooseColumns := range map[string]func(*graph.Election, *rand.Rand) []int32{
-		"none":   func(*graph.Election, *rand.Rand) []int32 { return nil },
-		"chosen": func(e *graph.Election, _ *rand.Rand) []int32 { return chooseColumnPart(e) },
-		"a branch": func(e *graph.Election, rng *rand.Rand) []int32 {
+	for name, chooseColumns := range map[string]func(*compiled.Election, *rand.Rand) []int32{
+		"none":   func(*compiled.Election, *rand.Rand) []int32 { return nil },
+		"chosen": func(e *compiled.Election, _ *rand.Rand) []int32 { return chooseColumnPart(e) },
+		"a branch": func(e *compiled.Election, rng *rand.Rand) []int32 {
 			position := rng.IntN(e.Graph.Len())
 			return e.Tree.Order[position:][:e.Tree.Size[e.Tree.Order[position]]]
 		},
-		"any vertices": func(e *graph.Election, rng *rand.Rand) []int32 {
+		"any vertices": func(e *compiled.Election, rng *rand.Rand) []int32 {
 			return slices.DeleteFunc(slices.Clone(e.Tree.Order), func(int32) bool { return rng.IntN(2) == 0 })
 		},
 	} {

@@ -4,12 +4,13 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"tggsolve/internal/compiled"
 	"tggsolve/state/graph"
 )
 
 // A leafRule is an election's rule on its spanning tree.
 type leafRule struct {
-	*graph.Election
+	*compiled.Election
 	edgeStarts []int32 // the edges of v are edges[edgeStarts[v]:edgeStarts[v+1]]
 	edges      []edge
 	neighbors  []int32 // scratch
@@ -21,7 +22,7 @@ type edge struct {
 	rate     uint32
 }
 
-func (r *leafRule) compile(election *graph.Election) {
+func (r *leafRule) compile(election *compiled.Election) {
 	r.Election = election
 	r.edgeStarts = append(r.edgeStarts[:0], 0)
 	r.edges = r.edges[:0]

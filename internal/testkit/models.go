@@ -182,3 +182,14 @@ func NewRandomModelOfAnyClass(seed int64, maxVertexCount int) ctmc.Model {
 	}
 	return NewRandomModel(seed, maxVertexCount)
 }
+
+// TransformRule returns the image of r under s.
+func TransformRule(s state.Symmetry, r state.Rule) state.Rule {
+	return state.Rule{
+		Name:       r.Name,
+		Neighbours: s.TransformDirections(r.Neighbours),
+		Requires:   s.TransformSides(r.Requires),
+		Forbids:    s.TransformSides(r.Forbids),
+		To:         s.TransformDirection(r.To),
+	}
+}

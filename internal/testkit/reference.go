@@ -94,7 +94,7 @@ func (s *Solution) addState(
 func prepareReference(m ctmc.Model) (*referenceState, func(*referenceState) []referenceTransition) {
 	evaluator := Must(m.Compile()).NewEvaluator()
 	Must(0, evaluator.Reset())
-	initial := &referenceState{weights: evaluator.State()}
+	initial := &referenceState{weights: evaluator.CopyState()}
 	if ruleSet, isGrid := m.ResolveRules().(*state.RuleSet); isGrid {
 		g, rules := m.Graph.(*state.Graph), ruleSet.Rules()
 		return initial, func(s *referenceState) []referenceTransition {
@@ -107,7 +107,7 @@ func prepareReference(m ctmc.Model) (*referenceState, func(*referenceState) []re
 			for _, move := range slices.Clone(Must(evaluator.ListMoves(v))) {
 				Must(0, evaluator.Load(s.weights))
 				Must(0, evaluator.Apply(v, int(move.Choice)))
-				successor := &referenceState{weights: evaluator.State()}
+				successor := &referenceState{weights: evaluator.CopyState()}
 				transitions = append(transitions, referenceTransition{successor: successor, rate: move.Rate})
 			}
 		}

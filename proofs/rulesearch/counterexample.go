@@ -9,7 +9,7 @@ import (
 	"tggsolve/ctmc"
 	"tggsolve/internal/numeral"
 	"tggsolve/proofs"
-	"tggsolve/solve"
+	"tggsolve/solve/batch"
 	"tggsolve/state"
 	"tggsolve/state/graph"
 )
@@ -76,12 +76,12 @@ func listFailureGraphs(analysis *state.RuleAnalysis) (graphs []*state.Graph) {
 
 // A uniformityTester solves many small models exactly, and reuses its storage.
 type uniformityTester struct {
-	solver        *solve.BatchSolver
+	solver        *batch.Solver
 	probabilities []*big.Rat
 }
 
 func newUniformityTester() *uniformityTester {
-	return &uniformityTester{solver: solve.NewBatchSolver()}
+	return &uniformityTester{solver: new(batch.Solver)}
 }
 
 func (t *uniformityTester) isUniform(ctx context.Context, model ctmc.Model) (bool, error) {

@@ -3,6 +3,8 @@ package simulate
 import (
 	"context"
 
+	"tggsolve/ctmc"
+	"tggsolve/internal/limits"
 	"tggsolve/state/graph"
 )
 
@@ -24,7 +26,7 @@ const (
 )
 
 // estimateWorkPerRun returns what is known before a run.
-func estimateWorkPerRun(e *graph.Election) int64 {
+func estimateWorkPerRun(e *ctmc.Election) int64 {
 	vertexCount := int64(e.Graph.Len())
 	switch {
 	case e.ScansGraph:
@@ -36,7 +38,7 @@ func estimateWorkPerRun(e *graph.Election) int64 {
 }
 
 func checkWorkPerRun(work int64) error {
-	return graph.CheckLimit(graph.Work, "the work of one simulated run", graph.Estimate, float64(work), maxWorkPerRun)
+	return limits.Check(graph.Work, "the work of one simulated run", graph.Estimate, float64(work), maxWorkPerRun)
 }
 
 // chooseRunCount replaces a requestedCount of 0 by the default, and checks the limits.

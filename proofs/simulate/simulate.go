@@ -40,7 +40,7 @@ type worker struct {
 // cacheLineBytes of padding keep the data of different workers in different cache lines.
 const cacheLineBytes = 128
 
-func newWorker(e *graph.Election) *worker {
+func newWorker(e *ctmc.Election) *worker {
 	w := &worker{wins: makePadded[int64](e.Graph.Len() + 1)}
 	w.simulator = newSimulator(e, rand.New(&w.source))
 	return w

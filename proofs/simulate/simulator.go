@@ -9,6 +9,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"tggsolve/ctmc"
+	"tggsolve/internal/compiled"
 	"tggsolve/state/graph"
 )
 
@@ -32,8 +34,8 @@ const severalMoves, relabelled = math.MinInt32, -1
 // expires first. A removal costs O(log n) amortised, plus an evaluation of the rule at each affected vertex.
 type simulator struct {
 	ctx      context.Context
-	election *graph.Election
-	rule     *graph.Evaluator
+	election *ctmc.Election
+	rule     *compiled.Evaluator
 	random   *rand.Rand
 	events   []Event // nil unless the run is traced
 
@@ -52,7 +54,7 @@ type simulator struct {
 	_                    [cacheLineBytes]byte
 }
 
-func newSimulator(e *graph.Election, random *rand.Rand) *simulator {
+func newSimulator(e *ctmc.Election, random *rand.Rand) *simulator {
 	s := &simulator{
 		election: e, random: random, keepsInitialState: e.NewDistributedRule == nil || len(e.History) > 0,
 		processes: makePadded[process](e.Graph.Len()), timers: newTimerQueue(e.Graph.Len()),

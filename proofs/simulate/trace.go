@@ -51,7 +51,7 @@ func TraceRun(ctx context.Context, m ctmc.Model, seed uint64) ([]Event, error) {
 	if err != nil || leader == graph.None {
 		return w.simulator.events, err
 	}
-	weight := election.FormatLabels(w.simulator.rule.State())[leader]
+	weight := election.FormatLabels(w.simulator.rule.CopyState())[leader]
 	return append(w.simulator.events, Event{
 		Time: duration, Vertex: leader, Label: Leader, Weight: weight, Receiver: graph.None,
 	}), nil

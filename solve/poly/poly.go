@@ -3,7 +3,7 @@
 // y = 1 − e^(−t), and c and a are rational.
 package poly
 
-import "tggsolve/solve/internal/poly"
+import "tggsolve/internal/poly"
 
 type (
 	// A Poly is an exponential polynomial. It is immutable, and the zero value is 0. Its methods are
@@ -15,10 +15,6 @@ type (
 	Poly = poly.Poly
 	// A Term is Coefficient·t^T·y^Y·e^(−Rate·t).
 	Term = poly.Term
-	// A ScaledPoly is an integer Coefficient times a Poly.
-	ScaledPoly = poly.ScaledPoly
-	// Hasher is a [hash/maphash.Hasher] of polynomials. It distinguishes equal functions that have different terms.
-	Hasher = poly.Hasher
 )
 
 // One is the constant 1.
@@ -29,9 +25,6 @@ func NewMonomial(i, j int) Poly { return poly.NewMonomial(i, j) }
 
 // Decay returns e^(−kt).
 func Decay(k int) Poly { return poly.Decay(k) }
-
-// Sum returns the sum of the summands.
-func Sum(summands ...ScaledPoly) Poly { return poly.Sum(summands...) }
 
 // Solve returns, for r ≥ 0, the F with F' + r·F = h and F(0) = 0. With r = 0 it is the integral of h from 0 to t.
 func Solve(r int, h Poly) Poly { return poly.Solve(r, h) }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 
+	"tggsolve/internal/limits"
 	"tggsolve/state/graph"
 )
 
@@ -16,12 +17,12 @@ func NewRandomKTree(k, vertexCount int, seed uint64) (*graph.Adjacency, error) {
 	if vertexCount <= k {
 		return nil, fmt.Errorf("vertex count is %d; a %d-tree has more than %d vertices", vertexCount, k, k)
 	}
-	if err := graph.CheckVertexCount(vertexCount); err != nil {
+	if err := limits.CheckVertexCount(vertexCount); err != nil {
 		return nil, err
 	}
 	initialEdgeCount := k * (k - 1) / 2
 	edgeCount := initialEdgeCount + k*(vertexCount-k)
-	if err := graph.CheckEdgeCount(edgeCount); err != nil {
+	if err := limits.CheckEdgeCount(edgeCount); err != nil {
 		return nil, err
 	}
 	edges := make([][2]int, 0, edgeCount)

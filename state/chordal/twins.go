@@ -3,7 +3,7 @@ package chordal
 import (
 	"slices"
 
-	"tggsolve/state/graph"
+	"tggsolve/internal/twinrule"
 )
 
 // This file states what each rule does to one twin. The rules on whole states find
@@ -20,17 +20,17 @@ func resetRate(label uint32) uint32 { return min(label, unitRateLabel) }
 // activateTwin is step 2 of "chordal", for m(C) = removedCount. At the start, it applies to every twin.
 func activateTwin(removedCount uint32) (label uint32) { return unitRateLabel + removedCount }
 
-// uniformTwins is the [graph.TwinRule] of "chordal".
+// uniformTwins is the [twinrule.Rule] of "chordal".
 type uniformTwins struct{ *searchOrder }
 
 // Order returns the vertices in the order of the search.
 func (o *searchOrder) Order() []int32 { return o.vertices }
 
-func isCandidate(class graph.TwinClass, i int) bool {
+func isCandidate(class twinrule.TwinClass, i int) bool {
 	return class.IsNeighbor[i] && class.Labels[i] <= inactiveLabel
 }
 
-func (uniformTwins) CountChoices(class graph.TwinClass) (count int) {
+func (uniformTwins) CountChoices(class twinrule.TwinClass) (count int) {
 	for i := range class.Labels {
 		if isCandidate(class, i) {
 			count++
@@ -39,7 +39,7 @@ func (uniformTwins) CountChoices(class graph.TwinClass) (count int) {
 	return max(count, 1)
 }
 
-func (uniformTwins) Relabel(class graph.TwinClass, choice int) {
+func (uniformTwins) Relabel(class twinrule.TwinClass, choice int) {
 	candidateCount := 0
 	for i, label := range class.Labels {
 		isActivated := class.RemovedCount == 0
@@ -71,12 +71,12 @@ func computeSimplicialRate(weight uint32, cliqueWeight int64) int64 {
 	return cliqueWeight - int64(weight)
 }
 
-// simplicialTwins is the [graph.TwinRule] of "simplicial".
+// simplicialTwins is the [twinrule.Rule] of "simplicial".
 type simplicialTwins struct{ *searchOrder }
 
-func (simplicialTwins) CountChoices(graph.TwinClass) int { return 1 }
+func (simplicialTwins) CountChoices(twinrule.TwinClass) int { return 1 }
 
-func (simplicialTwins) Relabel(class graph.TwinClass, _ int) {
+func (simplicialTwins) Relabel(class twinrule.TwinClass, _ int) {
 	if class.IsFinal && !slices.Contains(class.IsNeighbor, false) { // the survivors already formed a clique
 		return
 	}

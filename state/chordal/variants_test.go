@@ -155,9 +155,9 @@ func TestRecordsMakeOnlyMovesOfTheRule(t *testing.T) {
 		rule, records := election.NewEvaluator(), election.NewEvaluatorOf(new(election.NewDistributedRule(random)))
 		require.NoError(t, rule.Reset())
 		require.NoError(t, records.Reset())
-		require.Equal(t, rule.State(), records.State())
+		require.Equal(t, rule.CopyState(), records.CopyState())
 		for records.SurvivorCount() > 1 {
-			before, transitions := records.State(), Must(records.ListTransitions())
+			before, transitions := records.CopyState(), Must(records.ListTransitions())
 			v := transitions[random.IntN(len(transitions))].Vertex
 			require.NoError(t, records.Apply(v, 0))
 			require.NoError(t, rule.Load(before))
@@ -165,9 +165,9 @@ func TestRecordsMakeOnlyMovesOfTheRule(t *testing.T) {
 			for _, move := range slices.Clone(Must(rule.ListMoves(v))) {
 				require.NoError(t, rule.Load(before))
 				require.NoError(t, rule.Apply(v, int(move.Choice)))
-				successors = append(successors, rule.State())
+				successors = append(successors, rule.CopyState())
 			}
-			require.Contains(t, successors, records.State())
+			require.Contains(t, successors, records.CopyState())
 		}
 	}
 }

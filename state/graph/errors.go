@@ -1,7 +1,9 @@
 package graph
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -43,3 +45,36 @@ func (e *ClassError) FormatWithLabels(getLabel func(v int) string) string {
 	}
 	return strings.TrimSpace(fmt.Sprintf("the graph is not %s: %s %s", e.Class, e.Witness, strings.Join(labels, ", ")))
 }
+
+// A RuleError is a failure of a rule or a rate law in one state.
+type RuleError struct {
+	RulesName string
+	Vertex    int      // whose moves were evaluated, or [None]
+	Labels    []string // by vertex; "-" for a removed one
+	Err       error
+}
+
+func (e *RuleError) Error() string { return e.FormatInOrder(nil, strconv.Itoa) }
+
+// FormatInOrder returns the message, with the labels in this order, or by index
+// if it is nil, and with nameVertex naming the vertex.
+func (e *RuleError) FormatInOrder(order []int, nameVertex func(v int) string) string {
+	const maxListedLabels = 40
+	message := fmt.Sprintf("rule set %q: %v", e.RulesName, e.Err)
+	if located, ok := errors.AsType[*SyntaxError](e.Err); ok {
+		message = located.Error()
+	}
+	if e.Vertex == None {
+		return message + " (in the initial state)"
+	}
+	labels := slices.Clone(e.Labels[:min(len(e.Labels), maxListedLabels)])
+	for i := 0; i < len(labels) && len(order) == len(e.Labels); i++ {
+		labels[i] = e.Labels[order[i]]
+	}
+	if len(labels) < len(e.Labels) {
+		labels = append(labels, "...")
+	}
+	return fmt.Sprintf("%s (at vertex %s, in the state %s)", message, nameVertex(e.Vertex), labels)
+}
+
+func (e *RuleError) Unwrap() error { return e.Err }

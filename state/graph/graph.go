@@ -63,10 +63,10 @@ func checkEdges(vertexCount int, edges [][2]int) error {
 	if vertexCount < 1 {
 		return fmt.Errorf("vertex count is %d; expected at least 1", vertexCount)
 	}
-	if err := CheckVertexCount(vertexCount); err != nil {
+	if err := checkCount("the vertex count", vertexCount, MaxVertices); err != nil {
 		return err
 	}
-	if err := CheckEdgeCount(len(edges)); err != nil {
+	if err := checkCount("the edge count", len(edges), MaxEdges); err != nil {
 		return err
 	}
 	for _, edge := range edges {

@@ -1,12 +1,12 @@
 package graph_test
 
 import (
-	"math/big"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"tggsolve/internal/limits"
 	. "tggsolve/internal/testkit"
 	"tggsolve/state/graph"
 )
@@ -39,28 +39,14 @@ func TestNewTreeReportsWitness(t *testing.T) {
 	}
 }
 
-// A star with k leaves has 2^k + k subtrees, and k·2^(k−1) + k ways to remove a leaf.
-func TestCountSubtreesOfStar(t *testing.T) {
-	const leafCount = 200
-	var edges [][2]int
-	for leaf := range leafCount {
-		edges = append(edges, [2]int{7, (8 + leaf) % (leafCount + 1)})
-	}
-	tree := Must(graph.NewTree(leafCount+1, Must(graph.NewAdjacency(leafCount+1, edges)).AppendNeighbors))
-	subtreeCount, removalCount := tree.CountSubtrees()
-	k := big.NewInt(leafCount)
-	assert.Equal(t, new(big.Int).Lsh(big.NewInt(1), leafCount), subtreeCount.Sub(subtreeCount, k))
-	assert.Equal(t, new(big.Int).Lsh(k, leafCount-1), removalCount.Sub(removalCount, k))
-}
-
 func TestLimitErrorNamesAmounts(t *testing.T) {
-	require.NoError(t, graph.CheckLimit(graph.Size, "x", graph.ExactAmount, 5, 5))
+	require.NoError(t, limits.Check(graph.Size, "x", graph.ExactAmount, 5, 5))
 	for expected, err := range map[string]error{
-		"x is 2,000, which exceeds the limit of 1,000": graph.CheckLimit(
+		"x is 2,000, which exceeds the limit of 1,000": limits.Check(
 			graph.Size, "x", graph.ExactAmount, 2000, 1000),
-		"x is at least 2.0 KiB, which exceeds the limit of 1.0 KiB": graph.CheckLimit(
+		"x is at least 2.0 KiB, which exceeds the limit of 1.0 KiB": limits.Check(
 			graph.Memory, "x", graph.LowerBound, 2048, 1024),
-		"x is estimated at 2.5e+12, which exceeds the limit of 1e+11": graph.CheckLimit(
+		"x is estimated at 2.5e+12, which exceeds the limit of 1e+11": limits.Check(
 			graph.Work, "x", graph.Estimate, 2.5e12, 1e11),
 		"x exceeds the limit of 7": &graph.LimitError{Quantity: "x", Limit: 7},
 	} {

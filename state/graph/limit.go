@@ -51,25 +51,15 @@ type LimitError struct {
 	Accuracy Accuracy   // of Required
 }
 
-// CheckLimit returns a [*LimitError] if required exceeds limit, and otherwise nil.
-func CheckLimit(resource Resource, quantity string, accuracy Accuracy, required, limit float64) error {
-	if !(required > limit) {
+// checkCount rejects a count that has grown past its limit.
+func checkCount(quantity string, count, limit int) error {
+	if count <= limit {
 		return nil
 	}
 	return &LimitError{
-		Resource: resource, Quantity: quantity, Limit: limit,
-		Required: big.NewFloat(min(required, math.MaxFloat64)), Accuracy: accuracy,
+		Resource: Size, Quantity: quantity, Limit: float64(limit),
+		Required: big.NewFloat(float64(count)), Accuracy: LowerBound,
 	}
-}
-
-// CheckVertexCount rejects a graph of more than [MaxVertices] vertices.
-func CheckVertexCount(vertexCount int) error {
-	return CheckLimit(Size, "the vertex count", LowerBound, float64(vertexCount), MaxVertices)
-}
-
-// CheckEdgeCount rejects a graph of more than [MaxEdges] edges.
-func CheckEdgeCount(edgeCount int) error {
-	return CheckLimit(Size, "the edge count", LowerBound, float64(edgeCount), MaxEdges)
 }
 
 func (e *LimitError) Error() string {

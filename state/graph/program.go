@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"tggsolve/internal/enum"
+	"tggsolve/internal/twinrule"
 )
 
 // A RuleSet decides which vertices are active and what a removal changes.
@@ -63,15 +64,16 @@ type Program struct {
 	// Tree is the spanning tree that Class refers to.
 	Tree *Tree
 
-	// Twins certifies that the rule acts on one twin class of a chordal graph at a time.
-	Twins TwinRule
+	// Twins is set by package chordal. It certifies that the rule acts on one twin class at a time.
+	Twins twinrule.Rule
 	// ScansGraph says that one move can take time linear in the graph, which lowers the simulator's limits.
 	ScansGraph bool
 
 	// ComputeStateLowerBound lets a chain that is too large be rejected before it is enumerated.
 	ComputeStateLowerBound func() *big.Int
 
-	transfer *WeightTransfer
+	// Transfer is set by [WeightTransfer.Program], and is nil for any other rule.
+	Transfer *WeightTransfer
 }
 
 // A Class says how a program relates to leaf removal.

@@ -1,6 +1,10 @@
 package graph
 
-import "fmt"
+import (
+	"fmt"
+
+	"tggsolve/internal/guard"
+)
 
 // A Rate is the law that gives the total removal rate of an active vertex. The zero value is [WeightRate].
 type Rate struct{ law *rateLaw }
@@ -43,7 +47,7 @@ func (r Rate) ApplyTo(weight Fraction, degree int) (rate Fraction, err error) {
 	if r.law == nil {
 		return weight, nil
 	}
-	defer convertPanic(&err)
+	defer guard.ConvertPanic(&err)
 	rate, err = r.law.compute(weight, degree)
 	if err == nil && rate.Sign() <= 0 {
 		err = newRateError(r, rate, weight, degree)

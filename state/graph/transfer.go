@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+
+	"tggsolve/internal/guard"
+	"tggsolve/internal/packed"
 )
 
 // A WeightTransfer is the paper's kind of [Rule]. A label is a weight. An active vertex has one move,
@@ -32,12 +35,13 @@ const maxDependencies = 2 * MaxEdges
 
 // Program returns a program of class [General] that runs t.
 func (t *WeightTransfer) Program() Program {
-	program := Program{NewRule: func() Rule { return t }, AcceptsWeights: true, transfer: t}
+	program := Program{NewRule: func() Rule { return transferRule{t} }, AcceptsWeights: true, Transfer: t}
 	if t.AppendDependencies != nil {
 		program.AppendAffected = func(dst []int32, s *View, v int) []int32 {
+			survivors := s.Survivors()
 			for _, u := range t.dependents[t.dependentOffsets[v]:t.dependentOffsets[v+1]] {
 				length := len(dst) // keeps only the survivors, without a branch that would be unpredictable
-				dst = append(dst, u)[:length+int(s.survivors[u>>6]>>(u&63)&1)]
+				dst = append(dst, u)[:length+int(survivors[u>>6]>>(u&63)&1)]
 			}
 			return dst
 		}
@@ -48,8 +52,11 @@ func (t *WeightTransfer) Program() Program {
 	return program
 }
 
+// A transferRule is the [Rule] that runs a WeightTransfer.
+type transferRule struct{ *WeightTransfer }
+
 // Initialize keeps the initial weights.
-func (t *WeightTransfer) Initialize(*View) error {
+func (t transferRule) Initialize(*View) error {
 	if t.AppendDependencies != nil {
 		t.once.Do(func() { t.dependencyErr = t.invertDependencies() })
 	}
@@ -57,15 +64,12 @@ func (t *WeightTransfer) Initialize(*View) error {
 }
 
 // AppendMoves appends the move of v, if it is active.
-func (t *WeightTransfer) AppendMoves(dst []Move, s *View, v int) ([]Move, error) {
-	if receiver := t.FindReceiver(v, s.survivors); receiver != None {
-		return appendTransfer(dst, s, v, receiver)
+func (t transferRule) AppendMoves(dst []Move, s *View, v int) ([]Move, error) {
+	receiver := t.FindReceiver(v, s.Survivors())
+	if receiver == None {
+		return dst, nil
 	}
-	return dst, nil
-}
-
-func appendTransfer(dst []Move, s *View, v, receiver int) ([]Move, error) {
-	if receiver == v || uint(receiver) >= uint(s.vertexCount) || !s.IsAlive(receiver) {
+	if receiver == v || uint(receiver) >= uint((*packed.State)(s).VertexCount()) || !s.IsAlive(receiver) {
 		return dst, newReceiverError(receiver)
 	}
 	return append(dst, Move{Rate: Fraction{numerator: int64(s.Label(v))}, Choice: int32(receiver)}), nil
@@ -76,7 +80,7 @@ func newReceiverError(receiver int) error {
 }
 
 // Apply adds the weight of v to the receiver.
-func (*WeightTransfer) Apply(s *View, v, receiver int) error {
+func (transferRule) Apply(s *View, v, receiver int) error {
 	s.SetLabel(receiver, s.Label(receiver)+s.Label(v))
 	return nil
 }
@@ -90,7 +94,7 @@ func (t *WeightTransfer) invertDependencies() error {
 	for v := range vertexCount {
 		dependencies = t.AppendDependencies(dependencies[:0], v)
 		total += len(dependencies)
-		if err := CheckLimit(Size, "the dependency count", LowerBound, float64(total), maxDependencies); err != nil {
+		if err := checkCount("the dependency count", total, maxDependencies); err != nil {
 			return err
 		}
 		for _, u := range dependencies {
@@ -145,7 +149,7 @@ func (r LocalRules) Compile(g Graph) (Program, error) {
 	transfer.FindReceiver = func(v int, survivors Set) int {
 		receiver := r.FindReceiver(g, v, survivors)
 		if receiver != None && !adjacency.HasEdge(v, receiver) {
-			panic(ruleFailure{newReceiverError(receiver)})
+			panic(guard.Failure{Err: newReceiverError(receiver)})
 		}
 		return receiver
 	}

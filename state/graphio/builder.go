@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"tggsolve/internal/limits"
 	"tggsolve/internal/traversal"
 	"tggsolve/state"
 	"tggsolve/state/graph"
@@ -57,7 +58,7 @@ func (b *builder) internName(name string) (int, error) {
 	}
 	b.indexByName[name] = len(b.names)
 	b.names = append(b.names, name)
-	return len(b.names) - 1, graph.CheckVertexCount(len(b.names))
+	return len(b.names) - 1, limits.CheckVertexCount(len(b.names))
 }
 
 func (b *builder) checkLabelKind(vertex label) error {
@@ -102,7 +103,7 @@ func (b *builder) addEdge(source, target label, lineNumber int) error {
 		return fmt.Errorf("the edge from %v to itself is a loop", source)
 	}
 	b.namedEdges = append(b.namedEdges, [2]int{u, v})
-	return graph.CheckEdgeCount(len(b.namedEdges))
+	return limits.CheckEdgeCount(len(b.namedEdges))
 }
 
 // addParsedEdge adds the edge between two identifiers, which parse reads.

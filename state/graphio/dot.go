@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
+	"tggsolve/internal/limits"
+
 	"gonum.org/v1/gonum/graph/formats/dot"
 	"gonum.org/v1/gonum/graph/formats/dot/ast"
-
-	"tggsolve/state/graph"
 )
 
 // dotErrorPattern splits the parser's error, whose type is internal to gonum.
@@ -171,7 +171,7 @@ func (r *dotReader) readPath(step *ast.Edge, scope *dotScope) error {
 			subgraph.nodes = slices.Compact(subgraph.nodes)
 			targets = subgraph.nodes
 		}
-		if err := graph.CheckEdgeCount(len(r.edges) + len(sources)*len(targets)); err != nil {
+		if err := limits.CheckEdgeCount(len(r.edges) + len(sources)*len(targets)); err != nil {
 			return err
 		}
 		for _, source := range sources {

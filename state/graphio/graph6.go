@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/graph/encoding/graph6"
 	"gonum.org/v1/gonum/graph/simple"
 
+	"tggsolve/internal/limits"
 	"tggsolve/internal/text"
 	"tggsolve/state/graph"
 )
@@ -44,7 +45,7 @@ func decodeGraph6(encoded string) (vertexCount int, edges [][2]int, err error) {
 			"sparse6, and underlyingg converts digraph6", text.QuotePrefix(encoded))
 	}
 	vertexCount = g.Nodes().Len()
-	if err := graph.CheckVertexCount(vertexCount); err != nil {
+	if err := limits.CheckVertexCount(vertexCount); err != nil {
 		return 0, nil, err
 	}
 	for v := range vertexCount {
@@ -53,7 +54,7 @@ func decodeGraph6(encoded string) (vertexCount int, edges [][2]int, err error) {
 				edges = append(edges, [2]int{u, v})
 			}
 		}
-		if err := graph.CheckEdgeCount(len(edges)); err != nil {
+		if err := limits.CheckEdgeCount(len(edges)); err != nil {
 			return 0, nil, err
 		}
 	}

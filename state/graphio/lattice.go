@@ -5,6 +5,7 @@ import (
 	"sort"
 
 	"tggsolve/internal/enum"
+	"tggsolve/internal/sublattice"
 	"tggsolve/state"
 	"tggsolve/state/graph"
 	"tggsolve/state/polyominoid"
@@ -84,7 +85,9 @@ func (g *DefectiveGraph) Len() int {
 }
 
 // IsInduced reports whether all vertices that are neighbours on the lattice are adjacent.
-func (g *DefectiveGraph) IsInduced() bool { return g.IsInducedIn(g.Lattice.directions()) }
+func (g *DefectiveGraph) IsInduced() bool {
+	return sublattice.IsInduced(g.GridGraph, g.Lattice.directions())
+}
 
 // A ShapeError rejects a lattice graph that has a hole or is disconnected. It keeps
 // the graph, so that a caller can draw the defect.

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"tggsolve/internal/limits"
 	"tggsolve/internal/numeral"
 	"tggsolve/internal/text"
 	"tggsolve/state"
-	"tggsolve/state/graph"
 )
 
 // maxReservedRows bounds the memory that a file of mostly blank lines can reserve.
@@ -168,7 +168,7 @@ func (l *listReader) addPoints(r *row, isEdge bool) error {
 		l.points = append(l.points, r.points[i:i+spanLength]...)
 		l.spans = append(l.spans, rowSpan{pointCount: int32(spanLength), lineNumber: int32(r.lineNumber)})
 	}
-	return graph.CheckEdgeCount(len(l.points) / 2)
+	return limits.CheckEdgeCount(len(l.points) / 2)
 }
 
 // resolveRows decides whether the rows are points, edges or adjacency lists.

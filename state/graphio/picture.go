@@ -7,9 +7,9 @@ import (
 	"strings"
 	"unicode"
 
+	"tggsolve/internal/limits"
 	"tggsolve/internal/text"
 	"tggsolve/state"
-	"tggsolve/state/graph"
 )
 
 const (
@@ -171,7 +171,7 @@ func (b *builder) readPicture(first line) error {
 				b.points = append(b.points, state.Point{X: column, Y: len(rows) - 1 - i})
 			}
 		}
-		if err := graph.CheckVertexCount(len(b.points)); err != nil {
+		if err := limits.CheckVertexCount(len(b.points)); err != nil {
 			return err
 		}
 	}

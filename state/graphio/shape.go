@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"tggsolve/internal/limits"
 	"tggsolve/state"
 	"tggsolve/state/chordal"
 	"tggsolve/state/graph"
@@ -76,7 +77,7 @@ func newCycle(vertexCount int) (*graph.Adjacency, error) {
 	if vertexCount < minVertexCount {
 		return nil, fmt.Errorf("a cycle has at least %d vertices", minVertexCount)
 	}
-	if err := graph.CheckVertexCount(vertexCount); err != nil {
+	if err := limits.CheckVertexCount(vertexCount); err != nil {
 		return nil, err
 	}
 	edges := make([][2]int, vertexCount)
@@ -87,11 +88,11 @@ func newCycle(vertexCount int) (*graph.Adjacency, error) {
 }
 
 func newCompleteGraph(vertexCount int) (*graph.Adjacency, error) {
-	if err := graph.CheckVertexCount(vertexCount); err != nil {
+	if err := limits.CheckVertexCount(vertexCount); err != nil {
 		return nil, err
 	}
 	edgeCount := vertexCount * (vertexCount - 1) / 2
-	if err := graph.CheckEdgeCount(edgeCount); err != nil {
+	if err := limits.CheckEdgeCount(edgeCount); err != nil {
 		return nil, err
 	}
 	edges := make([][2]int, 0, edgeCount)

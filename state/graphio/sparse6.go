@@ -6,7 +6,7 @@ import (
 	"math/bits"
 	"strings"
 
-	"tggsolve/state/graph"
+	"tggsolve/internal/limits"
 )
 
 // Each character of graph6 and sparse6 holds six bits, as its distance from '?'.
@@ -60,7 +60,7 @@ func decodeSparse6(encoded string) (vertexCount int, edges [][2]int, err error) 
 	if !ok || vertexCount == 0 {
 		return 0, nil, errors.New("the sparse6 vertex count is truncated or 0")
 	}
-	if err := graph.CheckVertexCount(vertexCount); err != nil {
+	if err := limits.CheckVertexCount(vertexCount); err != nil {
 		return 0, nil, err
 	}
 	vertexBits := bits.Len(uint(vertexCount - 1))
@@ -80,7 +80,7 @@ func decodeSparse6(encoded string) (vertexCount int, edges [][2]int, err error) 
 			err = fmt.Errorf("the edge from %d to itself is a loop", v)
 		default:
 			edges = append(edges, [2]int{u, v})
-			err = graph.CheckEdgeCount(len(edges))
+			err = limits.CheckEdgeCount(len(edges))
 		}
 	}
 	return 0, nil, err

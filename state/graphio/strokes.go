@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"tggsolve/internal/limits"
 	"tggsolve/state"
-	"tggsolve/state/graph"
 )
 
 const strokes = `-/\|`
@@ -85,7 +85,7 @@ func (r *strokeReader) findEdges() error {
 				r.marks = append(r.marks, position{i, column})
 			}
 		}
-		if err := graph.CheckVertexCount(len(r.marks)); err != nil {
+		if err := limits.CheckVertexCount(len(r.marks)); err != nil {
 			return err
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 
+	"tggsolve/internal/sublattice"
 	"tggsolve/state"
 	"tggsolve/state/graph"
 )
@@ -53,7 +54,7 @@ func NewGraphFromGrid(grid *state.GridGraph) (*Graph, error) {
 		return nil, errors.New("the grid graph is nil")
 	}
 	g := &Graph{grid: grid.RestrictToDirections(Directions)}
-	if err := g.grid.CheckShape(Directions, g.CountSquares()); err != nil {
+	if err := g.grid.CheckShape(Directions, g.countSquares()); err != nil {
 		return nil, err
 	}
 	return g, nil
@@ -79,8 +80,8 @@ func (g *Graph) Len() int {
 // CountEdges returns the number of edges.
 func (g *Graph) CountEdges() int { return g.grid.CountEdges() }
 
-// CountSquares returns the number of unit squares.
-func (g *Graph) CountSquares() (squareCount int) {
+// countSquares returns the number of unit squares.
+func (g *Graph) countSquares() (squareCount int) {
 	for v := range g.Len() {
 		if g.hasSquare(v) {
 			squareCount++
@@ -102,7 +103,7 @@ func (g *Graph) Points() []state.Point { return g.grid.Points() }
 func (g *Graph) Grid() *state.GridGraph { return g.grid }
 
 // IsInduced reports whether all vertices at distance 1 are adjacent.
-func (g *Graph) IsInduced() bool { return g.grid.IsInducedIn(Directions) }
+func (g *Graph) IsInduced() bool { return sublattice.IsInduced(g.grid, Directions) }
 
 // DefaultRules returns [Rules].
 func (g *Graph) DefaultRules() graph.RuleSet { return Rules() }

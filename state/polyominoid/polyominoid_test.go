@@ -9,6 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"tggsolve/ctmc"
+	"tggsolve/internal/compiled"
+	"tggsolve/internal/subtrees"
 	. "tggsolve/internal/testkit"
 	"tggsolve/solve"
 	"tggsolve/state"
@@ -54,9 +56,9 @@ func TestRuleIsLeafRemovalInEveryNeighborhood(t *testing.T) {
 			continue
 		}
 		v := g.Grid().FindVertex(center)
-		program := Must(graph.NewElection(g, polyominoid.Rules(), graph.WeightRate, nil))
-		receiver := program.FindReceiver(v, graph.NewFullSet(g.Len()))
-		treeNeighbors := program.Tree.AppendNeighbors(nil, v)
+		election := Must(compiled.NewElection(g, polyominoid.Rules(), graph.WeightRate, nil))
+		receiver := election.FindReceiver(v, graph.NewFullSet(g.Len()))
+		treeNeighbors := election.Tree.AppendNeighbors(nil, v)
 		if len(treeNeighbors) != 1 {
 			require.Equal(t, graph.None, receiver, subset)
 			continue
@@ -82,7 +84,7 @@ func TestRulesAreUniformByLiteralEnumeration(t *testing.T) {
 		model := ctmc.Model{Graph: g}
 		result := Must(solve.Exact(t.Context(), model, solve.Options{Engine: solve.States, Literal: true}))
 		assert.True(t, result.Uniform())
-		subtreeCount, _ := Must(model.Compile()).Tree.CountSubtrees()
+		subtreeCount, _ := subtrees.Count(Must(model.Compile()).Tree)
 		assert.Equal(t, subtreeCount.String(), result.States.String())
 	}
 	assert.Positive(t, nonInducedCount)
@@ -90,7 +92,7 @@ func TestRulesAreUniformByLiteralEnumeration(t *testing.T) {
 
 func TestNewRectangle(t *testing.T) {
 	g := Must(polyominoid.NewRectangle(3, 4))
-	assert.Equal(t, []int{12, 17, 6}, []int{g.Len(), g.CountEdges(), g.CountSquares()})
+	assert.Equal(t, []int{12, 17, 6}, []int{g.Len(), g.CountEdges(), polyominoid.CountSquares(g)})
 	assert.True(t, g.IsInduced())
 	assert.Equal(t, g, Must(polyominoid.NewGraph(g.Points())))
 }

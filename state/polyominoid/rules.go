@@ -27,7 +27,10 @@ func (ruleSet) Compile(g graph.Graph) (graph.Program, error) {
 		}
 	}
 	tree, err := graph.NewTree(g.Len(), func(dst []int32, v int) []int32 {
-		return polyominoid.grid.AppendNeighborsIn(dst, v, polyominoid.TreeEdges(v))
+		for d := range polyominoid.TreeEdges(v).All() {
+			dst = append(dst, int32(polyominoid.grid.Neighbor(v, d)))
+		}
+		return dst
 	})
 	if err != nil {
 		return graph.Program{}, err

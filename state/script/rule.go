@@ -5,6 +5,7 @@ import (
 
 	"go.starlark.net/starlark"
 
+	"tggsolve/internal/packed"
 	"tggsolve/state"
 	"tggsolve/state/graph"
 )
@@ -80,7 +81,7 @@ func (r *rule) call(
 		r.isRead = map[query]bool{}
 	}
 	value, err := callFunction(r.thread, function, graphValue{}, starlark.MakeInt(int(r.encodeVertex(int32(v)))))
-	s.AddWork(operationsPerCall + operationsPerStep*int(r.thread.Steps))
+	(*packed.State)(s).AddWork(operationsPerCall + operationsPerStep*int(r.thread.Steps))
 	if err != nil {
 		return nil, err
 	}

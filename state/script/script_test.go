@@ -126,7 +126,7 @@ func evaluate(statements string) (string, error) {
 	election := Must(ctmc.Model{Graph: Must(state.Path(3)), Rules: rules, Weights: []uint32{1, 7, 1}}.Compile())
 	evaluator := election.NewEvaluator()
 	err = evaluator.Reset()
-	return election.FormatLabels(evaluator.State())[1], err
+	return election.FormatLabels(evaluator.CopyState())[1], err
 }
 
 func TestLanguage(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 
+	"tggsolve/internal/limits"
 	"tggsolve/state/graph"
 )
 
@@ -64,5 +65,5 @@ func checkVertexCount(vertexCount int) error {
 	if vertexCount < 1 {
 		return fmt.Errorf("vertex count is %d; expected at least 1", vertexCount)
 	}
-	return graph.CheckVertexCount(vertexCount)
+	return limits.CheckVertexCount(vertexCount)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"tggsolve/ctmc"
+	"tggsolve/internal/subtrees"
 	. "tggsolve/internal/testkit"
 	"tggsolve/solve"
 	"tggsolve/state"
@@ -25,7 +26,7 @@ func TestRulesAreUniformByLiteralEnumeration(t *testing.T) {
 		model := ctmc.Model{Graph: g, Rules: tree.Rules()}
 		result := Must(solve.Exact(t.Context(), model, solve.Options{Engine: solve.States, Literal: true}))
 		assert.True(t, result.Uniform())
-		subtreeCount, _ := Must(model.Compile()).Tree.CountSubtrees()
+		subtreeCount, _ := subtrees.Count(Must(model.Compile()).Tree)
 		assert.Equal(t, subtreeCount.String(), result.States.String())
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"math"
 
+	"tggsolve/internal/interval"
 	"tggsolve/internal/numeral"
-	"tggsolve/solve/internal/interval"
 	"tggsolve/state/graph"
 )
 

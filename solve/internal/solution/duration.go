@@ -6,11 +6,11 @@ import (
 	"sync"
 
 	"tggsolve/ctmc"
+	"tggsolve/internal/interval"
 	"tggsolve/internal/numeral"
 	"tggsolve/internal/parallel"
+	"tggsolve/internal/poly"
 	"tggsolve/solve/internal/certify"
-	"tggsolve/solve/internal/interval"
-	"tggsolve/solve/internal/poly"
 )
 
 // ComputeTimeMoments returns the mean and variance of timeUnit × T, from the distribution function of T.

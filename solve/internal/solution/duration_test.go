@@ -7,9 +7,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"tggsolve/internal/interval"
+	"tggsolve/internal/poly"
 	. "tggsolve/internal/testkit"
-	"tggsolve/solve/internal/interval"
-	"tggsolve/solve/internal/poly"
 )
 
 func TestMomentIntervalsContainExactValues(t *testing.T) {

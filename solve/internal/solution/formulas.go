@@ -6,11 +6,12 @@ import (
 	"slices"
 
 	"tggsolve/ctmc"
+	"tggsolve/internal/interval"
+	"tggsolve/internal/limits"
 	"tggsolve/internal/numeral"
 	"tggsolve/internal/parallel"
+	"tggsolve/internal/poly"
 	"tggsolve/solve/internal/certify"
-	"tggsolve/solve/internal/interval"
-	"tggsolve/solve/internal/poly"
 	"tggsolve/state/graph"
 )
 
@@ -84,7 +85,7 @@ func (f *Formulas) checkExponent(times []*big.Rat) error {
 	}
 	exponent, _ := new(big.Rat).Mul(f.MeanSurvivors.MaxRate(), slices.MaxFunc(times, (*big.Rat).Cmp)).Float64()
 	const quantity = "the greatest rate times the time"
-	return graph.CheckLimit(graph.Size, quantity, graph.ExactAmount, exponent, poly.MaxExponent)
+	return limits.Check(graph.Size, quantity, graph.ExactAmount, exponent, poly.MaxExponent)
 }
 
 func (f *Formulas) encloseValues(

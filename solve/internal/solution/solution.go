@@ -5,6 +5,7 @@ import (
 	"math/big"
 
 	"tggsolve/ctmc"
+	"tggsolve/internal/limits"
 	"tggsolve/internal/numeral"
 	"tggsolve/state/graph"
 )
@@ -76,7 +77,7 @@ type Request struct {
 func (r Request) CheckValueCount(vertexCount int, listedStateCount float64) error {
 	valueCount := (2*float64(vertexCount) + listedStateCount) * float64(max(1, len(r.Times)))
 	const quantity = "the number of values (times × listed states and vertices)"
-	return graph.CheckLimit(graph.Size, quantity, graph.LowerBound, valueCount, MaxValues)
+	return limits.Check(graph.Size, quantity, graph.LowerBound, valueCount, MaxValues)
 }
 
 // A Snapshot has the fields of solve.Snapshot, which documents them.

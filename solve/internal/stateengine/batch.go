@@ -8,6 +8,7 @@ import (
 	"math/big"
 
 	"tggsolve/ctmc"
+	"tggsolve/internal/compiled"
 	"tggsolve/internal/enumerator"
 	"tggsolve/internal/intern"
 	"tggsolve/internal/numeral"
@@ -41,13 +42,13 @@ func NewBatch() *Batch {
 }
 
 // AppendProbabilities appends each vertex's probability of election to dst. The values are shared.
-func (b *Batch) AppendProbabilities(ctx context.Context, election *graph.Election, dst []*big.Rat) ([]*big.Rat, error) {
+func (b *Batch) AppendProbabilities(ctx context.Context, election *compiled.Election, dst []*big.Rat) ([]*big.Rat, error) {
 	if len(b.results) > maxCachedSignatures {
 		b.table.reset(0)
 		b.pool.Reset()
 		b.results = b.results[:0]
 	}
-	_, err := enumerator.RunWithTimeScale(election, func(e *graph.Election) (ctmc.Size, error) {
+	_, err := enumerator.RunWithTimeScale(election, func(e *compiled.Election) (ctmc.Size, error) {
 		b.ctx, b.election = ctx, e
 		return b.run(b.visitLayer)
 	})

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"tggsolve/ctmc"
+	"tggsolve/internal/compiled"
 	"tggsolve/internal/enumerator"
 	"tggsolve/solve/internal/solution"
 	"tggsolve/state/graph"
@@ -34,7 +35,7 @@ type floatTotals struct {
 // digits. It returns nil unless the error bound certifies all of those digits, and
 // proves that the election is not uniform.
 func SolveApproximately(
-	ctx context.Context, election *graph.Election, options ctmc.Options, skipsMoments bool, digitCount int,
+	ctx context.Context, election *compiled.Election, options ctmc.Options, skipsMoments bool, digitCount int,
 ) (*solution.Absorption, error) {
 	result, bounds, err := newFloatSweep(ctx, election, options, skipsMoments).solve()
 	if err != nil || !bounds.determineDigits(digitCount) {
@@ -43,7 +44,7 @@ func SolveApproximately(
 	return result, nil
 }
 
-func newFloatSweep(ctx context.Context, election *graph.Election, options ctmc.Options, skipsMoments bool) *floatSweep {
+func newFloatSweep(ctx context.Context, election *compiled.Election, options ctmc.Options, skipsMoments bool) *floatSweep {
 	const exactSumBits = 2200 // the exponent range of float64, and room for carries
 	s := &floatSweep{sweep: newSweep(ctx, election, options), integralCount: countIntegrals(skipsMoments)}
 	s.enumerator.BytesPerState = float64(8 * s.integralCount)

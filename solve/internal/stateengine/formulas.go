@@ -5,11 +5,12 @@ import (
 	"slices"
 
 	"tggsolve/ctmc"
+	"tggsolve/internal/compiled"
 	"tggsolve/internal/enumerator"
 	"tggsolve/internal/intern"
+	"tggsolve/internal/interval"
 	"tggsolve/internal/parallel"
-	"tggsolve/solve/internal/interval"
-	"tggsolve/solve/internal/poly"
+	"tggsolve/internal/poly"
 	"tggsolve/solve/internal/solution"
 	"tggsolve/state/graph"
 )
@@ -27,7 +28,7 @@ type formulaSweep struct {
 }
 
 func newFormulaSweep(
-	ctx context.Context, election *graph.Election, hasFractions bool, options ctmc.Options,
+	ctx context.Context, election *compiled.Election, hasFractions bool, options ctmc.Options,
 	visit func(graph.State, poly.Poly) error,
 ) *formulaSweep {
 	s := &formulaSweep{sweep: newSweep(ctx, election, options), visit: visit}
@@ -38,9 +39,9 @@ func newFormulaSweep(
 
 // VisitFormulas calls visit with P_S(t) for every state, in the chain's order.
 func VisitFormulas(
-	ctx context.Context, election *graph.Election, options ctmc.Options, visit func(graph.State, poly.Poly) error,
+	ctx context.Context, election *compiled.Election, options ctmc.Options, visit func(graph.State, poly.Poly) error,
 ) error {
-	_, err := runAtAnyRates(election, func(e *graph.Election, hasFractions bool) (ctmc.Size, error) {
+	_, err := runAtAnyRates(election, func(e *compiled.Election, hasFractions bool) (ctmc.Size, error) {
 		if !e.HasWordRates() && !hasFractions { // a run that needs another time scale must not call visit
 			if _, err := enumerator.New(enumerator.Options(options)).Run(ctx, e, nil); err != nil {
 				return ctmc.Size{}, err
@@ -53,14 +54,14 @@ func VisitFormulas(
 }
 
 // FindFormulas solves the forward equations exactly.
-func FindFormulas(ctx context.Context, election *graph.Election, request solution.Request) (*solution.Formulas, error) {
-	return runAtAnyRates(election, func(e *graph.Election, hasFractions bool) (*solution.Formulas, error) {
+func FindFormulas(ctx context.Context, election *compiled.Election, request solution.Request) (*solution.Formulas, error) {
+	return runAtAnyRates(election, func(e *compiled.Election, hasFractions bool) (*solution.Formulas, error) {
 		return sweepFormulas(ctx, e, hasFractions, request)
 	})
 }
 
 func sweepFormulas(
-	ctx context.Context, election *graph.Election, hasFractions bool, request solution.Request,
+	ctx context.Context, election *compiled.Election, hasFractions bool, request solution.Request,
 ) (*solution.Formulas, error) {
 	vertexCount := election.Graph.Len()
 	result := new(solution.Formulas)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"tggsolve/ctmc"
+	"tggsolve/internal/compiled"
 	"tggsolve/internal/enumerator"
 	"tggsolve/internal/numeral"
 	"tggsolve/internal/work"
@@ -16,10 +17,10 @@ import (
 // SolveAtAnyRates calls solveInWords with a time scale that makes every rate a word, and converts
 // its moments to real time. If there is no such scale, it solves the chain with [SolveInFractions].
 func SolveAtAnyRates(
-	ctx context.Context, election *graph.Election, options ctmc.Options, skipsMoments bool,
-	solveInWords func(*graph.Election) (*solution.Absorption, error),
+	ctx context.Context, election *compiled.Election, options ctmc.Options, skipsMoments bool,
+	solveInWords func(*compiled.Election) (*solution.Absorption, error),
 ) (*solution.Absorption, error) {
-	return runAtAnyRates(election, func(e *graph.Election, hasFractions bool) (*solution.Absorption, error) {
+	return runAtAnyRates(election, func(e *compiled.Election, hasFractions bool) (*solution.Absorption, error) {
 		if hasFractions {
 			return SolveInFractions(ctx, e, options, skipsMoments, nil)
 		}
@@ -53,7 +54,7 @@ type integrals struct {
 
 // SolveInFractions is [SolveExactly] for rates of any size.
 func SolveInFractions(
-	ctx context.Context, election *graph.Election, options ctmc.Options, skipsMoments bool,
+	ctx context.Context, election *compiled.Election, options ctmc.Options, skipsMoments bool,
 	visit StateVisitor,
 ) (*solution.Absorption, error) {
 	e := enumerator.New(enumerator.Options(options))

@@ -5,7 +5,9 @@ import (
 	"math"
 
 	"tggsolve/ctmc"
+	"tggsolve/internal/compiled"
 	"tggsolve/internal/enumerator"
+	"tggsolve/internal/limits"
 	"tggsolve/internal/memory"
 	"tggsolve/solve/internal/solution"
 	"tggsolve/state/graph"
@@ -60,8 +62,8 @@ type lumpingSweep struct {
 }
 
 // LumpChain enumerates the chain and stores its lumped generator.
-func LumpChain(ctx context.Context, election *graph.Election, request solution.Request) (*LumpedChain, error) {
-	return runAtAnyRates(election, func(e *graph.Election, hasFractions bool) (*LumpedChain, error) {
+func LumpChain(ctx context.Context, election *compiled.Election, request solution.Request) (*LumpedChain, error) {
+	return runAtAnyRates(election, func(e *compiled.Election, hasFractions bool) (*LumpedChain, error) {
 		s := &lumpingSweep{sweep: newSweep(ctx, e, request.Options), request: request}
 		s.chain = LumpedChain{TimeScale: e.TimeScale, HasRoundedRates: hasFractions}
 		s.startClassifier(hasFractions)
@@ -139,7 +141,7 @@ func (s *lumpingSweep) roundRates() (rates []float64, err error) {
 	}
 	s.byteCount += 8 * float64(len(rates))
 	const quantity = "a rate or its reciprocal in floating point"
-	return rates, graph.CheckLimit(graph.Work, quantity, graph.Estimate, magnitude, maxMagnitude)
+	return rates, limits.Check(graph.Work, quantity, graph.Estimate, magnitude, maxMagnitude)
 }
 
 func (s *lumpingSweep) checkLimits(layer *enumerator.Layer, classCount, arcCount int) error {
@@ -150,7 +152,7 @@ func (s *lumpingSweep) checkLimits(layer *enumerator.Layer, classCount, arcCount
 			return err
 		}
 	}
-	err := graph.CheckLimit(graph.Size, "a layer's arc count", graph.ExactAmount, float64(arcCount), math.MaxUint32)
+	err := limits.Check(graph.Size, "a layer's arc count", graph.ExactAmount, float64(arcCount), math.MaxUint32)
 	if err != nil {
 		return err
 	}

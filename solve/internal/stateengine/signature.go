@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"tggsolve/internal/compiled"
 	"tggsolve/internal/enumerator"
-	"tggsolve/state/graph"
 )
 
 // A class is the index of one exact value, shared by all the states that have it.
@@ -37,7 +37,7 @@ func hashClass(c class) uint32 {
 }
 
 // computeMaxArcRate returns a bound on the rate of any arc of a block or of a signature.
-func computeMaxArcRate(e *graph.Election) uint64 {
+func computeMaxArcRate(e *compiled.Election) uint64 {
 	const headroom = 16 // the rates into a state seldom sum to more than this many single rates
 	return min(headroom*uint64(e.MaxExitRate), math.MaxUint32)
 }

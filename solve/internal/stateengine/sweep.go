@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 
 	"tggsolve/ctmc"
+	"tggsolve/internal/compiled"
 	"tggsolve/internal/enumerator"
 	"tggsolve/internal/memory"
 	"tggsolve/state/graph"
@@ -13,14 +14,14 @@ import (
 // A sweep is what every solver of this package has: an enumerator, and the states of the last layer.
 type sweep struct {
 	ctx             context.Context
-	election        *graph.Election
+	election        *compiled.Election
 	enumerator      *enumerator.Enumerator
 	memoryLimit     int64
 	hasGrowingWidth bool
 	leaderIndexes   []int // by vertex: the index of the state that elects it, or [graph.None]
 }
 
-func newSweep(ctx context.Context, election *graph.Election, options ctmc.Options) sweep {
+func newSweep(ctx context.Context, election *compiled.Election, options ctmc.Options) sweep {
 	return sweep{
 		ctx: ctx, election: election, enumerator: enumerator.New(enumerator.Options(options)),
 		memoryLimit: options.MemoryLimit,

@@ -3,6 +3,7 @@ package stateengine
 import (
 	"errors"
 
+	"tggsolve/internal/compiled"
 	"tggsolve/internal/enumerator"
 	"tggsolve/state/graph"
 )
@@ -41,9 +42,9 @@ func (s *signatureSweep) decodeRate(rate uint32) graph.Fraction {
 
 // runAtAnyRates calls run with a time scale that makes every rate a word or, if there is none, with hasFractions.
 func runAtAnyRates[R any](
-	election *graph.Election, run func(e *graph.Election, hasFractions bool) (R, error),
+	election *compiled.Election, run func(e *compiled.Election, hasFractions bool) (R, error),
 ) (R, error) {
-	result, err := enumerator.RunWithTimeScale(election, func(e *graph.Election) (R, error) { return run(e, false) })
+	result, err := enumerator.RunWithTimeScale(election, func(e *compiled.Election) (R, error) { return run(e, false) })
 	if errors.Is(err, enumerator.ErrRatesExceedWords) {
 		return run(election, true)
 	}

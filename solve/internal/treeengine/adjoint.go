@@ -12,8 +12,8 @@ import (
 	"tggsolve/ctmc"
 	"tggsolve/internal/numeral"
 	"tggsolve/internal/parallel"
+	"tggsolve/internal/poly"
 	"tggsolve/internal/work"
-	"tggsolve/solve/internal/poly"
 	"tggsolve/solve/internal/solution"
 )
 

@@ -5,16 +5,17 @@ import (
 	"math/bits"
 	"slices"
 
+	"tggsolve/internal/twinrule"
 	"tggsolve/state/graph"
 )
 
 // A blockBuilder applies the rule to the transitions into one block, and collects them by labelling.
 type blockBuilder struct {
-	rule   graph.TwinRule
+	rule   twinrule.Rule
 	clique *clique
 	twins  vertexMask
 
-	class         graph.TwinClass
+	class         twinrule.TwinClass
 	earlierLabels []uint32
 
 	states       []labelling
@@ -29,7 +30,7 @@ func (s *blockSolver) newBlockBuilder(k *clique, twins vertexMask) *blockBuilder
 	b := &blockBuilder{
 		rule: s.election.Twins, clique: k, twins: twins,
 		earlierLabels: make([]uint32, twinCount), stateIndexes: map[string]int{},
-		class: graph.TwinClass{
+		class: twinrule.TwinClass{
 			Labels: make([]uint32, twinCount), IsNeighbor: make([]bool, twinCount),
 			RemovedCount: countRemoved(k, twins), IsFinal: twins == k.fullMask(),
 		},

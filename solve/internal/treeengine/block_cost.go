@@ -4,7 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"tggsolve/solve/internal/poly"
+	"tggsolve/internal/compiled"
+	"tggsolve/internal/poly"
 	"tggsolve/state/graph"
 )
 
@@ -20,7 +21,7 @@ const (
 
 // estimateBlockCost predicts [findBlockFormulas] from the cliques. Under the weight rate it
 // assumes short polynomials, and the work limit stops a run in which they are long.
-func estimateBlockCost(election *graph.Election) Cost {
+func estimateBlockCost(election *compiled.Election) Cost {
 	earlier, parents := listEarlierNeighbors(election.Graph, election.Twins.Order())
 	var blockCount, transitionCount float64
 	for _, neighbors := range earlier {

@@ -6,14 +6,15 @@ import (
 	"math/bits"
 	"slices"
 
+	"tggsolve/internal/compiled"
 	"tggsolve/internal/intern"
+	"tggsolve/internal/poly"
 	"tggsolve/internal/work"
-	"tggsolve/solve/internal/poly"
 	"tggsolve/solve/internal/solution"
 	"tggsolve/state/graph"
 )
 
-// A blockSolver solves a [graph.TwinRule]. The probability of a state is a product over blocks.
+// A blockSolver solves a [twinrule.Rule]. The probability of a state is a product over blocks.
 //
 // The block (K, C) is a twin class C whose closed neighbourhood is the clique K. The components
 // of G − K that are adjacent to C are removed, and K − C is assumed to survive. The last vertex u
@@ -30,7 +31,7 @@ import (
 type blockSolver struct {
 	*cliqueIndex
 	*equationSolver
-	election *graph.Election
+	election *compiled.Election
 	// finalOrder is the momentOrder of the blocks with C = K. They are factors of no
 	// product, so the moments of an election depend only on their moments.
 	finalOrder int
@@ -44,9 +45,9 @@ type labelling struct {
 	probability polyIndex
 }
 
-// findBlockFormulas is [FindFormulas] for a [graph.TwinRule].
+// findBlockFormulas is [FindFormulas] for a [twinrule.Rule].
 func findBlockFormulas(
-	ctx context.Context, election *graph.Election, request solution.Request, finalOrder int,
+	ctx context.Context, election *compiled.Election, request solution.Request, finalOrder int,
 ) (*solution.Formulas, error) {
 	adjacency, err := graph.ConvertToAdjacency(election.Graph)
 	if err != nil {

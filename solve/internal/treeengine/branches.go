@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"tggsolve/ctmc"
+	"tggsolve/internal/poly"
 	"tggsolve/internal/work"
-	"tggsolve/solve/internal/poly"
 )
 
 // A branchSolver solves each distinct equation of a directed edge once.

@@ -4,7 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"tggsolve/solve/internal/poly"
+	"tggsolve/internal/compiled"
+	"tggsolve/internal/poly"
 	"tggsolve/state/graph"
 )
 
@@ -24,7 +25,7 @@ const (
 
 // ExpectsSparseFormulas reports whether each F is likely to have one term. It only selects
 // between two general algorithms and their cost estimates, so no result depends on it.
-func ExpectsSparseFormulas(election *graph.Election) bool {
+func ExpectsSparseFormulas(election *compiled.Election) bool {
 	return newTrueRates(election).expectsSparseFormulas()
 }
 
@@ -45,13 +46,13 @@ func estimateUpwardPass(tree rootedTree) (shapes []shape, cost Cost) {
 	return shapes, cost
 }
 
-func estimateSparseCost(election *graph.Election) Cost {
+func estimateSparseCost(election *compiled.Election) Cost {
 	vertexCount := float64(election.Graph.Len())
 	return Cost{Operations: sparseOperationsPerVertex * vertexCount, Bytes: sparseBytesPerVertex * vertexCount}
 }
 
 // EstimateExactCost predicts [SolveExactly], in linear time.
-func EstimateExactCost(election *graph.Election) Cost {
+func EstimateExactCost(election *compiled.Election) Cost {
 	if election.Twins != nil {
 		return estimateBlockCost(election)
 	}
@@ -100,7 +101,7 @@ func estimateMomentCost(rates edgeRates) Cost {
 }
 
 // EstimateFormulaCost predicts [FindFormulas] with evaluation at timeCount times, in linear time.
-func EstimateFormulaCost(election *graph.Election, timeCount int) Cost {
+func EstimateFormulaCost(election *compiled.Election, timeCount int) Cost {
 	if election.Twins != nil {
 		return estimateBlockCost(election)
 	}
@@ -134,7 +135,7 @@ func estimateBranchCost(rates edgeRates, timeCount int) Cost {
 }
 
 // EstimateExitRates predicts the number of distinct exit rates in a chain of stateCount states, and the greatest.
-func EstimateExitRates(election *graph.Election, stateCount float64) (rateCount, maxRate float64) {
+func EstimateExitRates(election *compiled.Election, stateCount float64) (rateCount, maxRate float64) {
 	s := estimateStateShape(election, stateCount)
 	if !s.hasModes() {
 		return min(stateCount, s.yDegree), s.yDegree
@@ -143,13 +144,13 @@ func EstimateExitRates(election *graph.Election, stateCount float64) (rateCount,
 }
 
 // EstimateStateFormula predicts the size of one P_S(t), which has a term for each exit rate on the way to S.
-func EstimateStateFormula(election *graph.Election, stateCount float64) poly.Size {
+func EstimateStateFormula(election *compiled.Election, stateCount float64) poly.Size {
 	const ancestorFraction = 0.1
 	return estimateStateShape(election, 1+ancestorFraction*stateCount).estimateSize()
 }
 
 // estimateStateShape returns the shape of a polynomial that has the exit rates of stateCount states.
-func estimateStateShape(election *graph.Election, stateCount float64) shape {
+func estimateStateShape(election *compiled.Election, stateCount float64) shape {
 	shapes, _ := estimateUpwardPass(newTrueRates(election).rootAtVertexZero())
 	s := shapes[0]
 	s.modeCount = min(s.yDegree+1, stateCount, s.modeCount*s.vertexCount)

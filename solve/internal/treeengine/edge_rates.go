@@ -3,24 +3,25 @@ package treeengine
 import (
 	"math/big"
 
+	"tggsolve/internal/compiled"
 	"tggsolve/internal/numeral"
 	"tggsolve/state/graph"
 )
 
 // edgeRates gives the rate of each directed tree edge, as an integer over timeScale.
 type edgeRates struct {
-	election           *graph.Election
+	election           *compiled.Election
 	divisor, timeScale uint32
 }
 
 // newTrueRates returns the rates in real time.
-func newTrueRates(election *graph.Election) edgeRates {
+func newTrueRates(election *compiled.Election) edgeRates {
 	return edgeRates{election: election, divisor: 1, timeScale: election.TimeScale}
 }
 
 // newReducedRates returns the rates as coprime integers, and the real length of their unit of time.
 // The probabilities of election are the same, and the polynomials are shorter.
-func newReducedRates(election *graph.Election) (rates edgeRates, timeUnit *big.Rat) {
+func newReducedRates(election *compiled.Election) (rates edgeRates, timeUnit *big.Rat) {
 	var divisor uint32
 	for _, v := range election.Tree.Order[1:] {
 		u, parent := int(v), int(election.Tree.Parent[v])

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"tggsolve/internal/intern"
-	"tggsolve/solve/internal/poly"
+	"tggsolve/internal/poly"
 	"tggsolve/state/graph"
 )
 

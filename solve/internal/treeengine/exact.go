@@ -5,9 +5,9 @@ import (
 	"math/big"
 
 	"tggsolve/ctmc"
-	"tggsolve/solve/internal/poly"
+	"tggsolve/internal/compiled"
+	"tggsolve/internal/poly"
 	"tggsolve/solve/internal/solution"
-	"tggsolve/state/graph"
 )
 
 // MomentOptions say how the moments of the absorption time are computed.
@@ -27,7 +27,7 @@ func (o MomentOptions) findHighestOrder() int {
 // SolveExactly returns the probabilities of election and the moments of the absorption
 // time. The caller sets the size of the chain.
 func SolveExactly(
-	ctx context.Context, election *graph.Election, options ctmc.Options, moments MomentOptions,
+	ctx context.Context, election *compiled.Election, options ctmc.Options, moments MomentOptions,
 ) (*solution.Absorption, error) {
 	if election.Twins != nil {
 		request := solution.Request{Options: options}

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"sync"
 
+	"tggsolve/internal/compiled"
 	"tggsolve/internal/intern"
 	"tggsolve/internal/parallel"
-	"tggsolve/solve/internal/poly"
+	"tggsolve/internal/poly"
 	"tggsolve/solve/internal/solution"
-	"tggsolve/state/graph"
 )
 
 // MaxVerticesForSurvivorDistribution is the largest graph for which [FindFormulas] gives
@@ -18,7 +18,7 @@ import (
 const MaxVerticesForSurvivorDistribution = 500
 
 // FindFormulas solves the forward equations exactly. The caller sets the size of the chain.
-func FindFormulas(ctx context.Context, election *graph.Election, request solution.Request) (*solution.Formulas, error) {
+func FindFormulas(ctx context.Context, election *compiled.Election, request solution.Request) (*solution.Formulas, error) {
 	if election.Twins != nil {
 		return findBlockFormulas(ctx, election, request, allMoments)
 	}

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"tggsolve/internal/intern"
-	"tggsolve/solve/internal/poly"
+	"tggsolve/internal/poly"
 )
 
 type polyIndex = uint32

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"tggsolve/solve/internal/poly"
+	"tggsolve/internal/poly"
 )
 
 const (

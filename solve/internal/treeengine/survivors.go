@@ -3,8 +3,8 @@ package treeengine
 import (
 	"slices"
 
-	"tggsolve/solve/internal/interval"
-	"tggsolve/solve/internal/poly"
+	"tggsolve/internal/interval"
+	"tggsolve/internal/poly"
 )
 
 // prepareSurvivorDistribution returns a function that sums P_S(t) over the subtrees S of each size.

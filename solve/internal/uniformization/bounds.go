@@ -3,6 +3,7 @@ package uniformization
 import (
 	"iter"
 
+	"tggsolve/internal/limits"
 	"tggsolve/internal/numeral"
 	"tggsolve/solve/internal/certify"
 	"tggsolve/state/graph"
@@ -56,7 +57,7 @@ func (s *solver) countFixedRoundings() float64 {
 func checkTolerance(tolerance, roundingCount float64) error {
 	errorBound := roundingCount * unitRoundoff / (1 - 2*truncationShare)
 	const quantity = "the float64 rounding error bound, which the tolerance limits,"
-	return graph.CheckLimit(graph.Work, quantity, graph.LowerBound, errorBound, tolerance)
+	return limits.Check(graph.Work, quantity, graph.LowerBound, errorBound, tolerance)
 }
 
 // An enclosure says that a probability is from value to value + truncationError, in units

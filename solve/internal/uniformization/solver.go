@@ -20,6 +20,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"tggsolve/internal/compiled"
+	"tggsolve/internal/limits"
 	"tggsolve/internal/numeral"
 	"tggsolve/internal/parallel"
 	"tggsolve/internal/work"
@@ -84,7 +86,7 @@ type layerAccumulator struct {
 // Solve computes the request to a relative error of tolerance. It rejects a series that
 // needs more than maxWork operations, before the first term.
 func Solve(
-	ctx context.Context, election *graph.Election, request solution.Request, tolerance, maxWork float64,
+	ctx context.Context, election *compiled.Election, request solution.Request, tolerance, maxWork float64,
 ) (*Result, error) {
 	if err := checkTolerance(tolerance, classesPerTask); err != nil {
 		return nil, err
@@ -100,7 +102,7 @@ func Solve(
 	expectedOrder := s.estimateOrder()
 	operationCount := expectedOrder * s.estimateWorkPerOrder()
 	const quantity = "the operation count of uniformization"
-	if err := graph.CheckLimit(graph.Work, quantity, graph.Estimate, operationCount, maxWork); err != nil {
+	if err := limits.Check(graph.Work, quantity, graph.Estimate, operationCount, maxWork); err != nil {
 		return nil, err
 	}
 	for !s.hasConverged() {

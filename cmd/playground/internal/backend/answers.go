@@ -134,7 +134,7 @@ func (j *job) computeSolution(ctx context.Context, options solve.Options) *Solut
 // the surviving graph, so their state is also a new election on the survivors, which every engine can solve.
 func (j *job) solveFromState(ctx context.Context, options solve.Options) (*solve.Result, error) {
 	if len(j.model.History) > 0 && j.election.TransfersWeights() {
-		labels := orderByIndex(j.graph, j.evaluator.State())
+		labels := orderByIndex(j.graph, j.evaluator.CopyState())
 		// After any other error, such as survivors that a user's rules have disconnected, the History decides.
 		result, err := j.solveOnSurvivors(ctx, labels, options)
 		if _, isLimit := errors.AsType[*graph.LimitError](err); err == nil || isLimit {

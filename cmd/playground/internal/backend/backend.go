@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 
+	"tggsolve/internal/limits"
 	"tggsolve/internal/text"
 	"tggsolve/state/graph"
 	"tggsolve/state/script"
@@ -68,7 +69,7 @@ func HandleJSON(ctx context.Context, encodedRequest string, send func(encodedMes
 func encodeMessage(message Message) (string, error) {
 	encoded, err := json.Marshal(message, allowInvalidUTF8)
 	size := float64(len(encoded))
-	limitErr := graph.CheckLimit(graph.FileSize, "the size of the answer", graph.ExactAmount, size, maxMessageBytes)
+	limitErr := limits.Check(graph.FileSize, "the size of the answer", graph.ExactAmount, size, maxMessageBytes)
 	return string(encoded), cmp.Or(err, addCommandHint(limitErr))
 }
 

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"tggsolve/internal/limits"
 	"tggsolve/state"
 	"tggsolve/state/graph"
 	"tggsolve/state/graphio"
@@ -61,7 +62,7 @@ func parseChoice[T fmt.Stringer](kind, name string, choices []T) (choice T, err 
 }
 
 func checkCount(quantity string, accuracy graph.Accuracy, count int, limit float64) error {
-	return graph.CheckLimit(graph.Size, quantity, accuracy, float64(count), limit)
+	return limits.Check(graph.Size, quantity, accuracy, float64(count), limit)
 }
 
 func checkSize(vertexCount, edgeCount int) error {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"tggsolve/ctmc"
+	"tggsolve/internal/compiled"
 	"tggsolve/state"
 	"tggsolve/state/graph"
 	"tggsolve/state/graphio"
@@ -49,8 +50,8 @@ type job struct {
 	graph     *drawnGraph
 	rules     loadedRules
 	model     ctmc.Model
-	election  *graph.Election // without the model's History
-	evaluator *graph.Evaluator
+	election  *ctmc.Election // without the model's History
+	evaluator *compiled.Evaluator
 }
 
 func newJob(g *drawnGraph, variant Variant, rules loadedRules) (*job, error) {
@@ -111,7 +112,7 @@ func (j *job) applyMove(v, index int, move graph.Move) (Move, error) {
 		Vertex: j.graph.index(v), Index: index, Receiver: graph.None,
 		Name: transition.Name, Rate: move.Rate.String(), rate: move.Rate,
 	}
-	before := j.evaluator.State()
+	before := j.evaluator.CopyState()
 	if err := j.evaluator.Apply(v, int(move.Choice)); err != nil {
 		return Move{}, err
 	}
@@ -121,7 +122,7 @@ func (j *job) applyMove(v, index int, move graph.Move) (Move, error) {
 		return result, nil
 	}
 	var changes []string
-	for u, label := range j.evaluator.State() {
+	for u, label := range j.evaluator.CopyState() {
 		if label != 0 && j.evaluator.SurvivorCount() == 1 {
 			changes = append(changes, "vertex "+j.graph.Label(u)+" is elected")
 		} else if label != 0 && label != before[u] {
@@ -141,7 +142,7 @@ func (j *job) listMoves(v, earlierMoveCount int) (described []Move, err error) {
 	if err != nil {
 		return nil, err
 	}
-	current := j.evaluator.State()
+	current := j.evaluator.CopyState()
 	for index, move := range slices.Clone(moves) {
 		description, err := j.applyMove(v, index, move)
 		if err == nil {
@@ -160,7 +161,7 @@ func (j *job) describePosition(run [][2]int, random *rand.Rand) (*Position, erro
 	if err != nil {
 		return nil, err
 	}
-	current := j.evaluator.State()
+	current := j.evaluator.CopyState()
 	position := &Position{
 		LabelName: "weight", Vertices: make([]Status, len(current)), History: history, Leader: graph.None,
 	}

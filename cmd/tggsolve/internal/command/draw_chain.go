@@ -9,6 +9,7 @@ import (
 	"tggsolve/cmd/tggsolve/internal/figure"
 	"tggsolve/cmd/tggsolve/internal/result"
 	"tggsolve/ctmc"
+	"tggsolve/internal/limits"
 	"tggsolve/state/graph"
 )
 
@@ -29,7 +30,7 @@ func (r *drawCommand) drawChain(ctx context.Context, j job.Job) error {
 
 // listChainNodes returns the states in the order of the exports.
 func listChainNodes(ctx context.Context, j job.Job, options ctmc.Options) (nodes []figure.Node, err error) {
-	err = graph.CheckLimit(graph.Size, "the vertex count of a chain diagram", graph.ExactAmount,
+	err = limits.Check(graph.Size, "the vertex count of a chain diagram", graph.ExactAmount,
 		float64(j.Graph.Len()), figure.MaxChainVertexCount)
 	if err != nil {
 		return nil, err

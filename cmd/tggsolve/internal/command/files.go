@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 
+	"tggsolve/internal/limits"
 	"tggsolve/state/graph"
 )
 
@@ -51,7 +52,7 @@ func (a *application) readFile[T any](
 	defer file.Close() //nolint:errcheck // the file is read-only
 	if info, err := file.Stat(); err == nil {
 		size := float64(info.Size())
-		err = graph.CheckLimit(graph.FileSize, "the file size", graph.ExactAmount, size, float64(maxBytes))
+		err = limits.Check(graph.FileSize, "the file size", graph.ExactAmount, size, float64(maxBytes))
 		if err != nil {
 			return zero, &graph.SyntaxError{File: formatInputName(path), Err: err}
 		}

@@ -15,6 +15,7 @@ import (
 	"tggsolve/cmd/tggsolve/internal/figure"
 	"tggsolve/cmd/tggsolve/internal/report"
 	"tggsolve/cmd/tggsolve/internal/result"
+	"tggsolve/internal/limits"
 	"tggsolve/solve"
 	"tggsolve/state/graph"
 )
@@ -147,7 +148,7 @@ func (r *transientCommand) buildOptions() (solve.TransientOptions, error) {
 		options.Method = solve.Formulas
 		return options, nil
 	}
-	err := graph.CheckLimit(graph.Size, "the step count", graph.ExactAmount, float64(r.stepCount), maxStepCount)
+	err := limits.Check(graph.Size, "the step count", graph.ExactAmount, float64(r.stepCount), maxStepCount)
 	switch {
 	case err != nil:
 	case r.times != nil:

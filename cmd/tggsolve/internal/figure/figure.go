@@ -16,6 +16,7 @@ import (
 
 	"tggsolve/cmd/tggsolve/internal/latex"
 	"tggsolve/internal/enum"
+	"tggsolve/internal/limits"
 	"tggsolve/state/graph"
 )
 
@@ -180,5 +181,5 @@ func (r *renderer) newDescription(description string) *page {
 }
 
 func checkCount(quantity string, count, limit int) error {
-	return graph.CheckLimit(graph.Size, quantity, graph.ExactAmount, float64(count), float64(limit))
+	return limits.Check(graph.Size, quantity, graph.ExactAmount, float64(count), float64(limit))
 }

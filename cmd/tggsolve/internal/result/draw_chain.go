@@ -8,12 +8,12 @@ import (
 	"tggsolve/cmd/internal/job"
 	"tggsolve/cmd/tggsolve/internal/figure"
 	"tggsolve/cmd/tggsolve/internal/report"
+	"tggsolve/ctmc"
 	"tggsolve/internal/numeral"
-	"tggsolve/state/graph"
 )
 
 // BuildChainFigure returns the state diagram.
-func BuildChainFigure(j job.Job, election *graph.Election, nodes []figure.Node, isHorizontal bool) figure.Chain {
+func BuildChainFigure(j job.Job, election *ctmc.Election, nodes []figure.Node, isHorizontal bool) figure.Chain {
 	return figure.Chain{
 		Titles: newFigureTitles(j, "The Markov chain"),
 		Input:  j.Input, Nodes: nodes, LabelName: nameLabels(election), IsHorizontal: isHorizontal,
@@ -21,7 +21,7 @@ func BuildChainFigure(j job.Job, election *graph.Election, nodes []figure.Node, 
 }
 
 // BuildChainReport returns the state diagram as text, with a paragraph for each layer.
-func BuildChainReport(j job.Job, election *graph.Election, nodes []figure.Node) report.Report {
+func BuildChainReport(j job.Job, election *ctmc.Election, nodes []figure.Node) report.Report {
 	layers := make([]report.Picture, j.Graph.Len())
 	for i, node := range nodes {
 		var labels, survivors []string

@@ -3,11 +3,12 @@ package result
 import (
 	"tggsolve/cmd/internal/job"
 	"tggsolve/cmd/tggsolve/internal/figure"
+	"tggsolve/ctmc"
 	"tggsolve/state/graph"
 )
 
 // NewFigureState returns s for a figure, with no vertex marked as active.
-func NewFigureState(election *graph.Election, s graph.State) figure.State {
+func NewFigureState(election *ctmc.Election, s graph.State) figure.State {
 	state := make(figure.State, len(s))
 	for v, label := range election.FormatLabels(s) {
 		state[v] = figure.VertexState{IsAlive: s.IsAlive(v), Label: label}
@@ -26,7 +27,7 @@ func computeInitialState(j job.Job) (figure.State, *graph.Tree, error) {
 		return nil, nil, err
 	}
 	transitions, err := evaluator.ListTransitions()
-	state := NewFigureState(election, evaluator.State())
+	state := NewFigureState(election, evaluator.CopyState())
 	for _, transition := range transitions {
 		state[transition.Vertex].IsActive = true
 	}
@@ -34,7 +35,7 @@ func computeInitialState(j job.Job) (figure.State, *graph.Tree, error) {
 }
 
 // nameLabels returns what a vertex is labelled with.
-func nameLabels(election *graph.Election) string {
+func nameLabels(election *ctmc.Election) string {
 	switch {
 	case election.FormatLabel == nil:
 		return "weight"

@@ -2,6 +2,7 @@ package result
 
 import (
 	"tggsolve/cmd/tggsolve/internal/report"
+	"tggsolve/internal/sublattice"
 	"tggsolve/state"
 )
 
@@ -16,7 +17,7 @@ func newPointList(points []state.Point, coords state.Coords) report.List {
 // newGridObject returns the JSON field "points", and "edges" too unless the points induce g in lattice.
 func newGridObject(g *state.GridGraph, lattice state.DirectionSet, coords state.Coords) report.Object {
 	object := report.Object{}.WithField("points", newPointList(g.Points(), coords))
-	if g.IsInducedIn(lattice) {
+	if sublattice.IsInduced(g, lattice) {
 		return object
 	}
 	var edges []state.Edge

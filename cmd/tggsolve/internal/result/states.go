@@ -29,7 +29,7 @@ func BuildStateCount(j job.Job, size ctmc.Size) report.Report {
 // A stateList makes the row and the JSON object of each state on demand.
 type stateList struct {
 	job.Job
-	election           *graph.Election
+	election           *ctmc.Election
 	visits             []solve.StateVisit
 	order              []int
 	labels             []string // by vertex, cached because each is written millions of times

@@ -8,6 +8,7 @@ import (
 	"tggsolve/cmd/internal/job"
 	"tggsolve/cmd/tggsolve/internal/figure"
 	"tggsolve/cmd/tggsolve/internal/report"
+	"tggsolve/ctmc"
 	"tggsolve/proofs/simulate"
 	"tggsolve/state/graph"
 )
@@ -15,7 +16,7 @@ import (
 const eventTimeDigits = 5
 
 // BuildRunFigure returns a frame for each removal of one run.
-func BuildRunFigure(j job.Job, election *graph.Election, seed uint64, events []simulate.Event) figure.Run {
+func BuildRunFigure(j job.Job, election *ctmc.Election, seed uint64, events []simulate.Event) figure.Run {
 	run := figure.Run{
 		Titles: newFigureTitles(j, fmt.Sprint("One run from seed ", seed)),
 		Input:  j.Input, Tree: election.Tree, LabelName: nameLabels(election),
@@ -40,7 +41,7 @@ func BuildRunFigure(j job.Job, election *graph.Election, seed uint64, events []s
 }
 
 // BuildTrace returns the table of the events of one run.
-func BuildTrace(j job.Job, election *graph.Election, seed uint64, events []simulate.Event) report.Report {
+func BuildTrace(j job.Job, election *ctmc.Election, seed uint64, events []simulate.Event) report.Report {
 	// A weight follows from the removals, and an initial rate from the activity. A script's labels do not.
 	events = slices.DeleteFunc(events, func(event simulate.Event) bool {
 		isImplied := election.FormatLabel == nil || event.Time == 0 && !election.DefinesRates

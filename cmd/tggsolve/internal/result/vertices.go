@@ -7,6 +7,7 @@ import (
 
 	"tggsolve/cmd/internal/job"
 	"tggsolve/cmd/tggsolve/internal/report"
+	"tggsolve/ctmc"
 	"tggsolve/state/graph"
 )
 
@@ -74,12 +75,12 @@ func newVertexTable(
 }
 
 // newStateCell returns the labels of the vertices in order, as in "[- 2 1]".
-func newStateCell(election *graph.Election, s graph.State, order []int) report.Cell {
+func newStateCell(election *ctmc.Election, s graph.State, order []int) report.Cell {
 	return report.NewTextCell("[" + election.FormatState(s, order) + "]")
 }
 
 // newStateList is newStateCell for JSON. It lists weights, with 0 for a removed vertex, or else the labels as text.
-func newStateList(election *graph.Election, s graph.State, order []int) report.List {
+func newStateList(election *ctmc.Election, s graph.State, order []int) report.List {
 	if election.FormatLabel == nil {
 		return report.NewList(order, func(v int) report.Value { return report.NewIntCell(s[v]) })
 	}
@@ -88,10 +89,10 @@ func newStateList(election *graph.Election, s graph.State, order []int) report.L
 }
 
 // nameStateField returns the key and the heading of the cells of newStateCell.
-func nameStateField(election *graph.Election) string { return nameLabels(election) + "s" }
+func nameStateField(election *ctmc.Election) string { return nameLabels(election) + "s" }
 
 // newStateNote explains the cells of newStateCell, and ends with the sentence more.
-func newStateNote(j job.Job, election *graph.Election, more string) report.Note {
+func newStateNote(j job.Job, election *ctmc.Election, more string) report.Note {
 	vertices := "the vertices in the order of the input"
 	switch {
 	case j.Graph.Len() <= maxListedVertices:

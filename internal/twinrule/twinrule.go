@@ -1,16 +1,17 @@
-package graph
+// Package twinrule is the contract between the rules on chordal graphs and the block recursion that solves them.
+package twinrule
 
-// A TwinRule certifies that a rule on a chordal graph removes only simplicial vertices, and
+// A Rule certifies that a rule on a chordal graph removes only simplicial vertices, and
 // acts on one twin class at a time. A twin class is a maximal set of adjacent simplicial
 // survivors. Its labels and rates depend only on the removed components that are adjacent
 // to it, so the tree engine can solve the election without its states.
-type TwinRule interface {
+type Rule interface {
 	// Order lists the vertices so that the earlier neighbours of each form a clique.
 	Order() []int32
-	// CountChoices returns the number of equally likely ways to relabel a class.
-	CountChoices(class TwinClass) int
+	// CountChoices returns the number of equally likely ways to relabel a twin class.
+	CountChoices(twinClass TwinClass) int
 	// Relabel sets the label of every twin, for one of those choices.
-	Relabel(class TwinClass, choice int)
+	Relabel(twinClass TwinClass, choice int)
 	// ComputeWeight returns the rate of twin i before the rate law, or 0 if it is inactive.
 	// isFinal reports that the twins are all the survivors, of which there are at least two.
 	ComputeWeight(labels []uint32, i int, isFinal bool) uint32
@@ -22,6 +23,6 @@ type TwinClass struct {
 	Labels        []uint32 // 0 for a twin that was not simplicial before
 	IsNeighbor    []bool   // of the vertex that was just removed
 	RemovedCounts []uint32 // the total size of the removed components that are adjacent to the twin
-	RemovedCount  uint32   // the same for the whole class; 0 in the initial state
+	RemovedCount  uint32   // the same for the whole twin class; 0 in the initial state
 	IsFinal       bool     // the twins are all the survivors
 }

@@ -1,4 +1,5 @@
-package graph
+// Package compiled holds a validated model, and the evaluator through which every engine runs its rule.
+package compiled
 
 import (
 	"errors"
@@ -6,6 +7,10 @@ import (
 	"math"
 	"slices"
 	"strconv"
+
+	"tggsolve/internal/guard"
+	"tggsolve/internal/limits"
+	"tggsolve/state/graph"
 )
 
 // maxWordRate is the largest exit rate that the engines hold in a word.
@@ -14,15 +19,15 @@ const maxWordRate = math.MaxInt32
 // An Election is a validated model: a graph, its compiled rules, a rate law and
 // the initial weights. It is immutable.
 type Election struct {
-	Program
-	Graph       Graph
+	graph.Program
+	Graph       graph.Graph
 	RulesName   string
-	Rate        Rate
+	Rate        graph.Rate
 	TotalWeight uint32
-	History     []Step // the moves that lead to the initial state
+	History     []graph.Step // the moves that lead to the initial state
 
 	// The engines that hold rates in words multiply every rate by TimeScale, which then must make it an
-	// integer of at most MaxExitRate. Under the class [General], they find a suitable scale as they run.
+	// integer of at most MaxExitRate. Under the class [graph.General], they find a suitable scale as they run.
 	TimeScale, MaxExitRate uint32
 
 	weights       []uint32    // nil if every weight is 1
@@ -32,14 +37,14 @@ type Election struct {
 
 // NewElection compiles rules for g. If weights is nil, every initial weight is 1.
 // The election starts after the moves of history.
-func NewElection(g Graph, rules RuleSet, rate Rate, weights []uint32, history ...Step) (e *Election, err error) {
+func NewElection(g graph.Graph, rules graph.RuleSet, rate graph.Rate, weights []uint32, history ...graph.Step) (e *Election, err error) {
 	switch {
 	case g == nil || g.Len() == 0:
 		return nil, errors.New("the model's Graph is nil or has no vertices")
 	case rules == nil:
 		return nil, fmt.Errorf("the model's Rules is nil, and a %T has no default rule set", g)
 	}
-	defer convertPanic(&err)
+	defer guard.ConvertPanic(&err)
 	program, err := rules.Compile(g)
 	if err != nil {
 		return nil, err
@@ -58,7 +63,7 @@ func NewElection(g Graph, rules RuleSet, rate Rate, weights []uint32, history ..
 		return nil, err
 	}
 	if len(history) > 0 { // what the program certifies holds for runs from its own initial state
-		election.Class = General
+		election.Class = graph.General
 		election.Twins = nil
 		election.ComputeStateLowerBound = nil
 	}
@@ -69,13 +74,13 @@ func (e *Election) checkProgram() error {
 	switch {
 	case e.NewRule == nil:
 		return errors.New("the program's NewRule is nil")
-	case e.Class > LeafRemoval || e.Class != General && (e.transfer == nil || e.transfer.AppendDependencies == nil):
+	case e.Class > graph.LeafRemoval || e.Class != graph.General && (e.Transfer == nil || e.Transfer.AppendDependencies == nil):
 		return fmt.Errorf("the program cannot have class %v", e.Class)
-	case e.Class != General && (e.Tree == nil || len(e.Tree.Order) != e.Graph.Len()):
+	case e.Class != graph.General && (e.Tree == nil || len(e.Tree.Order) != e.Graph.Len()):
 		return fmt.Errorf("the program has class %v, but no Tree of %d vertices", e.Class, e.Graph.Len())
-	case e.Rate != WeightRate && e.DefinesRates:
+	case e.Rate != graph.WeightRate && e.DefinesRates:
 		return fmt.Errorf("it defines its own rates, so the rate %q does not apply", e.Rate)
-	case !e.Rate.IsBuiltIn() && e.transfer == nil:
+	case !e.Rate.IsBuiltIn() && e.Transfer == nil:
 		return fmt.Errorf("it transfers no weights, so the rate %q does not apply", e.Rate)
 	}
 	return nil
@@ -101,12 +106,12 @@ func (e *Election) setWeights(weights []uint32) error {
 	for _, weight := range weights {
 		total += float64(weight)
 	}
-	if err := CheckLimit(Size, "the sum of the initial weights", ExactAmount, total, MaxTotalWeight); err != nil {
+	if err := limits.Check(graph.Size, "the sum of the initial weights", graph.ExactAmount, total, graph.MaxTotalWeight); err != nil {
 		return err
 	}
 	e.weights = slices.Clone(weights)
 	e.TotalWeight = uint32(total)
-	if e.Class != General {
+	if e.Class != graph.General {
 		e.branchWeights = slices.Clone(weights)
 		for _, v := range slices.Backward(e.Tree.Order[1:]) {
 			e.branchWeights[e.Tree.Parent[v]] += e.branchWeights[v]
@@ -115,12 +120,12 @@ func (e *Election) setWeights(weights []uint32) error {
 	return nil
 }
 
-// TransfersWeights reports whether the rule is a [WeightTransfer].
-func (e *Election) TransfersWeights() bool { return e.transfer != nil }
+// TransfersWeights reports whether the rule is a [graph.WeightTransfer].
+func (e *Election) TransfersWeights() bool { return e.Transfer != nil }
 
 // HasWordRates reports whether TimeScale and MaxExitRate are known to suit every rate of the chain.
 func (e *Election) HasWordRates() bool {
-	return e.Class != General || e.transfer != nil && e.Rate.IsBuiltIn()
+	return e.Class != graph.General || e.Transfer != nil && e.Rate.IsBuiltIn()
 }
 
 // HasUnitWeights reports whether every initial weight is 1.
@@ -134,32 +139,32 @@ func (e *Election) InitialWeight(v int) uint32 {
 	return e.weights[v]
 }
 
-// FindReceiver returns the neighbour that receives the weight of v, or [None] if v is inactive.
+// FindReceiver returns the neighbour that receives the weight of v, or [graph.None] if v is inactive.
 // It requires [Election.HasDependencies], and ignores whether v itself is in survivors.
-func (e *Election) FindReceiver(v int, survivors Set) int {
-	return e.transfer.FindReceiver(v, survivors)
+func (e *Election) FindReceiver(v int, survivors graph.Set) int {
+	return e.Transfer.FindReceiver(v, survivors)
 }
 
 // FindReceiverSafely is FindReceiver for a function that may come from a user. It turns a panic into an error.
-func (e *Election) FindReceiverSafely(v int, survivors Set) (receiver int, err error) {
+func (e *Election) FindReceiverSafely(v int, survivors graph.Set) (receiver int, err error) {
 	defer func() {
 		if err != nil {
 			err = fmt.Errorf("rule set %q: %w (at vertex %d)", e.RulesName, err, v)
 		}
 	}()
-	defer convertPanic(&err)
+	defer guard.ConvertPanic(&err)
 	return e.FindReceiver(v, survivors), nil
 }
 
-// HasDependencies reports whether the rule is a [WeightTransfer] that lists its dependencies.
-// That holds under every class but [General].
+// HasDependencies reports whether the rule is a [graph.WeightTransfer] that lists its dependencies.
+// That holds under every class but [graph.General].
 func (e *Election) HasDependencies() bool {
-	return e.transfer != nil && e.transfer.AppendDependencies != nil
+	return e.Transfer != nil && e.Transfer.AppendDependencies != nil
 }
 
 // AppendDependencies appends the vertices other than v whose survival FindReceiver reads for v.
 func (e *Election) AppendDependencies(dst []int32, v int) []int32 {
-	return e.transfer.AppendDependencies(dst, v)
+	return e.Transfer.AppendDependencies(dst, v)
 }
 
 // FormatOneLabel returns the label of a survivor as text.
@@ -172,7 +177,7 @@ func (e *Election) FormatOneLabel(label uint32) string {
 
 // FormatLabels returns each label as text, with - for a removed vertex. A leader shows
 // the total weight, or * if labels are not weights.
-func (e *Election) FormatLabels(s State) []string {
+func (e *Election) FormatLabels(s graph.State) []string {
 	labels := make([]string, len(s))
 	hasLeader := e.FormatLabel != nil && len(s.ListSurvivors()) == 1
 	for v, label := range s {
@@ -189,7 +194,7 @@ func (e *Election) FormatLabels(s State) []string {
 }
 
 // FormatState lists the labels of the given vertices, as in "- 2 1".
-func (e *Election) FormatState(s State, order []int) string {
+func (e *Election) FormatState(s graph.State, order []int) string {
 	var labels []string
 	if e.FormatLabel != nil {
 		labels = e.FormatLabels(s)

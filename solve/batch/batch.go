@@ -1,4 +1,5 @@
-package solve
+// Package batch solves many small models, as a census or a search for rules needs.
+package batch
 
 import (
 	"context"
@@ -8,17 +9,14 @@ import (
 	"tggsolve/solve/internal/stateengine"
 )
 
-// A BatchSolver finds the probabilities of election of many small models, on one core.
+// A Solver finds the probabilities of election of many small models, on one core.
 // It caches a bounded amount of arithmetic from one model to the next. It is not safe for
-// concurrent use.
-type BatchSolver struct{ batch *stateengine.Batch }
-
-// NewBatchSolver returns a solver with an empty cache, as the zero value is.
-func NewBatchSolver() *BatchSolver { return new(BatchSolver) }
+// concurrent use. The zero value is ready for use.
+type Solver struct{ batch *stateengine.Batch }
 
 // AppendProbabilities appends each vertex's probability of election to dst. The values
 // belong to the cache, so the caller must not modify them.
-func (b *BatchSolver) AppendProbabilities(ctx context.Context, m ctmc.Model, dst []*big.Rat) ([]*big.Rat, error) {
+func (b *Solver) AppendProbabilities(ctx context.Context, m ctmc.Model, dst []*big.Rat) ([]*big.Rat, error) {
 	election, err := m.Compile()
 	if err != nil {
 		return nil, err

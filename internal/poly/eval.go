@@ -4,7 +4,7 @@ import (
 	"math/big"
 	"math/bits"
 
-	"tggsolve/solve/internal/interval"
+	"tggsolve/internal/interval"
 )
 
 // A TimePoint holds what every polynomial needs to be evaluated at one t and one

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"tggsolve/internal/interval"
 	. "tggsolve/internal/testkit"
-	"tggsolve/solve/internal/interval"
 )
 
 func getLowerBound(a interval.Interval) *big.Rat {

@@ -13,9 +13,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"tggsolve/internal/poly"
 	. "tggsolve/internal/testkit"
 	"tggsolve/internal/work"
-	"tggsolve/solve/internal/poly"
 )
 
 func newRandomPoly(rng *rand.Rand) poly.Poly {

@@ -1,9 +1,10 @@
-package graph
+package compiled
 
 import (
 	"slices"
 
 	"tggsolve/internal/numeral"
+	"tggsolve/state/graph"
 )
 
 // BranchWeight returns the sum of the initial weights on u's side of the tree
@@ -19,10 +20,10 @@ func (e *Election) BranchWeight(u, v int) uint32 {
 }
 
 // LeafRate returns the removal rate of u as a leaf attached to v, multiplied by TimeScale.
-// It requires a class other than [General].
+// It requires a class other than [graph.General].
 func (e *Election) LeafRate(u, v int) uint32 {
 	switch {
-	case e.Rate == WeightRate:
+	case e.Rate == graph.WeightRate:
 		return e.BranchWeight(u, v)
 	case e.leafRates == nil:
 		return 1
@@ -33,20 +34,20 @@ func (e *Election) LeafRate(u, v int) uint32 {
 }
 
 // compileRateLaw tabulates the rate of each directed tree edge. If no time scale makes
-// those rates words, or if they depend on the degree, the class becomes [General].
+// those rates words, or if they depend on the degree, the class becomes [graph.General].
 func (e *Election) compileRateLaw() error {
 	switch {
-	case e.transfer != nil && e.Rate.IsBuiltIn():
+	case e.Transfer != nil && e.Rate.IsBuiltIn():
 		e.MaxExitRate = e.TotalWeight
 	case e.Rate.ReadsDegree():
-		e.Class = General
-	case e.Class != General:
+		e.Class = graph.General
+	case e.Class != graph.General:
 		fits, err := e.tabulateLeafRates()
-		if err != nil && e.Class == LeafRemoval { // otherwise the weight at which the law fails may never occur
+		if err != nil && e.Class == graph.LeafRemoval { // otherwise the weight at which the law fails may never occur
 			return err
 		}
 		if !fits {
-			e.Class = General
+			e.Class = graph.General
 		}
 	}
 	return nil
@@ -54,12 +55,12 @@ func (e *Election) compileRateLaw() error {
 
 func (e *Election) tabulateLeafRates() (fits bool, err error) {
 	tree := e.Tree
-	rates := make([][2]Fraction, len(tree.Order))
+	rates := make([][2]graph.Fraction, len(tree.Order))
 	timeScale := uint32(1)
 	for _, v := range tree.Order[1:] {
 		u, parent := int(v), int(tree.Parent[v])
 		for direction, weight := range [...]uint32{e.BranchWeight(u, parent), e.BranchWeight(parent, u)} {
-			rate, err := e.Rate.ApplyTo(NewInteger(int64(weight)), 0)
+			rate, err := e.Rate.ApplyTo(graph.NewInteger(int64(weight)), 0)
 			if err != nil {
 				return false, err
 			}
@@ -91,7 +92,7 @@ func (e *Election) tabulateLeafRates() (fits bool, err error) {
 }
 
 // ExtendTimeScale returns the least multiple of timeScale that makes rate an integer, if that is a word.
-func ExtendTimeScale(timeScale uint32, rate Fraction) (extended uint32, fits bool) {
+func ExtendTimeScale(timeScale uint32, rate graph.Fraction) (extended uint32, fits bool) {
 	_, denominator, fits := rate.Words()
 	if !fits || denominator > maxWordRate {
 		return 0, false
@@ -101,7 +102,7 @@ func ExtendTimeScale(timeScale uint32, rate Fraction) (extended uint32, fits boo
 }
 
 // ScaleRate returns the positive rate times timeScale, if that is an integer and a word.
-func ScaleRate(rate Fraction, timeScale uint32) (scaled uint32, fits bool) {
+func ScaleRate(rate graph.Fraction, timeScale uint32) (scaled uint32, fits bool) {
 	numerator, denominator, fits := rate.Words()
 	if !fits || numerator|denominator > maxWordRate {
 		return 0, false

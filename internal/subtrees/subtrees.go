@@ -1,14 +1,17 @@
-package graph
+// Package subtrees counts the subtrees of a tree, which are the states of leaf removal.
+package subtrees
 
 import (
 	"math"
 	"math/big"
 	"math/bits"
 	"slices"
+
+	"tggsolve/state/graph"
 )
 
-// CountSubtrees counts the non-empty subtrees of t, and the ways to remove a leaf
-// from a subtree of two or more vertices. Under [LeafRemoval] these are the
+// Count counts the non-empty subtrees of t, and the ways to remove a leaf
+// from a subtree of two or more vertices. Under [graph.LeafRemoval] these are the
 // chain's states and transitions.
 //
 // Give a subtree the value 1+ε for each edge that leaves it, with ε² = 0. The
@@ -17,15 +20,15 @@ import (
 // leaf. Branches whose counts fit a word take one pass. The rest are decomposed
 // into heavy paths, each a product of affine maps that is computed by binary
 // splitting, so that large counts do not cost quadratic time.
-func (t *Tree) CountSubtrees() (subtreeCount, removalCount *big.Int) {
-	counter := subtreeCounter{tree: t, wordCounts: t.countSubtreesInWords()}
+func Count(t *graph.Tree) (subtreeCount, removalCount *big.Int) {
+	counter := subtreeCounter{tree: t, wordCounts: countInWords(t)}
 	rootedCount, descendantCount := counter.countBranch(0)
 	total := rootedCount.add(descendantCount)
 	return total.real, total.epsilon
 }
 
 type subtreeCounter struct {
-	tree       *Tree
+	tree       *graph.Tree
 	wordCounts []wordCount
 }
 
@@ -48,7 +51,7 @@ func saturatingMulAdd(a, b, c uint64) uint64 {
 
 func saturatingAdd(a, b uint64) uint64 { return saturatingMulAdd(a, 1, b) }
 
-func (t *Tree) countSubtreesInWords() []wordCount {
+func countInWords(t *graph.Tree) []wordCount {
 	counts := make([]wordCount, len(t.Order))
 	for v := range counts {
 		counts[v].rooted = 1
@@ -144,9 +147,9 @@ func (c subtreeCounter) combineLightChildren(children []int32, heavyChild int32)
 
 var unitDual, zeroDual = newDual(1, 0), newDual(0, 0)
 
-// CountSubtreesBySize returns at index k the number of subtrees of k vertices, in
+// CountBySize returns at index k the number of subtrees of k vertices, in
 // O(n²) time. Counts saturate at math.MaxUint64.
-func (t *Tree) CountSubtreesBySize() []uint64 {
+func CountBySize(t *graph.Tree) []uint64 {
 	total := make([]uint64, len(t.Order)+1)
 	rootedCounts := make([][]uint64, len(t.Order)) // by root and size
 	for v := range rootedCounts {
@@ -159,7 +162,7 @@ func (t *Tree) CountSubtreesBySize() []uint64 {
 			total[size] = saturatingAdd(count, total[size])
 		}
 		parent := t.Parent[v]
-		if parent == None {
+		if parent == graph.None {
 			continue
 		}
 		counts[0] = 1 // the branch may be absent

@@ -1,0 +1,3 @@
+package polyominoid
+
+var CountSquares = (*Graph).countSquares
