@@ -33,7 +33,7 @@ type builder struct {
 	namedEdges  [][2]int
 
 	weights []vertexWeight
-	titles  []line // skipped above the data
+	titles  []title
 }
 
 type vertexWeight struct {
@@ -135,7 +135,7 @@ func (b *builder) buildInput() (Input, error) {
 			return Input{}, err
 		}
 	}
-	in := Input{Coords: b.Coords}
+	in := Input{Coords: b.Coords, Titles: b.listTitles()}
 	var err error
 	switch {
 	case len(b.names) > 0:
@@ -203,7 +203,7 @@ func (b *builder) buildNamedGraph() (*graph.Adjacency, error) {
 	if !b.isDeclared && (b.Lattice == Square || b.Coords == state.Offset) {
 		return nil, errors.New("the vertices have names and no coordinates, so --coords and --lattice do not apply")
 	}
-	if err := cmp.Or(b.checkTitles(), b.checkCountRow(), b.checkMissingVertex()); err != nil {
+	if err := cmp.Or(b.checkTitleVertices(), b.checkCountRow(), b.checkMissingVertex()); err != nil {
 		return nil, err
 	}
 	b.sortNumberedVertices()

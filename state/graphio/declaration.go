@@ -31,7 +31,7 @@ func (b *builder) readDeclarations(first line) error {
 		if match == nil || assignmentPattern().MatchString(current.text) {
 			continue
 		}
-		key := strings.Replace(strings.ToLower(match[1]), "coords", "coordinates", 1)
+		key := normalizeDeclarationKey(match[1])
 		value := strings.ToLower(match[2])
 		if previous, ok := values[key]; ok && previous != value {
 			return newLineError(current.number, "the file declares both %q and %q as its %s", previous, value, key)
@@ -42,6 +42,10 @@ func (b *builder) readDeclarations(first line) error {
 		}
 	}
 	return nil
+}
+
+func normalizeDeclarationKey(key string) string {
+	return strings.Replace(strings.ToLower(key), "coords", "coordinates", 1)
 }
 
 // applyDeclaration overrides an option. The key is "coordinates" or "lattice".

@@ -23,6 +23,8 @@ type graphMLReader struct {
 	ids   []string
 	data  []graphMLData
 	edges [][2]string
+
+	yEdLabels []string // by node: its first label that is not blank
 }
 
 // A graphMLKey declares an attribute. Its name is empty if it does not apply to nodes.
@@ -33,8 +35,16 @@ type graphMLData struct {
 	key, value string
 }
 
-// The pseudo-names of the parent of the root element, and of any element whose content is ignored.
-const xmlDocument, ignoredElement = "/", ""
+// These stand for the names of elements that GraphML itself does not define.
+const (
+	xmlDocument    = "/" // the parent of the root element
+	ignoredElement = ""
+	yEdGraphics    = "y:*"     // a part of the appearance of a node
+	yEdLabel       = "y:label" // the text that yEd shows on a node
+)
+
+// yEdNamespacePrefix starts the namespaces of the yEd application and of yEd Live.
+const yEdNamespacePrefix = "http://www.yworks.com/xml/"
 
 var xmlEncodingPattern = compileLazily(`^\s*<\?xml[^>]*\sencoding\s*=\s*["']([\w.:-]+)`)
 
@@ -76,7 +86,7 @@ func (r *graphMLReader) readContent(parent string, depth int) (string, error) {
 		case xml.StartElement:
 			err = r.readElement(token, parent, depth+1)
 		case xml.CharData:
-			if parent == "data" || parent == "default" {
+			if parent == "data" || parent == "default" || parent == yEdLabel {
 				value = append(value, token...)
 			} else if parent == xmlDocument && r.hasRoot && len(bytes.TrimSpace(token)) > 0 {
 				err = errAfterRoot
@@ -107,6 +117,9 @@ func (r *graphMLReader) readElement(element xml.StartElement, parent string, dep
 	switch name {
 	case "default":
 		r.keys[len(r.keys)-1].defaultValue = strings.TrimSpace(value)
+	case yEdLabel:
+		label := &r.yEdLabels[len(r.ids)-1]
+		*label = cmp.Or(*label, strings.TrimSpace(value))
 	case "data":
 		key := findAttribute(element, "key")
 		r.data = append(r.data, graphMLData{nodeIndex: len(r.ids) - 1, key: key, value: value})
@@ -116,10 +129,17 @@ func (r *graphMLReader) readElement(element xml.StartElement, parent string, dep
 
 // addElement records the attributes of an element, and returns its name or ignoredElement.
 func (r *graphMLReader) addElement(element xml.StartElement, parent string) (name string, err error) {
-	if element.Name.Space != r.namespace && element.Name.Space != "" {
+	name = element.Name.Local
+	isYEd := strings.HasPrefix(element.Name.Space, yEdNamespacePrefix) && (parent == "data" || parent == yEdGraphics)
+	switch {
+	case isYEd && (name == "NodeLabel" || name == "Label.Text"):
+		return yEdLabel, nil
+	case isYEd:
+		return yEdGraphics, nil
+	case element.Name.Space != r.namespace && element.Name.Space != "":
 		return ignoredElement, nil
 	}
-	switch name = element.Name.Local; parent + ">" + name {
+	switch parent + ">" + name {
 	case xmlDocument + ">graphml", "key>default", "node>data":
 	case "graphml>key":
 		key := graphMLKey{id: findAttribute(element, "id")}
@@ -131,10 +151,13 @@ func (r *graphMLReader) addElement(element xml.StartElement, parent string) (nam
 		r.graphCount++
 	case "graph>node":
 		r.ids = append(r.ids, findAttribute(element, "id"))
+		r.yEdLabels = append(r.yEdLabels, "")
 	case "graph>edge":
 		r.edges = append(r.edges, [2]string{findAttribute(element, "source"), findAttribute(element, "target")})
 	case "graph>hyperedge":
 		err = errors.New("GraphML hyperedges are not supported")
+	case "graphml>node", "graphml>edge", "node>node", "node>edge", "edge>node", "edge>edge":
+		err = fmt.Errorf("invalid GraphML: <%s> is inside <%s>; expected it directly inside <graph>", name, parent)
 	case "node>graph":
 		err = fmt.Errorf("node %q holds a nested graph, which is not supported", r.ids[len(r.ids)-1])
 	case "edge>graph":
@@ -171,6 +194,7 @@ func (b *builder) addGraphML(r *graphMLReader) error {
 	}
 	b.reserveNames(len(r.ids))
 	for i, id := range r.ids {
+		attributes[i].label = cmp.Or(attributes[i].label, r.yEdLabels[i])
 		vertex, err := b.parseLabel(id)
 		if err == nil {
 			err = b.addNode(vertex, attributes[i])

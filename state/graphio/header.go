@@ -167,6 +167,14 @@ func (h *header) fitsLines(lines []line, format Format) bool {
 	return isDelimited || h.hasIndex || len(cells) == h.width
 }
 
+// hasRowWidth reports whether a line has enough cells for a row under h. Between spaces, a
+// sentence has as many, so the count must then be that of a row, with at most an index or a weight.
+func (h *header) hasRowWidth(l line) bool {
+	cells := trimEmptyCells(splitCells(l.text, h.delimiter), 0)
+	isSpaced := h.delimiter == ' ' && !linkPattern().MatchString(h.text)
+	return len(cells) >= h.width && (!isSpaced || len(cells) <= h.width+1)
+}
+
 // namesCoordinatePair reports whether h has the axes side by side, as in "Points (y, x)".
 func (h *header) namesCoordinatePair() bool {
 	return h.kind != edgeColumns && h.kind != unnamedColumns &&
@@ -217,11 +225,21 @@ func splitCells(s string, delimiter rune) []string {
 	return cells
 }
 
+// removeTrailingComment cuts a line at its first " # " outside quotes.
 func removeTrailingComment(s string) string {
-	if before, _, ok := strings.Cut(s, " # "); ok && !strings.Contains(before, `"`) {
-		return before
+	const marker = " # "
+	isInQuotes := false
+	for rest := s; ; {
+		before, after, hasMarker := strings.Cut(rest, marker)
+		if !hasMarker {
+			return s
+		}
+		isInQuotes = isInQuotes != hasOpenQuote(before)
+		if !isInQuotes {
+			return s[:len(s)-len(marker)-len(after)]
+		}
+		rest = after
 	}
-	return s
 }
 
 // trimEmptyCells removes the empty cells that a spreadsheet appends to a row, down to minCount cells.

@@ -18,6 +18,7 @@ type Input struct {
 	Names   []string // by vertex, in a graph without coordinates; nil means the indexes
 	Weights []uint32 // by vertex; nil means that each is 1
 	Seed    *uint64  // of a random shape; nil for any other graph
+	Titles  []string // the lines above the data that were skipped although they are not comments
 }
 
 // HasPoints reports whether the vertices have coordinates.

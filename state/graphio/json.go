@@ -77,7 +77,7 @@ func (b *builder) readNodeLink(source string) error {
 	}
 	for _, key := range slices.Sorted(maps.Keys(file.Graph)) {
 		value, _ := file.Graph[key].(string)
-		if key := strings.ToLower(key); value != "" && (key == "coordinates" || key == "lattice") {
+		if key := normalizeDeclarationKey(key); value != "" && (key == "coordinates" || key == "lattice") {
 			if err := b.applyDeclaration(key, value); err != nil {
 				return err
 			}
@@ -109,12 +109,58 @@ func (b *builder) readNodeLink(source string) error {
 	if file.Edges == nil {
 		file.Edges = file.Links
 	}
+	if hasIDs {
+		if err := file.resolveIndexLinks(); err != nil {
+			return err
+		}
+	}
 	for i, edge := range file.Edges {
 		if err := addNodeEdge(b, parseID, edge.Source, edge.Target); err != nil {
 			return fmt.Errorf(`"source" or "target" of edge %d: %w`, i+1, err)
 		}
 	}
 	return b.renameSerialNodes(attributes)
+}
+
+// resolveIndexLinks replaces each endpoint with the id of the node at that index, if every endpoint
+// is a valid index and some endpoint is no id. D3 links nodes by index unless it is told otherwise.
+func (f *nodeLinkFile) resolveIndexLinks() error {
+	isEndpoint := make([]bool, len(f.Nodes)) // by index
+	for _, edge := range f.Edges {
+		for _, endpoint := range []jsontext.Value{edge.Source, edge.Target} {
+			index, err := parseInteger(string(endpoint))
+			if err != nil || index < 0 || index >= len(f.Nodes) {
+				return nil
+			}
+			isEndpoint[index] = true
+		}
+	}
+	isID := make([]bool, len(f.Nodes)) // by number
+	var reorderedID jsontext.Value     // a string such as "2" that is the id of a node at another index
+	for index, node := range f.Nodes {
+		if number, err := parseInteger(formatJSONCell(node.ID)); err == nil && 0 <= number && number < len(isID) {
+			isID[number] = true
+			if node.ID.Kind() == '"' && number != index {
+				reorderedID = node.ID
+			}
+		}
+	}
+	hasUnknownID := false
+	for index := range f.Nodes {
+		hasUnknownID = hasUnknownID || isEndpoint[index] && !isID[index]
+	}
+	switch {
+	case hasUnknownID:
+		for i, edge := range f.Edges {
+			source, _ := parseInteger(string(edge.Source))
+			target, _ := parseInteger(string(edge.Target))
+			f.Edges[i] = nodeLinkEdge{Source: f.Nodes[source].ID, Target: f.Nodes[target].ID}
+		}
+	case reorderedID != nil && len(f.Edges) > 0:
+		return fmt.Errorf("ambiguous: the endpoints are numbers, which could be indexes of nodes, or ids such as %s; "+
+			"write each endpoint as the id of its node, in quotes", reorderedID)
+	}
+	return nil
 }
 
 // hasLiteralNames recognizes a graph without coordinates as [Write] stores it: "graph" is empty, and

@@ -96,8 +96,9 @@ func rewriteMathematicaEdges(s string) string {
 // spreadsheetErrors start with #, but stand for a value.
 var spreadsheetErrors = []string{"#N/A", "#NV", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#ERROR!"}
 
+// isComment reports whether s starts with a comment marker. A quoted cell starts no comment.
 func isComment(s string) bool {
-	s = strings.TrimLeft(s, " \t\"")
+	s = strings.TrimLeft(s, " \t")
 	if strings.HasPrefix(s, "#") {
 		return !slices.ContainsFunc(spreadsheetErrors, func(value string) bool { return strings.HasPrefix(s, value) })
 	}

@@ -108,8 +108,9 @@ func (l *listReader) checkLabel(r *row, isLabelled bool) error {
 
 // isNamedEdge reports whether r is a tuple such as ('a', 'b'), ('a', 'b', 2.5) or (0, 1, {}).
 func (r *row) isNamedEdge() bool {
-	return r.isEnclosed && len(r.points)+r.linkCount == 0 &&
-		(len(r.words) == 2 && len(r.numbers) <= 1 || len(r.words)+len(r.numbers) == 2 && r.hasAttributes)
+	startsWithNames := len(r.words) == 2 && len(r.numbers) <= 1 && !r.hasTrailingWord
+	isPairWithAttributes := len(r.words)+len(r.numbers) == 2 && r.hasAttributes
+	return r.isEnclosed && len(r.points)+r.linkCount == 0 && (startsWithNames || isPairWithAttributes)
 }
 
 // checkSyntax checks a row of points, and reports whether it can only be an edge or a path.

@@ -1,6 +1,7 @@
 package graphio
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -20,31 +21,46 @@ type edgeLayout struct {
 	hasLinks  bool // as in "a -- b -- c"
 }
 
-// readNames reads an edge list or an adjacency list whose vertices are names. lines starts the file.
-func (b *builder) readNames(lines []line) error {
-	lines = slices.DeleteFunc(lines, func(l line) bool { return isComment(l.text) })
+// readNames reads an edge list or an adjacency list whose vertices are names. first is the
+// first line of the file, and lines is its start without blank lines and a Markdown header.
+func (b *builder) readNames(first line, lines []line) error {
+	lines = slices.DeleteFunc(slices.Clone(lines), func(l line) bool { return isComment(l.text) })
 	if b.Format == AdjacencyList {
-		return b.readAdjacencyLists(lines)
+		return b.readAdjacencyLists(first, lines)
 	}
 	layout, lastNames := chooseLayout(lines)
+	if err := checkStrokeLines(first, layout.delimiter); err != nil {
+		return err
+	}
 	if lastNames == nil {
 		return newRowError(lines[0], errNotEdge)
 	}
+	if err := b.readNamedEdges(lines, layout, lastNames); err != nil {
+		return err
+	}
+	return cmp.Or(b.checkTitleVertices(), b.checkNameTitles(layout), b.checkCommentVertices(first, layout.delimiter))
+}
+
+// readNamedEdges reads from the first of lines that is an edge. lastNames is the last edge of lines.
+func (b *builder) readNamedEdges(lines []line, layout edgeLayout, lastNames []string) error {
 	// If the edges are numbered, a line of two words above them is a title, not an edge.
-	// checkTitles later rejects a title that names a vertex.
+	// checkTitleVertices later rejects a title that names a vertex.
 	isNumbered := isNumber(lastNames[0]) && isNumber(lastNames[1])
 	start := slices.IndexFunc(lines, func(l line) bool {
 		names := layout.parseNames(l.text)
 		return names != nil && (!isNumbered || slices.ContainsFunc(names, isNumber))
 	})
-	b.titles = append(b.titles, lines[:start]...)
+	b.addTitles(lines[:start], line.hasContent)
 	b.isBareList = true
 	filterLine := func(l line) (string, error) {
+		if _, err := removeAttributes(l.text); err != nil && l.hasContent() {
+			return "", newRowError(l, err)
+		}
 		cells := layout.extractCells(l.text)
 		if layout.delimiter == ' ' && strings.ContainsAny(cells, ",;") && findDelimiter(cells) != ' ' {
 			return "", newRowError(l, errors.New("it has a comma or a semicolon, but spaces separate the other rows"))
 		}
-		return cells, checkCommentMarker(l, layout.delimiter)
+		return cells, checkCommentMarker(l, layout.delimiter != ' ')
 	}
 	return visitRecords(lines[start], layout.delimiter, filterLine, func(cells []string, lineNumber int) error {
 		names := layout.selectNames(cells)
@@ -66,7 +82,7 @@ func chooseLayout(lines []line) (best edgeLayout, lastNames []string) {
 	edgeCounts := map[edgeLayout]int{}
 	for _, current := range lines {
 		layout := edgeLayout{delimiter: findDelimiter(removeTrailingComment(current.text))}
-		if linkPattern().MatchString(removeAttributes(removeTrailingComment(current.text))) {
+		if cells, _ := removeAttributes(current.text); linkPattern().MatchString(removeTrailingComment(cells)) {
 			layout = edgeLayout{delimiter: '\t', hasLinks: true}
 		}
 		if names := layout.parseNames(current.text); layout.isEdge(names) {
@@ -88,7 +104,8 @@ func (l edgeLayout) extractCells(s string) string {
 	if !hasContent(s) {
 		return ""
 	}
-	s = removeAttributes(removeTrailingComment(s))
+	s, _ = removeAttributes(s) // readNamedEdges reports the error
+	s = removeTrailingComment(s)
 	if l.delimiter == '|' { // the left border of a Markdown table
 		s = strings.TrimLeft(s, " |")
 	}
@@ -122,21 +139,29 @@ func (l edgeLayout) isEdge(names []string) bool {
 	return names != nil
 }
 
-// removeAttributes removes the dictionary that networkx writes after an edge.
-func removeAttributes(s string) string {
+// removeAttributes removes the dictionary that networkx writes after an edge. If more
+// than a comment follows the dictionary, it returns an error as well as the text before it.
+func removeAttributes(s string) (string, error) {
 	start := strings.IndexByte(s, '{')
-	if start > 0 && strings.IndexByte(separators, s[start-1]) >= 0 && attributesPattern().MatchString(s[start:]) {
-		return strings.TrimRight(s[:start-1], " ,;\t")
+	if start <= 0 || strings.IndexByte(separators, s[start-1]) < 0 || !isAttributes(s[start:]) ||
+		len(removeTrailingComment(s[:start])) < start {
+		return s, nil
 	}
-	return s
+	cells := strings.TrimRight(s[:start-1], " ,;\t")
+	_, rest, err := cutAttributes(s[start:])
+	if rest = strings.TrimLeft(rest, " ;"); rest != "" && !isComment(rest) {
+		err = errTextAfterAttributes
+	}
+	return cells, err
 }
 
 // commentMarkerPattern matches "a,b #note" and "a,Room # 2", but not "a,b # note" or "a,Room #2".
 var commentMarkerPattern = compileLazily(`^[^"]*[^\s,;|"] #(\pL| \d+\s*($|[,;|]))`)
 
-// checkCommentMarker rejects a # that could start a comment or continue a name that has spaces.
-func checkCommentMarker(l line, delimiter rune) error {
-	if delimiter == ' ' || !strings.Contains(l.text, " #") || isComment(l.text) ||
+// checkCommentMarker rejects a # that could start a comment or be part of a name. allowsMoreWords says
+// that the row stays valid if a word is appended to it; otherwise the count of its cells decides.
+func checkCommentMarker(l line, allowsMoreWords bool) error {
+	if !allowsMoreWords || !strings.Contains(l.text, " #") || isComment(l.text) ||
 		!commentMarkerPattern().MatchString(l.text) {
 		return nil
 	}
@@ -147,7 +172,7 @@ func checkCommentMarker(l line, delimiter rune) error {
 var adjacencyLinkPattern = compileLazily(`\s(<->|--+>?|->)\s`)
 
 // readAdjacencyLists reads rows such as "a b c", "a: b, c" and "a -> b c;".
-func (b *builder) readAdjacencyLists(lines []line) error {
+func (b *builder) readAdjacencyLists(first line, lines []line) error {
 	delimiter := ' '
 	for i := 0; i < len(lines) && delimiter == ' '; i++ { // a short list may have no delimiter
 		delimiter = findDelimiter(strings.TrimRight(lines[i].text, " ;"))
@@ -157,10 +182,13 @@ func (b *builder) readAdjacencyLists(lines []line) error {
 			return "", nil
 		}
 		row := strings.TrimRight(l.text, " ;") + " "
+		if cells, _ := removeAttributes(row); cells != row {
+			return "", newRowError(l, errors.New("an adjacency list has no attributes; use --input-format edges"))
+		}
 		row = adjacencyLinkPattern().ReplaceAllString(row, string(delimiter))
-		return strings.Replace(row, ": ", string(delimiter), 1), checkCommentMarker(l, delimiter)
+		return strings.Replace(row, ": ", string(delimiter), 1), checkCommentMarker(l, true)
 	}
-	return visitRecords(lines[0], delimiter, filterLine, func(cells []string, lineNumber int) error {
+	err := visitRecords(lines[0], delimiter, filterLine, func(cells []string, lineNumber int) error {
 		vertex, err := b.parseLabelCell(cells[0])
 		if err == nil {
 			err = b.addVertex(vertex)
@@ -172,4 +200,5 @@ func (b *builder) readAdjacencyLists(lines []line) error {
 		}
 		return err
 	})
+	return cmp.Or(err, b.checkCommentVertices(first, delimiter))
 }

@@ -127,7 +127,7 @@ func couldBeNamedEdges(lines []line) bool {
 // readPictureOrNames reads a picture, unless the file is also, or only, valid as edges between names.
 func (b *builder) readPictureOrNames(first line, lines []line) error {
 	names := *b
-	if !couldBeNamedEdges(lines) || names.readNames(lines) != nil || !names.isValid() {
+	if !couldBeNamedEdges(lines) || names.readNames(first, lines) != nil || !names.isValid() {
 		return b.readPicture(first)
 	}
 	picture := *b
@@ -145,10 +145,11 @@ func (b *builder) isValid() bool {
 }
 
 func (b *builder) readPicture(first line) error {
-	rows, err := listPictureRows(first)
+	rows, skipped, err := listPictureRows(first)
 	if err != nil {
 		return err
 	}
+	b.addTitles(skipped, line.hasContent)
 	if content := listFirstLines(first); len(rows) == 0 && len(content) > 0 {
 		return newRowError(content[len(content)-1], errNotPictureRow)
 	}
@@ -219,9 +220,8 @@ func (b *builder) translateToOrigin(isStaggered bool) {
 	}
 }
 
-// listPictureRows returns the rows without titles and comments. It rejects any of those that could be a row.
-func listPictureRows(first line) ([]line, error) {
-	var rows, skipped []line
+// listPictureRows separates the rows from the skipped titles and comments. It rejects any of those that could be a row.
+func listPictureRows(first line) (rows, skipped []line, err error) {
 	hasComment := false
 	rowsAboveComment := 0
 	for current := range iteratePictureLines(first) {
@@ -231,7 +231,7 @@ func listPictureRows(first line) ([]line, error) {
 		case isPictureRow(current.text):
 			rows = append(rows, current)
 		case rowStartPattern().MatchString(current.text):
-			return nil, newRowError(current, errNotPictureRow)
+			return nil, nil, newRowError(current, errNotPictureRow)
 		case isPictureComment(current.text):
 			if !hasComment {
 				rowsAboveComment = len(rows)
@@ -239,7 +239,9 @@ func listPictureRows(first line) ([]line, error) {
 			hasComment = hasComment || len(rows) <= 1
 			skipped = append(skipped, current)
 		case len(rows) > 0 || !isProse(current.text):
-			return nil, newRowError(current, errNotPictureRow)
+			return nil, nil, newRowError(current, errNotPictureRow)
+		case !prosePattern().MatchString(current.text): // as in "a b" or "1--2"
+			return nil, nil, newRowError(current, errNamedPicture)
 		default:
 			skipped = append(skipped, current)
 		}
@@ -253,7 +255,7 @@ func listPictureRows(first line) ([]line, error) {
 		mark := match[1] + match[2]
 		isChecked[mark] = true
 		if slices.ContainsFunc(rows, func(row line) bool { return strings.Contains(row.text, mark) }) {
-			return nil, newRowError(current, errNotPictureRow)
+			return nil, nil, newRowError(current, errNotPictureRow)
 		}
 	}
 	// A first row of # alone next to a comment is often the comment's border.
@@ -261,11 +263,11 @@ func listPictureRows(first line) ([]line, error) {
 		!strings.Contains(strings.TrimSpace(rows[0].text), " ") {
 		hasLetterMark := func(row line) bool { return strings.ContainsAny(row.text, letterMarks) }
 		if slices.ContainsFunc(rows, hasLetterMark) || rowsAboveComment == 1 {
-			return nil, newLineError(rows[0].number, "ambiguous: %s could be a row of the picture, or part of a "+
+			return nil, nil, newLineError(rows[0].number, "ambiguous: %s could be a row of the picture, or part of a "+
 				"comment; delete the line, or write the row with the mark o", text.QuotePrefix(rows[0].text))
 		}
 	}
-	return rows, nil
+	return rows, skipped, nil
 }
 
 // alignColumns rewrites the rows with one byte for each column: it removes a common

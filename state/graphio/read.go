@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 
 	"golang.org/x/text/encoding/htmlindex"
@@ -15,16 +14,6 @@ import (
 
 // MaxFileBytes is the limit on the size of a graph file.
 const MaxFileBytes = 256 << 20
-
-// ReadFile reads the graph file at path, as [Decode] does.
-func ReadFile(path string, options Options) (Input, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return Input{}, err
-	}
-	defer file.Close() //nolint:errcheck // the file is only read
-	return Decode(path, file, options)
-}
 
 // Decode reads a graph file from r. The extension of name may select the format.
 // An error in the file is a [*graph.SyntaxError].

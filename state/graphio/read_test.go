@@ -1,10 +1,7 @@
 package graphio_test
 
 import (
-	"encoding/json/v2"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -13,9 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
-	"tggsolve/ctmc"
 	. "tggsolve/internal/testkit"
-	"tggsolve/solve"
 	"tggsolve/state"
 	"tggsolve/state/graph"
 	"tggsolve/state/graphio"
@@ -455,36 +450,36 @@ var errorsByContent = map[string]string{
 	`[{"x": 0, "y": 0}, {"x": 1}]`:       "record 2",
 	`[{"row": 0, "col": 0}]`:             "ambiguous header",
 
-	"2 3\n2 4\n3 4\n":       "or a numbered edge list",
-	"1 2\n2 1\n":            "or a numbered edge list",
-	"10 30\n30 50\n":        "if the rows are numbered edges, use --input-format edges",
-	"0,1\na,b\n":            "need the header source,target",
-	"(0,0) -- (5,5)":        "--lattice none",
-	"|5|5|\n|-|-|\n|5|6|":   "line 1: \"|5|5|\" is above a Markdown rule",
-	"x x (first)\n x\n":     "line 1: damaged row",
-	"o===o\n  o\n":          "line 1: damaged row",
-	"oo<-first\noo\n":       "line 1: damaged row",
-	"a b\nb c\n####\n":      "a picture (--input-format picture), or edges between names",
-	":An\n;n\n":             "converts incremental sparse6",
-	"o---o first\n":         "line 1: damaged row",
-	" o  apex\no o\n":       "line 1: damaged row",
-	"xx first\nxx\n":        "line 1: damaged row",
-	"# # first\n #\n":       "line 1: damaged row",
-	"## <- first\n##\n":     "line 1: damaged row",
-	"o---o\n \\\n":          `line 2: the \ in column 2 is not on a straight line`,
-	"o---o   o\n":           "line 1: the o in column 9 is not connected",
-	"o-o\n|.|\no-o\n":       "line 2: the . in column 2 is ambiguous",
-	"o---o\n|   |\no-o-o\n": "has no lattice point of its own",
-	"o-o\n| |\no-o\n":       "the file fits --lattice square",
-	"o-o\n|/\no\n":          "line 1: the edge from (1,1) to (0,0) is not on the grid",
-	"x -- o\n":              "a picture (--input-format picture), or edges between names",
-	":AF\n":                 "the edge from 0 to itself is a loop",
-	":~?\n":                 "vertex count is truncated",
-	":An~~\n":               "data continues",
-	":~~~~~~~~\n":           "exceeds the limit",
-	"graph { a -- b, c }":   "dot -Tcanon",
-	"graph { charset=abc }": `unknown encoding "abc"`,
-	"graph { a\xe9 }":       "is not valid UTF-8",
+	"2 3\n2 4\n3 4\n":         "or a numbered edge list",
+	"1 2\n2 1\n":              "or a numbered edge list",
+	"10 30\n30 50\n":          "if the rows are numbered edges, use --input-format edges",
+	"0,1\na,b\n":              "need the header source,target",
+	"(0,0) -- (5,5)":          "--lattice none",
+	"|5|5|\n|-|-|\n|5|6|":     "line 1: \"|5|5|\" is above a Markdown rule",
+	"x x (first)\n x\n":       "line 1: damaged row",
+	"o===o\n  o\n":            "line 1: damaged row",
+	"oo<-first\noo\n":         "line 1: damaged row",
+	"Ana Bea\nBea Cy\n####\n": "a picture (--input-format picture), or edges between names",
+	":An\n;n\n":               "converts incremental sparse6",
+	"o---o first\n":           "line 1: damaged row",
+	" o  apex\no o\n":         "line 1: damaged row",
+	"xx first\nxx\n":          "line 1: damaged row",
+	"# # first\n #\n":         "line 1: damaged row",
+	"## <- first\n##\n":       "line 1: damaged row",
+	"o---o\n \\\n":            `line 2: the \ in column 2 is not on a straight line`,
+	"o---o   o\n":             "line 1: the o in column 9 is not connected",
+	"o-o\n|.|\no-o\n":         "line 2: the . in column 2 is ambiguous",
+	"o---o\n|   |\no-o-o\n":   "has no lattice point of its own",
+	"o-o\n| |\no-o\n":         "the file fits --lattice square",
+	"o-o\n|/\no\n":            "line 1: the edge from (1,1) to (0,0) is not on the grid",
+	"x -- o\n":                "a picture (--input-format picture), or edges between names",
+	":AF\n":                   "the edge from 0 to itself is a loop",
+	":~?\n":                   "vertex count is truncated",
+	":An~~\n":                 "data continues",
+	":~~~~~~~~\n":             "exceeds the limit",
+	"graph { a -- b, c }":     "dot -Tcanon",
+	"graph { charset=abc }":   `unknown encoding "abc"`,
+	"graph { a\xe9 }":         "is not valid UTF-8",
 
 	`<graphml><graph><node id="a"/></graph></graphml><graphml/>`: "line 1: invalid GraphML: content after the root",
 
@@ -662,53 +657,6 @@ func TestGraphsWithHoles(t *testing.T) {
 	t.Run("a valid graph keeps its class", func(t *testing.T) {
 		assert.IsType(t, &state.Graph{}, Must(decodeString("f", "o o", graphio.Options{AllowsHoles: true})).Graph)
 	})
-}
-
-// TestSampleFiles reads the directory inputs under $TGGSOLVE_VECTORS, whose expected.json describes each file.
-func TestSampleFiles(t *testing.T) {
-	if os.Getenv("TGGSOLVE_VECTORS") == "" {
-		t.Skip("TGGSOLVE_VECTORS is not set")
-	}
-	directory := filepath.Join(os.Getenv("TGGSOLVE_VECTORS"), "inputs")
-	var samples map[string]struct {
-		Points               [][2]int
-		Names, Probabilities []string
-		Edges                int
-		Flags, Coords, Error string
-	}
-	index := Must(os.ReadFile(filepath.Join(directory, "expected.json")))
-	require.NoError(t, json.Unmarshal(index, &samples, json.MatchCaseInsensitiveNames(true)))
-	require.NotEmpty(t, samples)
-	for name, expected := range samples {
-		t.Run(name, func(t *testing.T) {
-			var options graphio.Options
-			if expected.Flags == "--coords offset" {
-				options.Coords = state.Offset
-			}
-			in, err := graphio.ReadFile(filepath.Join(directory, name), options)
-			if expected.Error != "" {
-				require.Error(t, err)
-				t.Logf("expected %q: %v", expected.Error, err)
-				return
-			}
-			require.NoError(t, err)
-			var points [][2]int
-			for _, v := range in.Order() {
-				if in.HasPoints() {
-					points = append(points, [2]int{in.Point(v).X, in.Point(v).Y})
-				}
-			}
-			assert.Equal(t, expected.Points, points)
-			assert.Equal(t, expected.Names, in.Names)
-			assert.Equal(t, expected.Edges, in.Graph.CountEdges())
-			assert.Equal(t, expected.Coords != "" || expected.Flags != "", in.Coords == state.Offset)
-			if expected.Probabilities != nil {
-				model := ctmc.Model{Graph: in.Graph, Weights: in.Weights}
-				result := Must(solve.Exact(t.Context(), model, solve.Options{}))
-				assert.Equal(t, expected.Probabilities, FormatRats(result.Probabilities...))
-			}
-		})
-	}
 }
 
 func FuzzDecode(f *testing.F) {

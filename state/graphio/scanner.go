@@ -55,6 +55,7 @@ type row struct {
 	hasNestedRows     bool
 	isEnclosed        bool
 	endsWithComma     bool
+	endsWithWord      bool // no bracket follows the last word
 	lineNumber        int
 }
 
@@ -123,7 +124,7 @@ func (s *scanner) scanGroup(depth int, closer byte) error {
 			err = s.scanSeparator(current)
 		case strings.IndexByte(closers, c) >= 0:
 			err = errors.New("its brackets do not match")
-		case c == '{' && current.countValues()+len(current.words) > 0 && attributesPattern().MatchString(s.rest):
+		case c == '{' && current.countValues()+len(current.words) > 0 && isAttributes(s.rest):
 			err = s.skipAttributes(current)
 		case depth == maxNestingDepth:
 			err = errNesting
@@ -147,21 +148,32 @@ func (s *scanner) isAtCloser() bool {
 	return next != "" && strings.IndexByte(closers, next[0]) >= 0
 }
 
-// scanSeparator skips a separator. Inside brackets, quotes enclose a name unless they hold a number.
+// scanSeparator skips a separator. Inside brackets, quotes enclose one name or number. Outside them,
+// quotes are only separators, as in "(0, 1)", unless they enclose a label with a comment marker or a link.
 func (s *scanner) scanSeparator(current *row) error {
 	separator := s.rest[0]
 	s.rest = s.rest[1:]
 	current.endsWithComma = separator == ',' || current.endsWithComma && separator == ' '
-	if separator != '"' && separator != '\'' || !current.isEnclosed {
+	if separator != '"' && separator != '\'' {
 		return nil
 	}
-	quoted, rest, ok := strings.Cut(s.rest, string(separator))
-	if !ok || strings.Contains(quoted, "\n") {
+	end := strings.IndexAny(s.rest, string(separator)+"\n")
+	isClosed := end >= 0 && s.rest[end] == separator
+	switch {
+	case isClosed && (current.isEnclosed || isMarkedLabel(s.rest[:end])):
+		s.addToken(current, s.rest[:end])
+		s.rest = s.rest[end+1:]
+	case current.isEnclosed:
 		return errors.New("a quotation mark is not closed")
 	}
-	s.rest = rest
-	s.addToken(current, quoted)
 	return nil
+}
+
+var markedLabelPattern = compileLazily(`^(\pL.*)?(#|%|//)|^\pL[^(]*\s<?-+>?\s`)
+
+// isMarkedLabel reports whether cell is a label that has a comment marker or a link, such as "#1" or "a - b".
+func isMarkedLabel(cell string) bool {
+	return strings.ContainsAny(cell, "#%/ ") && markedLabelPattern().MatchString(cell)
 }
 
 // bulletPattern matches what follows the dash of a list item that is a point.
@@ -195,6 +207,7 @@ func (s *scanner) addToken(current *row, token string) {
 	if errors.Is(err, errNotNumber) {
 		current.words = append(current.words, token)
 		current.hasTrailingWord = current.countValues() > 0
+		current.endsWithWord = true
 		return
 	}
 	current.noteValue(s.lineNumber)
@@ -202,14 +215,24 @@ func (s *scanner) addToken(current *row, token string) {
 	current.hasTrailingNumber = len(current.points) > 0
 }
 
-var attributesPattern = compileLazily(`^\{\s*(\}|['"]|\w+\s*:)`)
+var (
+	attributesPattern = compileLazily(`^\{\s*(\}|['"]|\w+\s*:)`)
 
-// skipAttributes skips a Python dictionary, which must end on its line.
-func (s *scanner) skipAttributes(current *row) error {
+	errTextAfterAttributes = errors.New("it has text after its attributes; write one edge on each line")
+)
+
+// isAttributes reports whether s starts with a Python dictionary.
+func isAttributes(s string) bool {
+	return strings.HasPrefix(s, "{") && attributesPattern().MatchString(s)
+}
+
+// cutAttributes splits s into the Python dictionary that starts it, which must end on its
+// line, and the rest. It drops a closing quote and any empty cells between the two.
+func cutAttributes(s string) (attributes, rest string, err error) {
 	depth := 0
 	var quote byte
-	for i := 0; i < len(s.rest) && s.rest[i] != '\n'; i++ {
-		switch c := s.rest[i]; {
+	for i := 0; i < len(s) && s[i] != '\n'; i++ {
+		switch c := s[i]; {
 		case c == '\\':
 			i++
 		case c == quote:
@@ -222,19 +245,33 @@ func (s *scanner) skipAttributes(current *row) error {
 		case c == '}' && depth > 1:
 			depth--
 		case c == '}':
-			current.hasAttributes = true
-			current.hasWeightKey = strings.Contains(s.rest[:i], "weight")
-			s.rest = s.rest[i+1:]
-			return nil
+			return s[:i+1], strings.TrimLeft(strings.TrimPrefix(s[i+1:], `"`), " \t,|"), nil
 		}
 	}
-	return errors.New("its attributes have no closing brace")
+	return "", "", errors.New("its attributes have no closing brace")
+}
+
+// skipAttributes skips a Python dictionary, which must end its row.
+func (s *scanner) skipAttributes(current *row) error {
+	attributes, rest, err := cutAttributes(s.rest)
+	if err != nil {
+		return err
+	}
+	current.hasAttributes = true
+	current.hasWeightKey = strings.Contains(attributes, "weight")
+	s.rest = rest
+	rest = strings.TrimLeft(rest, " ;")
+	if rest != "" && strings.IndexByte(closers+"\n", rest[0]) < 0 && !isComment(rest) {
+		return errTextAfterAttributes
+	}
+	return nil
 }
 
 func (s *scanner) closeGroup(group, parent *row) error {
 	isPair := len(group.numbers) == 2 && len(group.points)+len(group.words)+group.linkCount == 0
 	if !isPair || group.hasNestedRows || group.hasAttributes {
 		parent.hasNestedRows = true
+		parent.endsWithWord = false
 		return s.flushRow(group)
 	}
 	point, err := convertPair(group.numbers)
@@ -247,7 +284,7 @@ func (s *scanner) closeGroup(group, parent *row) error {
 func (s *scanner) flushRow(current *row) error {
 	defer current.reset()
 	if current.countValues() == 0 {
-		if len(current.words) == 0 || current.hasNestedRows && !current.isEnclosed {
+		if len(current.words) == 0 || current.hasNestedRows && !current.isEnclosed && !current.endsWithWord {
 			return nil
 		}
 		current.lineNumber = s.lineNumber

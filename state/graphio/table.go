@@ -64,33 +64,68 @@ func (b *builder) readTable(h header) error {
 	if err := b.checkColumns(h.columns); err != nil {
 		return addLineNumber(h.number, err)
 	}
-	table := tableReader{builder: b, columns: h.columns}
-	first := line{number: h.number + 1, rest: strings.TrimPrefix(h.rest[len(h.text):], "\n")}
-	rowIndexes := map[string]bool{}
-	err := visitRecords(first, h.delimiter, h.filterLine, func(cells []string, lineNumber int) error {
-		if h.hasIndex {
-			if len(cells) <= h.width || rowIndexes[cells[0]] {
-				return fmt.Errorf("the header is one cell short of line %d, so each row must start with a distinct "+
-					"index; otherwise name every column", h.firstRow.number)
-			}
-			if err := checkRowLabel(cells[0]); err != nil {
-				return err
-			}
-			rowIndexes[cells[0]] = true
-			cells = cells[1:]
-		}
-		return table.addRecord(cells, lineNumber)
-	})
-	if err != nil {
+	withoutIndex := *b
+	if err := b.readRecords(h, h.newIndexRemover()); err != nil {
 		return err
 	}
-	if table.hasTotalsRow {
-		return newRowError(first.findLine(table.lastLineNumber), errTotalsRow)
+	if h.hasIndex && withoutIndex.fitsWithoutIndex(h) {
+		return newLineError(h.number, "ambiguous: the header is one cell short of line %d, so either its first or "+
+			"its last cell has no column; name every column", h.firstRow.number)
 	}
 	if h.kind == unnamedColumns && len(b.points) > 0 {
 		return b.resolvePairs(h.line)
 	}
 	return nil
+}
+
+// A cellSelector returns the cells of a row that the header names.
+type cellSelector func(cells []string) ([]string, error)
+
+func (b *builder) readRecords(h header, selectCells cellSelector) error {
+	table := tableReader{builder: b, columns: h.columns}
+	first := line{number: h.number + 1, rest: strings.TrimPrefix(h.rest[len(h.text):], "\n")}
+	err := visitRecords(first, h.delimiter, h.filterLine, func(cells []string, lineNumber int) error {
+		cells, err := selectCells(cells)
+		if err != nil {
+			return err
+		}
+		return table.addRecord(cells, lineNumber)
+	})
+	if err == nil && table.hasTotalsRow {
+		return newRowError(first.findLine(table.lastLineNumber), errTotalsRow)
+	}
+	return err
+}
+
+// newIndexRemover returns a cellSelector that removes the index of each row, if the rows have one.
+func (h *header) newIndexRemover() cellSelector {
+	isUsed := map[string]bool{}
+	return func(cells []string) ([]string, error) {
+		if !h.hasIndex {
+			return cells, nil
+		}
+		if len(cells) <= h.width || isUsed[cells[0]] {
+			return nil, fmt.Errorf("the header is one cell short of line %d, so each row must start with a distinct "+
+				"index; otherwise name every column", h.firstRow.number)
+		}
+		isUsed[cells[0]] = true
+		return cells[1:], checkRowLabel(cells[0])
+	}
+}
+
+// fitsWithoutIndex reports whether rows that are one cell longer than h could end with an unnamed
+// cell, such as a weight, instead of starting with an index. It reads them so into b.
+func (b *builder) fitsWithoutIndex(h header) bool {
+	cells := splitCells(h.firstRow.text, h.delimiter)
+	startsWithNumber := isNumber(cells[0])
+	// R quotes its index, and pandas indents the header past its own.
+	isSetApart := strings.HasPrefix(h.firstRow.text, `"`) || strings.HasPrefix(h.text, " ")
+	if startsWithNumber && (isSetApart || !slices.ContainsFunc(cells[1:], isNumber)) {
+		return false
+	}
+	removeLastCell := func(cells []string) ([]string, error) { return cells[:len(cells)-1], nil }
+	hasName := slices.ContainsFunc(cells, func(cell string) bool { return !isNumber(cell) })
+	return b.readRecords(h, removeLastCell) == nil && (hasName || b.isValid())
 }
 
 var numberedTagPattern = compileLazily(`^#\d+$`)
@@ -101,14 +136,22 @@ func (h *header) filterLine(current line) (string, error) {
 	case isBlank(current.text) || current.text == h.text:
 		return "", nil
 	case !isComment(current.text) && h.kind == edgeColumns:
-		return current.text, checkCommentMarker(current, h.delimiter)
+		return current.text, checkCommentMarker(current, h.delimiter != ' ')
 	case !isComment(current.text):
 		return current.text, nil
 	}
 	cells := splitCells(current.text, h.delimiter)
-	couldBeRow := len(cells) == h.width && len(cells[0]) > 1 && cells[0][1] != ' '
-	if h.kind != edgeColumns {
-		couldBeRow = len(cells) == h.width && slices.Min(h.indexes) > 0 && isNumber(cells[h.indexes[0]])
+	indexWidth := 0
+	if h.hasIndex {
+		indexWidth = 1
+	}
+	var couldBeRow bool
+	switch {
+	case len(cells) != indexWidth+h.width:
+	case h.kind == edgeColumns:
+		couldBeRow = len(cells[0]) > 1 && cells[0][1] != ' '
+	default: // the marker must be in a label, since no coordinate starts with one
+		couldBeRow = indexWidth+slices.Min(h.indexes) > 0 && isNumber(cells[indexWidth+h.indexes[0]])
 	}
 	switch {
 	case !couldBeRow:
@@ -171,7 +214,11 @@ func (t *tableReader) addRecord(cells []string, lineNumber int) error {
 		}
 	}
 	if t.kind == edgeColumns {
-		return addParsedEdge(t.builder, t.parseLabelCell, cells[t.indexes[0]], cells[t.indexes[1]], lineNumber)
+		source, target := cells[t.indexes[0]], cells[t.indexes[1]]
+		if isAttributes(source) || isAttributes(target) {
+			return errors.New("attributes in braces are not a vertex name; name every column, or remove the header")
+		}
+		return addParsedEdge(t.builder, t.parseLabelCell, source, target, lineNumber)
 	}
 	var values [edgeCoordinateCount]int
 	for i, index := range t.indexes {

@@ -42,9 +42,14 @@ func (b *builder) readText(source string) error {
 		}
 		if row, ok := scanFirstRow(current); ok {
 			if b.hasNamedVertices(row) {
-				return b.readNames(lines)
+				return b.readNames(first, lines)
 			}
-			return b.readListBelow(lines[:i], current, heading)
+			if err := checkPointTitles(lines[:i], current); err != nil {
+				return err
+			}
+			const maxEdgeCells = 3 // two vertices and a weight
+			b.addTitles(lines[:i], func(l line) bool { return len(splitTokens(l.text)) <= maxEdgeCells })
+			return b.readList(current, heading)
 		}
 		h, ok := parseHeader(current)
 		if !ok || b.Format == AdjacencyList {
@@ -54,6 +59,7 @@ func (b *builder) readText(source string) error {
 			if err := checkPointTitles(lines[:i], h.firstRow); err != nil {
 				return err
 			}
+			b.addTitles(lines[:i], h.hasRowWidth)
 			return b.readTable(h)
 		}
 		if h.kind == edgeColumns && !slices.ContainsFunc(slices.Concat(lines[:i], lines[i+1:]), line.hasContent) {
@@ -71,7 +77,7 @@ func (b *builder) readText(source string) error {
 	case b.Format == Points:
 		return newRowError(lines[slices.IndexFunc(lines, line.hasContent)], errNotPoint)
 	}
-	return b.readNames(lines)
+	return b.readNames(first, lines)
 }
 
 var markdownRulePattern = compileLazily(`^[ \t]*(\|[ :]*-[-+:| ]*|:?-+[ :]*\|[-:| ]*)$`)
@@ -94,7 +100,7 @@ func (b *builder) skipMarkdownHeader(lines []line) ([]line, error) {
 		return nil, newLineError(candidate.number, "%s is above a Markdown rule, so it is a header; expected "+
 			"column names such as x,y or source,target, with no data above them", text.QuotePrefix(candidate.text))
 	}
-	b.titles = slices.DeleteFunc(slices.Clone(lines[:i]), func(l line) bool { return !l.hasContent() })
+	b.addTitles(lines[:i], line.hasContent)
 	return lines[i+1:], nil
 }
 
@@ -130,66 +136,8 @@ func (b *builder) hasNamedVertices(first row) bool {
 	return b.Format == Edges || b.Format == Auto && (first.hasAttributes || first.linkCount > 0)
 }
 
-func (b *builder) readListBelow(preamble []line, firstRow line, heading header) error {
-	if err := checkPointTitles(preamble, firstRow); err != nil {
-		return err
-	}
-	for _, current := range preamble {
-		// checkTitles needs only the titles that are short enough to be an edge with a weight.
-		const maxEdgeCells = 3
-		if hasContent(current.text) && len(splitTokens(current.text)) <= maxEdgeCells {
-			b.titles = append(b.titles, current)
-		}
-	}
-	return b.readList(firstRow, heading)
-}
-
-var (
-	errNotPoint = errors.New("expected a point (x y) or an edge (x1 y1 x2 y2); start a title with #, " +
-		"or select an edge list of names with --input-format edges")
-
-	// prosePattern finds a word, an assignment, an identifier such as G1, or a date.
-	prosePattern = compileLazily(`\pL{3}|[^\x00-\x7f]{2}|\pL\s*[=:]|^\W*\pL+\d+\W*$|^\s*\d{4}-\d\d-\d\d`)
-	// missingNumberPattern matches a letter that resembles a digit, or a missing value.
-	missingNumberPattern = compileLazily(`(?i)^([-+]?[oli?]|` + missingValues + `)$`)
-)
-
-// checkPointTitles rejects a line above firstRow that could be a mistyped row: "Example 2" is a title, "O, 1" is not.
-func checkPointTitles(preamble []line, firstRow line) error {
-	for _, current := range preamble {
-		if _, isHeader := parseHeader(current); isHeader || isComment(current.text) {
-			continue
-		}
-		tokens := splitTokens(current.text)
-		hasWord := slices.ContainsFunc(tokens, func(token string) bool {
-			return !isNumber(token) && !missingNumberPattern().MatchString(token)
-		})
-		delimiter := findDelimiter(current.text)
-		cells := slices.DeleteFunc(splitCells(current.text, delimiter), func(cell string) bool { return cell == "" })
-		hasRowLayout := delimiter != ' ' && len(cells) == len(tokens) && len(cells) == len(splitTokens(firstRow.text))
-		hasDigit := strings.ContainsAny(current.text, "0123456789")
-		if len(tokens) > 0 && !hasWord || hasRowLayout && slices.ContainsFunc(tokens, isNumber) ||
-			hasDigit && !prosePattern().MatchString(current.text) {
-			return newRowError(current, errNotPoint)
-		}
-	}
-	return nil
-}
-
-// checkTitles rejects a title that has the name of a vertex, because it could be a row.
-func (b *builder) checkTitles() error {
-	for _, title := range b.titles {
-		cells := splitCells(title.text, findDelimiter(title.text))
-		for _, token := range slices.Concat(splitTokens(linkPattern().ReplaceAllString(title.text, " ")), cells) {
-			if _, isVertex := b.indexByName[normalizeName(token)]; isVertex {
-				return newLineError(title.number, "ambiguous: %s could be a title, or a row with the vertex %q; "+
-					"start a title with #, add the header source,target above edges, or use --input-format adjlist",
-					text.QuotePrefix(title.text), token)
-			}
-		}
-	}
-	return nil
-}
+var errNotPoint = errors.New("expected a point (x y) or an edge (x1 y1 x2 y2); start a title with #, " +
+	"or select an edge list of names with --input-format edges")
 
 var totalsPattern = compileLazily(
 	`(?i)^(grand |sub-?)?(totals?|totale|totaal|sums?|summe|somme|suma|gesamt|mean|average|∑)\s*:?$`)
