@@ -18,6 +18,8 @@ type Layout struct {
 	Positions []r2.Vec
 	Size      r2.Vec
 	Edges     [][2]int // each with its lower vertex first
+
+	hasClearEdges bool // every straight edge has [Clearance]
 }
 
 // A LatticeGraph has coordinates: on the square lattice for a polyominoid, and otherwise on the triangular grid.
@@ -28,28 +30,38 @@ type LatticeGraph interface {
 
 // Compute uses the graph's coordinates if it has any. The graph must be connected if it has none.
 func Compute(g graph.Graph) Layout {
-	var positions []r2.Vec
+	l := Layout{Edges: make([][2]int, 0, g.CountEdges())}
+	for u, v := range graph.IterateEdges(g) {
+		l.Edges = append(l.Edges, [2]int{u, v})
+	}
 	if lattice, ok := g.(LatticeGraph); ok {
-		positions = computeLatticePositions(lattice)
+		l.Positions, l.hasClearEdges = computeLatticePositions(lattice), true
 	} else {
-		positions = computeRadialPositions(g)
+		l.Positions = computeRadialPositions(g)
 		if g.Len() > 2 && g.Len() <= maxStressVertexCount {
+			positions := slices.Clone(l.Positions)
 			minimizeStress(g, positions)
+			positions, l.hasClearEdges = clearEdges(positions, l.Edges)
+			if isTree := len(l.Edges) < g.Len(); l.hasClearEdges || !isTree { // a radial tree needs few detours
+				l.Positions = positions
+			}
 		}
 	}
-	edges := make([][2]int, 0, g.CountEdges())
-	for u, v := range graph.IterateEdges(g) {
-		edges = append(edges, [2]int{u, v})
+	bounds := computeBounds(l.Positions)
+	for v := range l.Positions {
+		l.Positions[v] = r2.Sub(l.Positions[v], bounds.Min)
 	}
-	low, high := positions[0], positions[0]
+	l.Size = bounds.Size()
+	return l
+}
+
+func computeBounds(positions []r2.Vec) r2.Box {
+	bounds := r2.Box{Min: positions[0], Max: positions[0]}
 	for _, p := range positions {
-		low = r2.Vec{X: min(low.X, p.X), Y: min(low.Y, p.Y)}
-		high = r2.Vec{X: max(high.X, p.X), Y: max(high.Y, p.Y)}
+		bounds.Min = r2.Vec{X: min(bounds.Min.X, p.X), Y: min(bounds.Min.Y, p.Y)}
+		bounds.Max = r2.Vec{X: max(bounds.Max.X, p.X), Y: max(bounds.Max.Y, p.Y)}
 	}
-	for v := range positions {
-		positions[v] = r2.Sub(positions[v], low)
-	}
-	return Layout{Positions: positions, Size: r2.Sub(high, low), Edges: edges}
+	return bounds
 }
 
 func computeLatticePositions(g LatticeGraph) []r2.Vec {

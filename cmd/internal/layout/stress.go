@@ -11,9 +11,11 @@ import (
 
 // Stress minimisation moves each pair of vertices towards its graph distance, by stochastic gradient descent
 // with a fixed seed. Gonum's layouts do not keep vertices apart: Isomap puts sibling leaves on one point.
+// The iteration counts trade time for a more even drawing. No guarantee depends on them,
+// because separateVertices ends by scaling the drawing until its vertices are 1 apart.
 const (
-	maxStressVertexCount     = 400 // the method takes quadratic time
-	stressIterationCount     = 40
+	maxStressVertexCount     = 400 // each iteration takes quadratic time
+	stressIterationCount     = 40  // over which the step shrinks geometrically
 	separationIterationCount = 120
 )
 
@@ -66,19 +68,11 @@ func movePair(positions []r2.Vec, pair vertexPair, fraction float64) {
 
 // separateVertices pushes vertices away from each other, and scales their least distance to 1.
 func separateVertices(positions []r2.Vec) {
-	const expansion = 1.004 // makes room where pushing alone does not converge
-	const minSquaredGap = 0.98
+	// Pushing alone does not converge in a crowded drawing. Over all iterations, this expands it by at most 1.6.
+	const expansion = 1.004
+	const toleratedDistance = 0.99
 	for range separationIterationCount {
-		conflictCount := 0
-		for v := range positions {
-			for u := range v {
-				if r2.Norm2(r2.Sub(positions[u], positions[v])) < minSquaredGap {
-					movePair(positions, vertexPair{u: u, v: v, distance: 1}, 1)
-					conflictCount++
-				}
-			}
-		}
-		if conflictCount == 0 {
+		if pushVerticesApart(positions, toleratedDistance, 1) == 0 {
 			break
 		}
 		scalePositions(positions, expansion)
@@ -90,6 +84,19 @@ func separateVertices(positions []r2.Vec) {
 		}
 	}
 	scalePositions(positions, 1/math.Sqrt(minSquaredDistance))
+}
+
+// pushVerticesApart moves each pair that is closer than minDistance to targetDistance, and counts those pairs.
+func pushVerticesApart(positions []r2.Vec, minDistance, targetDistance float64) (pairCount int) {
+	for v := range positions {
+		for u := range v {
+			if r2.Norm2(r2.Sub(positions[u], positions[v])) < minDistance*minDistance {
+				movePair(positions, vertexPair{u: u, v: v, distance: targetDistance}, 1)
+				pairCount++
+			}
+		}
+	}
+	return pairCount
 }
 
 func scalePositions(positions []r2.Vec, factor float64) {

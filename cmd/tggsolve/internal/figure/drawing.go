@@ -126,8 +126,9 @@ func (d *drawing) setUnit(unit, labelUnit vg.Length) {
 	}
 }
 
-func (d drawing) center(v int) vg.Point {
-	position := d.Positions[v]
+func (d drawing) center(v int) vg.Point { return d.convertPosition(d.Positions[v]) }
+
+func (d drawing) convertPosition(position r2.Vec) vg.Point {
 	return vg.Point{X: vg.Length(position.X + layoutMargin/2), Y: vg.Length(position.Y + layoutMargin/2)}.Scale(d.unit)
 }
 
@@ -145,12 +146,16 @@ func chooseEdgeStyle(isTreeEdge, hasTree bool, unit vg.Length) style {
 func (r *renderer) drawGraph(d drawing, styles []vertexStyle) *page {
 	p := &page{size: d.pageSize()}
 	thinWidth := min(0.6, d.unit/30)
-	for _, edge := range d.Edges {
+	for edge, route := range d.IterateRoutes() {
 		s := chooseEdgeStyle(d.tree != nil && d.tree.HasEdge(edge[0], edge[1]), d.tree != nil, d.unit)
 		if styles[edge[0]].isRemoved || styles[edge[1]].isRemoved {
 			s = style{stroke: lightGrey, lineWidth: thinWidth}
 		}
-		p.addLine(s, d.center(edge[0]), d.center(edge[1]))
+		points := make([]vg.Point, len(route))
+		for i, position := range route {
+			points[i] = d.convertPosition(position)
+		}
+		p.addLine(s, points...)
 	}
 	vertexUnit := d.unit
 	if d.hasSmallVertices {
