@@ -124,8 +124,7 @@ func (b *builder) fitsWithoutIndex(h header) bool {
 		return false
 	}
 	removeLastCell := func(cells []string) ([]string, error) { return cells[:len(cells)-1], nil }
-	hasName := slices.ContainsFunc(cells, func(cell string) bool { return !isNumber(cell) })
-	return b.readRecords(h, removeLastCell) == nil && (hasName || b.isValid())
+	return b.readRecords(h, removeLastCell) == nil && (h.kind == edgeColumns || b.isValid())
 }
 
 var numberedTagPattern = compileLazily(`^#\d+$`)

@@ -44,7 +44,7 @@ func (l Layout) IterateRoutes() iter.Seq2[[2]int, []r2.Vec] {
 			for _, center := range obstacles {
 				route = appendDetour(route, center, start, direction)
 			}
-			route = append(route, end)
+			route = slices.Compact(append(route, end)) // two circles may touch
 			if !yield(edge, route) {
 				return
 			}
