@@ -1,9 +1,9 @@
 package script
 
 import (
-	"fmt"
-
 	"go.starlark.net/starlark"
+
+	"tggsolve/state/graph"
 )
 
 const (
@@ -19,10 +19,14 @@ const (
 )
 
 var (
-	errStepLimit   = fmt.Errorf("one call exceeds the limit of %d steps, counting the elements of its values", maxSteps)
-	errCallDepth   = fmt.Errorf("the depth of calls exceeds the limit of %d", maxNestingDepth)
-	errNumberLimit = fmt.Errorf("a number exceeds the limit of %d bits", maxNumberBits)
+	errStepLimit   = newLimitError("the step count of one call, including the elements of its values,", maxSteps)
+	errCallDepth   = newLimitError("the depth of calls", maxNestingDepth)
+	errNumberLimit = newLimitError("the bit count of a number", maxNumberBits)
 )
+
+func newLimitError(quantity string, limit float64) error {
+	return &graph.LimitError{Resource: graph.Size, Quantity: quantity, Limit: limit}
+}
 
 // chargeSteps counts an operation before it runs. The interpreter's own count misses the size of a value.
 func chargeSteps(thread *starlark.Thread, stepCount int) error {
@@ -34,15 +38,17 @@ func chargeSteps(thread *starlark.Thread, stepCount int) error {
 }
 
 // measureSize returns the steps that a traversal of value takes, or at least maxSteps. A shared
-// part counts each time that it occurs, as it does when the value is hashed, compared or printed.
-func measureSize(value starlark.Value) int {
-	var m sizeMeter
+// part counts each time that it occurs, as it does when the value is hashed, compared or printed. If
+// thread is not nil, the result includes the costs of hash tables that its hashLog knows.
+func measureSize(thread *starlark.Thread, value starlark.Value) int {
+	m := sizeMeter{thread: thread}
 	m.addValue(value, 0)
 	return m.size
 }
 
 type sizeMeter struct {
 	size      int
+	thread    *starlark.Thread
 	functions map[*starlark.Function]bool // if set, what each function captures is counted once
 }
 
@@ -53,6 +59,9 @@ func (m *sizeMeter) addValue(value starlark.Value, depth int) {
 	}
 	if m.size >= maxSteps {
 		return
+	}
+	if m.thread != nil && isTable(value) {
+		m.addTableCosts(value.(starlark.Iterable))
 	}
 	switch value := value.(type) {
 	case starlark.Int, fraction:
@@ -88,6 +97,15 @@ func (m *sizeMeter) addValue(value starlark.Value, depth int) {
 	}
 }
 
+func (m *sizeMeter) addTableCosts(table starlark.Iterable) {
+	m.size += countUnusedBucketSteps(m.thread, table)
+	for key := range starlark.Elements(table) {
+		if m.size += countCollisionSteps(m.thread, key); m.size >= maxSteps {
+			return
+		}
+	}
+}
+
 func (m *sizeMeter) addCaptures(function *starlark.Function, depth int) {
 	if m.functions == nil || m.functions[function] {
 		return
@@ -108,11 +126,14 @@ func guardBuiltin(builtin *starlark.Builtin) *starlark.Builtin {
 	guard := starlark.NewBuiltin(builtin.Name(), func(
 		thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
 	) (starlark.Value, error) {
-		size := measureSize(args)
+		size := measureSize(thread, args)
 		for _, pair := range kwargs {
-			size += measureSize(pair)
+			size += measureSize(thread, pair)
 		}
-		if err := chargeSteps(thread, estimateMethodSteps(builtin, size)); err != nil {
+		if err := chargeSteps(thread, estimateMethodSteps(thread, builtin, size)); err != nil {
+			return nil, err
+		}
+		if err := chargeSteps(thread, estimateHashingSteps(thread, builtin, args)); err != nil {
 			return nil, err
 		}
 		return builtin.CallInternal(thread, args, kwargs)
@@ -123,23 +144,52 @@ func guardBuiltin(builtin *starlark.Builtin) *starlark.Builtin {
 	return guard
 }
 
-func estimateMethodSteps(method *starlark.Builtin, argumentSize int) int {
+func estimateMethodSteps(thread *starlark.Thread, method *starlark.Builtin, argumentSize int) int {
 	const elementsPerMoveStep = 16
-	receiver := method.Receiver()
-	_, isList := receiver.(*starlark.List)
-	text, isString := receiver.(starlark.String)
-	switch name := method.Name(); {
-	case receiver == nil:
+	receiver, name := method.Receiver(), method.Name()
+	switch receiver := receiver.(type) {
+	case nil:
 		return argumentSize
-	case isString && (name == "join" || name == "replace" || name == "format"):
-		return (1 + len(text)) * argumentSize
-	case isString:
-		return len(text) + argumentSize // split makes an element of each byte
-	case isList && (name == "pop" || name == "insert"):
-		return starlark.Len(receiver)/elementsPerMoveStep + argumentSize
-	case name == "append" || name == "extend" || name == "get" || name == "add" || name == "setdefault" ||
-		name == "discard" || name == "pop" || name == "update":
+	case starlark.String:
+		switch name {
+		case "join", "replace", "format", "strip", "lstrip", "rstrip":
+			return (1 + len(receiver)) * argumentSize
+		}
+		return len(receiver) + argumentSize // split makes an element of each byte
+	case *starlark.List:
+		if name == "pop" || name == "insert" {
+			return receiver.Len()/elementsPerMoveStep + argumentSize
+		}
+	}
+	switch name {
+	case "append", "extend", "get", "add", "setdefault", "discard", "pop", "popitem", "update":
 		return argumentSize
 	}
-	return measureSize(receiver) + argumentSize
+	return measureSize(thread, receiver) + argumentSize
+}
+
+// estimateHashingSteps returns what collisions add to a built-in that creates or uses a dict or a set.
+func estimateHashingSteps(thread *starlark.Thread, builtin *starlark.Builtin, args starlark.Tuple) (stepCount int) {
+	receiver, name := builtin.Receiver(), builtin.Name()
+	if !isTable(receiver) && name != "dict" && name != "set" {
+		return 0
+	}
+	switch name {
+	case "clear", "discard", "pop", "popitem", "remove":
+		recordPeakLength(thread, receiver)
+	}
+	switch name {
+	case "add", "discard", "get", "pop", "popitem", "remove", "setdefault":
+		if len(args) > 0 {
+			return countCollisionSteps(thread, args[0])
+		}
+		for first := range starlark.Elements(receiver.(starlark.Iterable)) { // which a pop without a key removes
+			return countCollisionSteps(thread, first)
+		}
+	}
+	_, isDictMethod := receiver.(*starlark.Dict)
+	for _, source := range args {
+		stepCount += countInsertionSteps(thread, source, isDictMethod || name == "dict")
+	}
+	return stepCount
 }

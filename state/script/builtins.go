@@ -68,8 +68,7 @@ func convertToInt(thread *starlark.Thread, args starlark.Tuple, kwargs []starlar
 	}
 	if len(arguments) == 1 {
 		if f, ok := arguments[0].(fraction); ok {
-			rat := f.Rat()
-			return starlark.MakeBigInt(rat.Num().Quo(rat.Num(), rat.Denom())), nil
+			return f.truncate(), nil
 		}
 	}
 	return starlark.Call(thread, starlark.Universe["int"], args, kwargs)
@@ -139,7 +138,7 @@ func (o *ordering) attachKeys(values starlark.Iterable, key starlark.Value) (key
 
 func (o *ordering) compare(a, b keyedValue) (sign int) {
 	if o.err == nil {
-		o.err = chargeSteps(o.thread, estimateOperatorSteps(syntax.LT, a.key, b.key))
+		o.err = chargeSteps(o.thread, estimateOperatorSteps(o.thread, syntax.LT, a.key, b.key))
 	}
 	if o.err == nil {
 		sign, o.err = compareValues(a.key, b.key)

@@ -27,8 +27,8 @@ const (
 
 // checkLabel rejects a value that is mutable or too large.
 func checkLabel(value starlark.Value) error {
-	if measureSize(value) > maxLabelSize {
-		return fmt.Errorf("a label exceeds the limit of %d elements", maxLabelSize)
+	if measureSize(nil, value) > maxLabelSize {
+		return newLimitError("the element count of a label", maxLabelSize)
 	}
 	switch value := value.(type) {
 	case starlark.Int, fraction, starlark.Bool, starlark.String, starlark.NoneType:

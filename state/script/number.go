@@ -40,6 +40,12 @@ func (f fraction) Unary(op syntax.Token) (starlark.Value, error) {
 	return nil, nil
 }
 
+// truncate rounds f towards zero.
+func (f fraction) truncate() starlark.Int {
+	rat := f.Rat()
+	return starlark.MakeBigInt(rat.Num().Quo(rat.Num(), rat.Denom()))
+}
+
 // convertToFraction returns false if value is not a number.
 func convertToFraction(value starlark.Value) (graph.Fraction, bool) {
 	switch value := value.(type) {
@@ -115,7 +121,7 @@ func applyOperator(thread *starlark.Thread, op syntax.Token, x, y starlark.Value
 			return starlark.Bool(holds), err
 		}
 	}
-	if err := chargeSteps(thread, estimateOperatorSteps(op, x, y)); err != nil {
+	if err := chargeSteps(thread, estimateOperatorSteps(thread, op, x, y)); err != nil {
 		return nil, err
 	}
 	switch op {
@@ -131,6 +137,12 @@ func applyOperator(thread *starlark.Thread, op syntax.Token, x, y starlark.Value
 		holds := sign < 0 && (op == syntax.LT || op == syntax.LE) || sign > 0 && (op == syntax.GT || op == syntax.GE) ||
 			sign == 0 && (op == syntax.LE || op == syntax.GE)
 		return starlark.Bool(holds), err
+	}
+	if format, isString := x.(starlark.String); isString && op == syntax.PERCENT {
+		return interpolate(string(format), y)
+	}
+	if _, isFraction := x.(fraction); isFraction && (op == syntax.IN || op == syntax.NOT_IN) && y.Type() == "range" {
+		return starlark.Bool(op == syntax.NOT_IN), nil
 	}
 	var result starlark.Value
 	var err error
@@ -148,7 +160,7 @@ func applyOperator(thread *starlark.Thread, op syntax.Token, x, y starlark.Value
 	return result, err
 }
 
-func estimateOperatorSteps(op syntax.Token, x, y starlark.Value) int {
+func estimateOperatorSteps(thread *starlark.Thread, op syntax.Token, x, y starlark.Value) int {
 	const squaredWordsPerStep = 16 // of a GCD
 	a, isLeftNumber := convertToFraction(x)
 	b, isRightNumber := convertToFraction(y)
@@ -158,18 +170,17 @@ func estimateOperatorSteps(op syntax.Token, x, y starlark.Value) int {
 		wordCount := min(max(countWords(x), countWords(y)), maxSteps)
 		return wordCount + wordCount*wordCount/squaredWordsPerStep
 	case op == syntax.STAR && isLeftNumber:
-		return measureSize(y) * int(max(0, min(a.Float64(), maxSteps)))
+		return measureSize(thread, y) * int(max(0, min(a.Float64(), maxSteps)))
 	case op == syntax.STAR && isRightNumber:
-		return measureSize(x) * int(max(0, min(b.Float64(), maxSteps)))
+		return measureSize(thread, x) * int(max(0, min(b.Float64(), maxSteps)))
 	case op == syntax.PERCENT && isLeftString:
-		return (1 + len(text)) * measureSize(y)
-	case op == syntax.IN || op == syntax.NOT_IN:
-		switch y.(type) {
-		case *starlark.Dict, *starlark.Set:
-			return measureSize(x)
-		}
+		return (1 + len(text)) * measureSize(thread, y)
+	case (op == syntax.IN || op == syntax.NOT_IN) && isTable(y):
+		return measureSize(thread, x) + countCollisionSteps(thread, x)
+	case (op == syntax.IN || op == syntax.NOT_IN) && y.Type() == "range":
+		return 1
 	}
-	return measureSize(x) + measureSize(y)
+	return measureSize(thread, x) + measureSize(thread, y)
 }
 
 // compareValues returns the sign of x − y. Integers and fractions mix, also within tuples and lists.
@@ -201,28 +212,24 @@ func compareValues(x, y starlark.Value) (int, error) {
 	return 1, nil
 }
 
-// An operand is the right side of an augmented assignment. Starlark knows no operator on
-// it, and so calls Binary, while it still evaluates the left side only once.
-type operand struct {
-	starlark.NoneType
-	thread *starlark.Thread
-	value  starlark.Value
-}
-
-func (o operand) Binary(op syntax.Token, x starlark.Value, _ starlark.Side) (starlark.Value, error) {
+// applyInPlace returns the value that x op= y assigns. A list or a dict is modified, as in Starlark.
+func applyInPlace(thread *starlark.Thread, op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
+	_, isList := x.(*starlark.List)
+	_, isIterable := y.(starlark.Iterable)
+	_, isLeftDict := x.(*starlark.Dict)
+	_, isRightDict := y.(*starlark.Dict)
 	var methodName string
-	_, isIterable := o.value.(starlark.Iterable)
 	switch {
-	case x.Type() == "list" && op == syntax.PLUS && isIterable:
+	case op == syntax.PLUS && isList && isIterable:
 		methodName = "extend"
-	case x.Type() == "dict" && op == syntax.PIPE && o.value.Type() == "dict":
+	case op == syntax.PIPE && isLeftDict && isRightDict:
 		methodName = "update"
 	default:
-		return applyOperator(o.thread, op, x, o.value)
+		return applyOperator(thread, op, x, y)
 	}
 	method, err := lookUpAttribute(x, methodName)
 	if err == nil {
-		_, err = starlark.Call(o.thread, method, starlark.Tuple{o.value}, nil)
+		_, err = starlark.Call(thread, method, starlark.Tuple{y}, nil)
 	}
 	return x, err
 }

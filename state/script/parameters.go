@@ -3,13 +3,13 @@ package script
 import (
 	"errors"
 	"fmt"
-	"math/big"
 	"regexp"
 	"slices"
 	"strings"
 
 	"go.starlark.net/starlark"
 
+	"tggsolve/internal/numeral"
 	"tggsolve/state/graph"
 )
 
@@ -22,31 +22,17 @@ type Parameter struct {
 // String returns p in the form "alpha=5/8".
 func (p Parameter) String() string { return p.Name + "=" + p.Value.String() }
 
-var (
-	parameterNamePattern = regexp.MustCompile(`^[\pL_][\pL\pN_]{0,63}$`)
-	numberPattern        = regexp.MustCompile(`^[+-]?(\d+(/\d+|\.\d*)?|\.\d+)$`)
-)
+var parameterNamePattern = regexp.MustCompile(`^[\pL_][\pL\pN_]{0,63}$`)
 
 // ParseNumber reads the value of a parameter: an integer, a fraction such as 5/8, or a decimal such as
 // 0.625. A decimal is read exactly.
 func ParseNumber(text string) (graph.Fraction, error) {
-	const maxDigits = maxNumberBits / 4
-	text = strings.TrimSpace(text)
-	if len(text) > maxDigits {
-		return graph.Fraction{}, fmt.Errorf("the number exceeds the limit of %d digits", maxDigits)
+	value, err := numeral.ParseRat(text)
+	if err != nil {
+		return graph.Fraction{}, err
 	}
-	if !numberPattern.MatchString(text) {
-		return graph.Fraction{}, fmt.Errorf("%q is not a number; expected one such as 2, 5/8 or 0.625", text)
-	}
-	// Each part is read separately, because big.Rat reads the parts of 010/3 as octal.
-	numeratorText, denominatorText, isQuotient := strings.Cut(text, "/")
-	value, _ := new(big.Rat).SetString(numeratorText)
-	if isQuotient {
-		denominator, _ := new(big.Rat).SetString(denominatorText)
-		if denominator.Sign() == 0 {
-			return graph.Fraction{}, fmt.Errorf("the denominator of %s is 0", text)
-		}
-		value.Quo(value, denominator)
+	if max(value.Num().BitLen(), value.Denom().BitLen()) > maxNumberBits {
+		return graph.Fraction{}, errNumberLimit
 	}
 	return graph.NewFraction(value), nil
 }
@@ -136,7 +122,7 @@ func (t *parameterTable) declare(withDefault Parameter) (Parameter, error) {
 	case isRepeated:
 		return p, nil
 	case len(t.declared) == maxParameterCount:
-		return Parameter{}, fmt.Errorf("the parameter count exceeds the limit of %d", maxParameterCount)
+		return Parameter{}, newLimitError("the parameter count", maxParameterCount)
 	}
 	t.defaults = append(t.defaults, withDefault)
 	t.declared = append(t.declared, p)

@@ -74,14 +74,14 @@ func RateUsesName(expression, name string) (isUsed bool) {
 
 func parseExpression(expression string) (syntax.Expr, error) {
 	if len(expression) > maxExpressionBytes {
-		return nil, fmt.Errorf("the expression exceeds the limit of %d bytes", maxExpressionBytes)
+		return nil, newLimitError("the byte count of the expression", maxExpressionBytes)
 	}
 	if strings.Contains(expression, "^") || strings.Contains(expression, "**") {
 		return nil, errors.New("write a power as pow(weight, 2), because ^ and ** have other meanings")
 	}
 	body, err := fileOptions.ParseExpr(expressionFileName, expression, 0)
 	if err != nil {
-		return nil, locateError(expressionFileName, nil, err)
+		return nil, explainSyntaxError(expressionFileName, splitLogicalLines(expression), err)
 	}
 	syntax.Walk(body, func(node syntax.Node) bool {
 		if literal, ok := node.(*syntax.Literal); ok && literal.Token == syntax.FLOAT {
@@ -113,7 +113,7 @@ func compileExpression(expression string, parameters []Parameter) (*starlark.Fun
 		Body:   []syntax.Stmt{&syntax.ReturnStmt{Return: position, Result: body}},
 	}
 	file := &syntax.File{Path: expressionFileName, Stmts: []syntax.Stmt{definition}, Options: fileOptions}
-	globals, err := executeFile(newThread(nil), file, predeclared)
+	globals, err := executeFile(newThread(nil, nil), file, predeclared)
 	if err != nil {
 		const hint = "use weight, constant, or an expression in weight, degree and the given parameters"
 		return nil, fmt.Errorf("%w; %s", removeLocation(err), hint)
@@ -144,7 +144,7 @@ func (l *expressionLaw) computeRate(weight graph.Fraction, degree int) (graph.Fr
 	if rate, isCached := l.rates.Load(key); isCached && isInteger {
 		return rate.(graph.Fraction), nil
 	}
-	value, err := callFunction(newThread(nil), l.function, convertToValue(weight), starlark.MakeInt(degree))
+	value, err := callFunction(newThread(nil, nil), l.function, convertToValue(weight), starlark.MakeInt(degree))
 	rate, isNumber := convertToFraction(value)
 	if err == nil && !isNumber {
 		err = fmt.Errorf("the result is a %s; expected a number", value.Type())

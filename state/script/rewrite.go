@@ -29,11 +29,16 @@ func listRewriteFunctions() starlark.StringDict {
 			return applyOperator(thread, op, args[0], args[1])
 		})
 	}
+	for op := syntax.PLUS; op <= syntax.GTGT; op++ {
+		add(op.String()+"=", func(thread *starlark.Thread, args starlark.Tuple) (starlark.Value, error) {
+			return applyInPlace(thread, op, args[0], args[1])
+		})
+	}
 	add("charge", func(thread *starlark.Thread, args starlark.Tuple) (starlark.Value, error) {
-		return args[0], chargeSteps(thread, measureSize(args[0]))
+		return args[0], chargeSteps(thread, measureSize(thread, args[0]))
 	})
-	add("operand", func(thread *starlark.Thread, args starlark.Tuple) (starlark.Value, error) {
-		return operand{thread: thread, value: args[0]}, nil
+	add("key", func(thread *starlark.Thread, args starlark.Tuple) (starlark.Value, error) {
+		return args[0], chargeSteps(thread, measureSize(nil, args[0])+countCollisionSteps(thread, args[0]))
 	})
 	add("attribute", func(_ *starlark.Thread, args starlark.Tuple) (starlark.Value, error) {
 		return lookUpAttribute(args[0], string(args[1].(starlark.String)))
@@ -59,32 +64,32 @@ func newCall(name string, position syntax.Position, args ...syntax.Expr) syntax.
 	return &syntax.CallExpr{Fn: callee, Lparen: position, Args: args, Rparen: position}
 }
 
-// rewriteStatements changes statements in place. resultCheck names the function that checks
-// a returned value, so that an error has the line of the return statement, or is empty.
-func rewriteStatements(statements []syntax.Stmt, resultCheck string) {
+// rewriteStatements returns the replacement of statements, which it modifies. resultCheck names the function
+// that checks a returned value, so that an error has the line of the return statement, or is empty.
+func rewriteStatements(statements []syntax.Stmt, resultCheck string) (rewritten []syntax.Stmt) {
 	for _, statement := range statements {
 		switch s := statement.(type) {
 		case *syntax.ExprStmt:
 			s.X = rewrite(s.X)
 		case *syntax.AssignStmt:
-			rewriteAssignment(s)
+			rewritten = append(rewritten, rewriteAssignment(s)...)
 		case *syntax.IfStmt:
 			s.Cond = rewrite(s.Cond)
-			rewriteStatements(s.True, resultCheck)
-			rewriteStatements(s.False, resultCheck)
+			s.True = rewriteStatements(s.True, resultCheck)
+			s.False = rewriteStatements(s.False, resultCheck)
 		case *syntax.ForStmt:
 			rewriteTarget(s.Vars)
 			s.X = rewrite(s.X)
-			rewriteStatements(s.Body, resultCheck)
+			s.Body = rewriteStatements(s.Body, resultCheck)
 		case *syntax.WhileStmt:
 			s.Cond = rewrite(s.Cond)
-			rewriteStatements(s.Body, resultCheck)
+			s.Body = rewriteStatements(s.Body, resultCheck)
 		case *syntax.DefStmt:
 			rewriteParameters(s.Params)
 			if s.Name.Name == listMovesName || s.Name.Name == initialLabelName {
-				rewriteStatements(s.Body, s.Name.Name)
+				s.Body = rewriteStatements(s.Body, s.Name.Name)
 			} else {
-				rewriteStatements(s.Body, "")
+				s.Body = rewriteStatements(s.Body, "")
 			}
 			s.Body = slices.Insert(s.Body, 0, syntax.Stmt(&syntax.ExprStmt{X: newCall("enter", s.Def)}))
 		case *syntax.ReturnStmt:
@@ -93,33 +98,39 @@ func rewriteStatements(statements []syntax.Stmt, resultCheck string) {
 				s.Result = newCall(resultCheck, s.Return, s.Result)
 			}
 		}
+		rewritten = append(rewritten, statement)
 	}
+	return rewritten
 }
 
-func rewriteAssignment(s *syntax.AssignStmt) {
-	switch s.Op {
-	case syntax.EQ:
-		s.RHS = rewrite(s.RHS)
-	case syntax.PERCENT_EQ: // a string would format the operand itself, so this reads the left side separately
+// rewriteAssignment turns x += y into x = $+=(x, y). In x[i] += y, x and i must be evaluated
+// only once, so it returns statements that first store them in variables of their own.
+func rewriteAssignment(s *syntax.AssignStmt) (before []syntax.Stmt) {
+	s.RHS = rewrite(s.RHS)
+	newIdentifier := func(name string) syntax.Expr { return &syntax.Ident{NamePos: s.OpPos, Name: name} }
+	var newTarget func() syntax.Expr // each use needs its own nodes, which the resolver annotates
+	switch target := removeParentheses(s.LHS).(type) {
+	case *syntax.Ident:
+		newTarget = func() syntax.Expr { return newIdentifier(target.Name) }
+	case *syntax.IndexExpr:
+		if s.Op == syntax.EQ {
+			break
+		}
+		before = []syntax.Stmt{
+			&syntax.AssignStmt{OpPos: s.OpPos, Op: syntax.EQ, LHS: newIdentifier("$container"), RHS: rewrite(target.X)},
+			&syntax.AssignStmt{OpPos: s.OpPos, Op: syntax.EQ, LHS: newIdentifier("$index"), RHS: rewrite(target.Y)},
+		}
+		newTarget = func() syntax.Expr {
+			container, index := newIdentifier("$container"), newIdentifier("$index")
+			return &syntax.IndexExpr{X: container, Lbrack: target.Lbrack, Y: index, Rbrack: target.Rbrack}
+		}
+	}
+	if s.Op != syntax.EQ && newTarget != nil { // no other target can be assigned to
+		s.LHS, s.RHS = newTarget(), newCall(s.Op.String(), s.OpPos, rewrite(newTarget()), s.RHS)
 		s.Op = syntax.EQ
-		s.RHS = newCall(syntax.PERCENT.String(), s.OpPos, copyTarget(s.LHS), rewrite(s.RHS))
-	default:
-		s.RHS = newCall("operand", s.OpPos, rewrite(s.RHS))
 	}
 	rewriteTarget(s.LHS)
-}
-
-// copyTarget returns an expression that reads target. The resolver must visit each identifier once.
-func copyTarget(target syntax.Expr) syntax.Expr {
-	switch t := target.(type) {
-	case *syntax.Ident:
-		return &syntax.Ident{NamePos: t.NamePos, Name: t.Name}
-	case *syntax.Literal:
-		return t
-	case *syntax.IndexExpr:
-		return &syntax.IndexExpr{X: copyTarget(t.X), Lbrack: t.Lbrack, Y: copyTarget(t.Y), Rbrack: t.Rbrack}
-	}
-	return &syntax.Ident{NamePos: syntax.Start(target), Name: "%= on this expression; write x = x % y"}
+	return before
 }
 
 func rewriteTarget(target syntax.Expr) {
@@ -155,13 +166,14 @@ func rewriteAll(list []syntax.Expr) {
 	}
 }
 
-// rewriteCharged is rewrite for a value that Starlark then hashes, copies or unpacks.
-func rewriteCharged(expression syntax.Expr, position syntax.Position) syntax.Expr {
+// rewriteCharged is rewrite for a value that Starlark then hashes, copies or unpacks. The named function charges that.
+func rewriteCharged(name string, expression syntax.Expr, position syntax.Position) syntax.Expr {
 	expression = rewrite(expression)
-	if literal, ok := expression.(*syntax.Literal); ok && len(literal.Raw) < 4*bytesPerStep {
+	const maxFreeLiteralBytes = 4 // which keeps an integer below maxPlainKey
+	if literal, ok := expression.(*syntax.Literal); ok && len(literal.Raw) <= maxFreeLiteralBytes {
 		return expression
 	}
-	return newCall("charge", position, expression)
+	return newCall(name, position, expression)
 }
 
 // rewrite returns the replacement of expression, which may be nil.
@@ -180,7 +192,7 @@ func rewrite(expression syntax.Expr) syntax.Expr {
 		if e.Op == syntax.NOT {
 			e.X = rewrite(e.X)
 		} else if e.X != nil {
-			e.X = rewriteCharged(e.X, e.OpPos)
+			e.X = rewriteCharged("charge", e.X, e.OpPos)
 		}
 	case *syntax.DotExpr:
 		e.X = rewrite(e.X)
@@ -192,9 +204,9 @@ func rewrite(expression syntax.Expr) syntax.Expr {
 		e.X, e.Lo, e.Hi, e.Step = rewrite(e.X), rewrite(e.Lo), rewrite(e.Hi), rewrite(e.Step)
 		return newCall("charge", e.Lbrack, e)
 	case *syntax.IndexExpr:
-		e.X, e.Y = rewrite(e.X), rewriteCharged(e.Y, e.Lbrack)
+		e.X, e.Y = rewrite(e.X), rewriteCharged("key", e.Y, e.Lbrack)
 	case *syntax.DictEntry:
-		e.Key, e.Value = rewriteCharged(e.Key, e.Colon), rewrite(e.Value)
+		e.Key, e.Value = rewriteCharged("key", e.Key, e.Colon), rewrite(e.Value)
 	case *syntax.CallExpr:
 		e.Fn = rewrite(e.Fn)
 		rewriteAll(e.Args)

@@ -70,7 +70,7 @@ func (r *rule) call(
 ) (starlark.Value, error) {
 	const operationsPerCall, operationsPerStep = 1000, 20
 	if r.thread == nil {
-		r.thread = newThread(r.printLine)
+		r.thread = newThread(r.printLine, r.hashLog)
 		r.thread.SetLocal(ruleKey, r)
 		r.isRead = map[query]bool{}
 	}

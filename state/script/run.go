@@ -15,7 +15,8 @@ var fileOptions = &syntax.FileOptions{
 }
 
 // newThread returns a thread that cannot load a file, and prints only through printLine, which may be nil.
-func newThread(printLine func(string)) *starlark.Thread {
+// topLevel is the hashLog of the thread that has run the top level of the script, if one has.
+func newThread(printLine func(string), topLevel *hashLog) *starlark.Thread {
 	thread := &starlark.Thread{
 		Print: func(_ *starlark.Thread, line string) {
 			if printLine != nil {
@@ -26,6 +27,7 @@ func newThread(printLine func(string)) *starlark.Thread {
 			return nil, errors.New("a script cannot read files")
 		},
 	}
+	thread.SetLocal(hashLogKey, &hashLog{topLevel: topLevel})
 	thread.SetMaxExecutionSteps(maxSteps)
 	return thread
 }
@@ -34,7 +36,7 @@ func newThread(printLine func(string)) *starlark.Thread {
 func executeFile(
 	thread *starlark.Thread, file *syntax.File, predeclared starlark.StringDict,
 ) (starlark.StringDict, error) {
-	rewriteStatements(file.Stmts, "")
+	file.Stmts = rewriteStatements(file.Stmts, "")
 	program, err := starlark.FileProgram(file, predeclared.Has)
 	if err != nil {
 		return nil, locateError(file.Path, nil, err)
@@ -60,6 +62,8 @@ func callFunction(
 ) (starlark.Value, error) {
 	thread.Steps = 0
 	thread.Uncancel()
+	log := getHashLog(thread)
+	log.buckets, log.peakLengths = nil, nil
 	result, err := starlark.Call(thread, function, args, nil)
 	if err != nil {
 		return nil, locateError(function.Position().Filename(), thread, err)
@@ -67,12 +71,9 @@ func callFunction(
 	return result, nil
 }
 
-// locateError converts an error of Starlark to a [*graph.SyntaxError].
+// locateError converts an error of Starlark's resolver or interpreter to a [*graph.SyntaxError].
 func locateError(fileName string, thread *starlark.Thread, err error) error {
 	located := &graph.SyntaxError{File: fileName, Err: err}
-	if syntaxErr, ok := errors.AsType[syntax.Error](err); ok {
-		located.Line, located.Err = int(syntaxErr.Pos.Line), errors.New(syntaxErr.Msg)
-	}
 	if list, ok := errors.AsType[resolve.ErrorList](err); ok {
 		located.Line, located.Err = int(list[0].Pos.Line), errors.New(list[0].Msg)
 	}
@@ -88,5 +89,6 @@ func locateError(fileName string, thread *starlark.Thread, err error) error {
 			located.Err = errStepLimit
 		}
 	}
+	located.Err = addAdvice(located.Err)
 	return located
 }

@@ -48,6 +48,7 @@ type RuleSet struct {
 	printLine                  func(line string)
 	name                       string // the value of the script's top-level name, or empty
 	parameters                 parameterTable
+	hashLog                    *hashLog // of the top level
 
 	order         []int                   // by the script's index of a vertex: the graph's index; nil if they are equal
 	scriptIndexes []int32                 // the inverse of order
@@ -76,13 +77,15 @@ func Read(fileName string, r io.Reader, printLine func(line string)) (*RuleSet, 
 
 // load runs the top level of the script with the given values of parameters, and keeps what it defines.
 func (s *RuleSet) load(given []Parameter) error {
-	file, err := fileOptions.Parse(s.fileName, s.source, 0)
+	file, err := parseFile(s.fileName, s.source)
 	if err != nil {
-		return locateError(s.fileName, nil, err)
+		return err
 	}
+	spellingErr := checkInitialLabelSpelling(file) // before executeFile rewrites the syntax tree
 	s.parameters = parameterTable{given: given}
 	s.currentSession = new(atomic.Pointer[session])
-	thread := newThread(s.printLine)
+	thread := newThread(s.printLine, nil)
+	s.hashLog = getHashLog(thread)
 	thread.SetLocal(parametersKey, &s.parameters)
 	globals, err := executeFile(thread, file, loadPredeclared())
 	if err != nil {
@@ -97,21 +100,20 @@ func (s *RuleSet) load(given []Parameter) error {
 	if s.listMoves == nil {
 		return newMissingFunctionError(s.fileName, listMovesName)
 	}
-	if s.getInitialLabel == nil && globals.Has(initialLabelName) {
+	switch {
+	case s.getInitialLabel != nil:
+		return nil
+	case globals.Has(initialLabelName):
 		return newMissingFunctionError(s.fileName, initialLabelName)
 	}
-	return nil
+	return spellingErr
 }
 
 // assignsName reports whether an unindented statement assigns to name. A loop variable does not name a script.
 func assignsName(file *syntax.File) bool {
 	return slices.ContainsFunc(file.Stmts, func(statement syntax.Stmt) bool {
 		assignment, isAssignment := statement.(*syntax.AssignStmt)
-		if !isAssignment {
-			return false
-		}
-		target, isIdentifier := assignment.LHS.(*syntax.Ident)
-		return isIdentifier && target.Name == nameVariable
+		return isAssignment && getIdentifier(assignment.LHS) == nameVariable
 	})
 }
 

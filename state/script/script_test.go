@@ -170,6 +170,14 @@ func TestRunawayScriptsAreStopped(t *testing.T) {
 		"x = [0] * 100000\ny = []\nwhile True:\n  y.append(x[:])",
 		"return len(*range(1 << 30))",
 		"x = []\nx.append(x)\nreturn str(x)",
+		"d = {i << 32: 1 for i in range(100000)}",
+		"d = set([(1, i << 32) for i in range(100000)])",
+		"d = dict([(i << 32, 1) for i in range(100000)])",
+		"d = set()\nfor i in range(60000):\n  d.add(i << 16)",
+		"d = {i << 32: 1 for i in range(1000)}\nfor i in range(100000):\n  d[999 << 32] += 1",
+		"d = {i << 32: 1 for i in range(1000)}\nfor i in range(100):\n  d == d",
+		"d = {i: 1 for i in range(50000)}\nfor i in range(100000):\n  d.clear()",
+		"d = set(range(50000))\nd.clear()\nfor i in range(100000):\n  d >= d",
 		doubledTuple + "return t",
 		doubledTuple + "return {t: 1}",
 		doubledTuple + "return str(t)",
@@ -178,8 +186,18 @@ func TestRunawayScriptsAreStopped(t *testing.T) {
 			_, err := evaluate(statements)
 			require.Error(t, err)
 			assert.Regexp(t, `^test.star: line \d+: .*exceeds the limit of`, err.Error())
+			assert.ErrorAs(t, err, new(*graph.LimitError))
 		})
 	}
+	t.Run("colliding keys of a global", func(t *testing.T) {
+		rules := Must(script.Parse("test.star", "d = {i << 32: 1 for i in range(1000)}\n"+
+			"def list_moves(g, v):\n  return [i for i in range(100000) if 1 << 60 in d]"))
+		_, err := solve.Exact(t.Context(), ctmc.Model{Graph: Must(state.Path(2)), Rules: rules}, solve.Options{})
+		assert.ErrorAs(t, err, new(*graph.LimitError))
+	})
+	t.Run("many keys that do not collide", func(t *testing.T) {
+		assert.Equal(t, "90000", Must(evaluate("return len({(i, j): 1 for i in range(300) for j in range(300)})")))
+	})
 	t.Run("freezing a shared tuple", func(t *testing.T) {
 		_, err := script.Parse("test.star", doubledTuple+"def list_moves(g, v, x = t):\n  return []\nt = 0")
 		assert.ErrorContains(t, err, "exceeds the limit of")

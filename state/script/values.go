@@ -148,7 +148,7 @@ func newMove(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tup
 	case m.rate.Sign() < 0:
 		return nil, fmt.Errorf("move: the rate %v is negative", m.rate)
 	case len(m.effect.name) > maxNameBytes:
-		return nil, fmt.Errorf("move: the name exceeds the limit of %d bytes", maxNameBytes)
+		return nil, newLimitError("the byte count of a move's name", maxNameBytes)
 	case labels == nil || labels.Len() == 0:
 		return m, nil
 	}
@@ -181,7 +181,7 @@ func (r *rule) newRelabel(key, value starlark.Value) (relabel, error) {
 			return relabel{}, fmt.Errorf("vertex %v is removed, so it cannot take a label", key)
 		}
 	}
-	if err := chargeSteps(r.thread, measureSize(value)); err != nil {
+	if err := chargeSteps(r.thread, measureSize(nil, value)); err != nil {
 		return relabel{}, err
 	}
 	label, err := r.session.encodeLabel(value)
