@@ -79,7 +79,7 @@ func (c Chain) layOut(r *renderer) ([]*page, error) {
 			r.newLines([]string{"absorption probability"}, label{color: blue}))
 	}
 	footer := stackPages(1, r.newLegend(entries), r.newDescription(c.Description))
-	return []*page{stackPages(blockGap, diagram.draw(r), footer)}, nil
+	return []*page{stackPages(sectionGap, diagram.draw(r), footer)}, nil
 }
 
 // orderLayers sorts each layer by the mean offset of its states' sources. This barycentre heuristic avoids crossings.

@@ -51,7 +51,7 @@ func (q Quantity) String() string {
 }
 
 func (q Quantity) axisTitle() string {
-	return enum.Format(q, "P(T ≤ t)", "elected by t", "mean survivors", "no leader by t")
+	return enum.Format(q, "$P(T ≤ t)$", "elected by $t$", "mean survivors", "no leader by $t$")
 }
 
 // evaluate returns q in a snapshot. Only [Elected] depends on the vertex.
@@ -115,11 +115,11 @@ func (c Curves) layOut(r *renderer) ([]*page, error) {
 	if len(c.Solutions) > 1 {
 		shareLegend(panels)
 		if slices.Contains(c.Quantities, Elected) {
-			note = r.newParagraph("Elected: the most and the least likely vertex.", r.width(), false)
+			note = r.newParagraph("Elected: the most and the least likely vertex.", r.width())
 		}
 	}
 	footer := r.newDescription(c.Description)
-	return []*page{stackPages(1, r.drawPanels(panels, "time t"), note, footer)}, nil
+	return []*page{stackPages(1, r.drawPanels(panels, "time $t$"), note, footer)}, nil
 }
 
 func (c Curves) listSeries(quantity Quantity) []series {
@@ -132,10 +132,10 @@ func (c Curves) listSeries(quantity Quantity) []series {
 			all = append(all, solution.newSeries(solution.Name, i, quantity, 0))
 			continue
 		}
-		classes := solution.classifyVertices()
-		all = append(all, solution.newSeries(solution.Name, i, quantity, classes[0].vertex))
-		if len(classes) > 1 {
-			all = append(all, solution.newSeries("", i, quantity, classes[len(classes)-1].vertex))
+		groups := solution.groupVertices()
+		all = append(all, solution.newSeries(solution.Name, i, quantity, groups[0].vertex))
+		if len(groups) > 1 {
+			all = append(all, solution.newSeries("", i, quantity, groups[len(groups)-1].vertex))
 		}
 	}
 	return all
@@ -153,35 +153,35 @@ func (c Curves) listSeriesOfOneModel(quantity Quantity) []series {
 		}
 		return []series{solution.newSeries("", 0, quantity, 0)}
 	}
-	classes := solution.classifyVertices()
-	if len(classes) == 1 {
+	groups := solution.groupVertices()
+	if len(groups) == 1 {
 		return []series{solution.newSeries("every vertex", 0, quantity, 0)}
 	}
-	if len(classes) > len(seriesColors) {
+	if len(groups) > len(seriesColors) {
 		return []series{
-			solution.newSeries("most likely vertex", 0, quantity, classes[0].vertex),
-			solution.newSeries("median", 1, quantity, findMedianVertex(classes, solution.Input.Graph.Len())),
-			solution.newSeries("least likely", 2, quantity, classes[len(classes)-1].vertex),
+			solution.newSeries("most likely vertex", 0, quantity, groups[0].vertex),
+			solution.newSeries("median", 1, quantity, findMedianVertex(groups, solution.Input.Graph.Len())),
+			solution.newSeries("least likely", 2, quantity, groups[len(groups)-1].vertex),
 		}
 	}
 	var all []series
-	for i, class := range classes {
-		name, _ := formatVertexName(solution.Input, class.vertex)
-		if class.size > 1 {
-			name += fmt.Sprintf(" and %d more", class.size-1)
+	for i, group := range groups {
+		name, _ := formatVertexName(solution.Input, group.vertex)
+		if group.size > 1 {
+			name += fmt.Sprintf(" and %d more", group.size-1)
 		}
-		all = append(all, solution.newSeries(name, i, quantity, class.vertex))
+		all = append(all, solution.newSeries(name, i, quantity, group.vertex))
 	}
 	return all
 }
 
-// A vertexClass is the vertices whose curves of [Elected] coincide in a figure.
-type vertexClass struct{ vertex, size int }
+// A curveGroup is the vertices whose curves of [Elected] coincide in a figure.
+type curveGroup struct{ vertex, size int }
 
-// classifyVertices returns the classes in decreasing order of their final probability.
-func (s TransientSolution) classifyVertices() []vertexClass {
+// groupVertices returns the groups in decreasing order of their final probability.
+func (s TransientSolution) groupVertices() []curveGroup {
 	const sampleCount = 6
-	var classes []vertexClass
+	var groups []curveGroup
 	indexes := map[[sampleCount]string]int{}
 	for _, v := range s.Input.Order() {
 		var key [sampleCount]string
@@ -189,21 +189,21 @@ func (s TransientSolution) classifyVertices() []vertexClass {
 			key[i] = fmt.Sprintf("%.5g", Elected.evaluate(&s.Points[(len(s.Points)-1)*(i+1)/sampleCount], v))
 		}
 		if _, ok := indexes[key]; !ok {
-			indexes[key] = len(classes)
-			classes = append(classes, vertexClass{vertex: v})
+			indexes[key] = len(groups)
+			groups = append(groups, curveGroup{vertex: v})
 		}
-		classes[indexes[key]].size++
+		groups[indexes[key]].size++
 	}
 	last := &s.Points[len(s.Points)-1]
-	slices.SortStableFunc(classes, func(a, b vertexClass) int {
+	slices.SortStableFunc(groups, func(a, b curveGroup) int {
 		return cmp.Compare(Elected.evaluate(last, b.vertex), Elected.evaluate(last, a.vertex))
 	})
-	return classes
+	return groups
 }
 
-func findMedianVertex(classes []vertexClass, vertexCount int) int {
-	for count := classes[0].size; 2*count < vertexCount; count += classes[0].size {
-		classes = classes[1:]
+func findMedianVertex(groups []curveGroup, vertexCount int) int {
+	for count := groups[0].size; 2*count < vertexCount; count += groups[0].size {
+		groups = groups[1:]
 	}
-	return classes[0].vertex
+	return groups[0].vertex
 }

@@ -171,11 +171,11 @@ func (e Election) layOut(r *renderer) ([]*page, error) {
 		}
 		panel := r.drawGraph(d, o.listStyles(scale, fit.lines[i]))
 		if len(outcomes) > 1 {
-			panel = stackPages(1, panel, r.newParagraph(o.Name, max(panel.size.X, minFrameWidth), false))
+			panel = stackPages(1, panel, r.newParagraph(o.Name, max(panel.size.X, minFrameWidth)))
 		}
 		panels = append(panels, panel)
 		if o.Estimates != nil && notes == nil { // never omitted: the estimates would pass for exact values
-			notes = append(notes, r.newParagraph(o.describeEstimates(), r.width(), false))
+			notes = append(notes, r.newParagraph(o.describeEstimates(), r.width()))
 		}
 	}
 	var rows []*page
@@ -187,7 +187,7 @@ func (e Election) layOut(r *renderer) ([]*page, error) {
 		entries = append(entries, r.newLines([]string{"w: initial weight"}, label{}))
 	}
 	footer := slices.Concat([]*page{fit.nameKey, r.newLegend(entries)}, notes, []*page{r.newDescription(e.Description)})
-	return []*page{stackPages(blockGap, stackPages(panelGap, rows...), stackPages(1, footer...))}, nil
+	return []*page{stackPages(sectionGap, stackPages(panelGap, rows...), stackPages(1, footer...))}, nil
 }
 
 func (o Outcome) listStyles(scale heatmap.Scale, lines [][]string) []vertexStyle {
@@ -219,7 +219,7 @@ func (e Election) listOutcomeEntries(r *renderer, maxLabel string) (entries []*p
 		return append(entries, r.newColorBar(uniformLabel, maxLabel))
 	}
 	// A scale would suggest that the colours differ.
-	return append(entries, r.newParagraph("each vertex has probability "+uniformLabel, r.width(), false))
+	return append(entries, r.newParagraph("each vertex has probability "+uniformLabel, r.width()))
 }
 
 // A labelFit is the text that fits the drawings of an [Election].

@@ -177,7 +177,7 @@ func (r *renderer) newDescription(description string) *page {
 	if r.OmitDescription || description == "" {
 		return nil
 	}
-	return r.newParagraph(description, r.width(), false)
+	return r.newParagraph(description, r.width())
 }
 
 func checkCount(quantity string, count, limit int) error {

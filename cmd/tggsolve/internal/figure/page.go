@@ -33,11 +33,11 @@ type style struct {
 // A label is one line of text.
 type label struct {
 	text       string
+	prose      string   // if not empty, the text with its formulas marked for [latex.Encoder.EncodeProse]
 	position   vg.Point // on the baseline
 	anchor     anchor
 	fontSize   vg.Length
 	color      color.Color
-	isProse    bool // the program's own text, whose formulas LaTeX sets as mathematics
 	isVertical bool // turned anticlockwise by 90° about its position
 }
 

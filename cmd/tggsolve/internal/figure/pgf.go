@@ -88,16 +88,16 @@ func (p *pgfPainter) paintShape(s shape) {
 var pgfAnchors = map[anchor]string{anchorStart: ",left", anchorMiddle: "", anchorEnd: ",right"}
 
 func (p *pgfPainter) paintLabel(l label) {
-	encode := p.encoder.EncodeText
-	if l.isProse {
-		encode = p.encoder.EncodeProse
+	source := p.encoder.EncodeText(l.text)
+	if l.prose != "" {
+		source = p.encoder.EncodeProse(l.prose)
 	}
 	keys := "base" + pgfAnchors[l.anchor] + ",at=" + formatPGFPoint(l.position)
 	if l.isVertical {
 		keys += ",rotate=90"
 	}
 	fmt.Fprintf(p.w, "\\pgftext[%s]{\\color[rgb]%s%s %s}\n",
-		keys, formatPGFColor(l.color), latex.FormatFontSize(l.fontSize.Points()), encode(l.text))
+		keys, formatPGFColor(l.color), latex.FormatFontSize(l.fontSize.Points()), source)
 	// The end of the text's colour restores the document's, not PGF's.
 	p.fillCommand = ""
 	p.strokeCommand = ""

@@ -13,11 +13,13 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/recorder"
+
+	"tggsolve/cmd/tggsolve/internal/latex"
 )
 
 // A panel is one pair of axes.
 type panel struct {
-	title  string
+	title  string // with each formula between dollar signs
 	series []series
 }
 
@@ -118,7 +120,7 @@ func configureAxis(axis *plot.Axis, title string, maxIntervalCount float64, hand
 	}
 	labelExponent := exponent
 	if max(exponent, -exponent) > maxPlainExponent {
-		title += fmt.Sprintf(" / 10^(%d)", exponent)
+		title += fmt.Sprintf(" $/ 10^(%d)$", exponent)
 		labelExponent = 0
 	}
 	var ticks plot.ConstantTicks
@@ -169,13 +171,13 @@ type plotTextHandler struct {
 
 func (h plotTextHandler) Box(text string, f font.Font) (width, height, depth vg.Length) {
 	_, height, depth = h.Plain.Box(text, f)
-	return h.renderer.measureText(text, f.Size), height, depth
+	return h.renderer.measureText(latex.RemoveFormulaMarks(text), f.Size), height, depth
 }
 
 func (h plotTextHandler) Draw(_ vg.Canvas, text string, textStyle plottext.Style, position vg.Point) {
 	// The digits span the height that gonum reserves, from YBottom (0) to YTop (-1).
 	rise := (vg.Length(textStyle.YAlign)+0.5)*textStyle.Height(text) - baselineDrop*textStyle.Font.Size
-	l := label{text: text, anchor: anchor(-textStyle.XAlign), isProse: true, isVertical: textStyle.Rotation != 0}
+	l := label{prose: text, anchor: anchor(-textStyle.XAlign), isVertical: textStyle.Rotation != 0}
 	l.position = position.Add(vg.Point{Y: rise})
 	if l.isVertical {
 		l.position = position.Sub(vg.Point{X: rise})

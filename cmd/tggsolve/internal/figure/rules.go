@@ -139,7 +139,7 @@ func (d RuleDiagrams) layOut(r *renderer) ([]*page, error) {
 	grid := r.newDiagramGrid(points, minCellWidth, maxUnit)
 	cells := make([]*page, len(rules))
 	for i, rule := range rules {
-		cells[i] = grid.padCell(grid.drawRule(rule), r.newParagraph(rule.Name, grid.cellWidth, false))
+		cells[i] = grid.padCell(grid.drawRule(rule), r.newParagraph(rule.Name, grid.cellWidth))
 	}
 	for i, cell := range equalizePages(cells) {
 		frame := style{stroke: lightGrey, lineWidth: 0.4} // without one, adjacent diagrams read as one grid
@@ -170,7 +170,7 @@ func (d RuleDiagrams) layOut(r *renderer) ([]*page, error) {
 	}
 	footer := stackPages(1, r.newLegend(entries), r.newDescription(d.Description))
 	diagrams := flowPages(r.width(), vg.Point{X: diagramGap, Y: diagramGap}, cells)
-	return []*page{stackPages(blockGap, diagrams, footer)}, nil
+	return []*page{stackPages(sectionGap, diagrams, footer)}, nil
 }
 
 func (r *renderer) newCellEntry(name string, s style) *page {
@@ -227,7 +227,7 @@ func (f FailingCases) layOut(r *renderer) ([]*page, error) {
 	grid := r.newDiagramGrid(points, minCellWidth, maxUnit)
 	cells := make([]*page, len(f.Cases))
 	for i, c := range f.Cases {
-		cells[i] = grid.padCell(grid.drawCase(c), r.newParagraph(c.Title, grid.cellWidth, false))
+		cells[i] = grid.padCell(grid.drawCase(c), r.newParagraph(c.Title, grid.cellWidth))
 	}
 	entries := []*page{
 		r.newPointEntry("tested vertex", addOrigin),
@@ -238,7 +238,7 @@ func (f FailingCases) layOut(r *renderer) ([]*page, error) {
 	}
 	footer := stackPages(1, r.newLegend(entries), r.newDescription(f.Description))
 	diagrams := flowPages(r.width(), vg.Point{X: diagramGap, Y: 2 * diagramGap}, cells)
-	return []*page{stackPages(blockGap, diagrams, footer)}, nil
+	return []*page{stackPages(sectionGap, diagrams, footer)}, nil
 }
 
 func (g diagramGrid) drawCase(c FailingCase) *page {

@@ -96,7 +96,7 @@ func (run Run) layOut(r *renderer) ([]*page, error) {
 		pages = []*page{flowPages(gridWidth, vg.Point{X: frameGap, Y: frameGap}, pages)}
 	}
 	for i, p := range pages {
-		pages[i] = stackPages(blockGap, p, footer)
+		pages[i] = stackPages(sectionGap, p, footer)
 	}
 	return pages, nil
 }
@@ -124,7 +124,7 @@ func (r *renderer) fitFrameGrid(d *drawing, labelUnit vg.Length, frameCount int)
 func (run Run) buildFrames(names []string) []frame {
 	state := run.Initial
 	frames := []frame{{
-		title: "t = 0", event: "initial state", styles: run.listStyles(state, names),
+		title: "$t = 0$", event: "initial state", styles: run.listStyles(state, names),
 		removed: graph.None, receiver: graph.None,
 	}}
 	for _, step := range run.Steps {
@@ -137,7 +137,7 @@ func (run Run) buildFrames(names []string) []frame {
 			event += " by " + step.Rule
 		}
 		frames = append(frames, frame{
-			title: fmt.Sprintf("t = %.3g", step.Time), event: event, styles: run.listStyles(state, names),
+			title: fmt.Sprintf("$t = %.3g$", step.Time), event: event, styles: run.listStyles(state, names),
 			removed: step.Vertex, receiver: step.Receiver,
 		})
 	}
@@ -186,7 +186,7 @@ func (r *renderer) drawFrame(d drawing, f frame, width vg.Length) *page {
 		p.addCircle(d.center(f.removed), removedRadius*d.unit, style{fill: vermilion})
 	}
 	width = max(width, p.size.X)
-	return stackPages(1, p, r.newParagraph(f.title, width, true), r.newParagraph(f.event, width, false))
+	return stackPages(1, p, r.newProseLine(f.title), r.newParagraph(f.event, width))
 }
 
 func (run Run) newLegend(r *renderer, d drawing) *page {
@@ -201,9 +201,9 @@ func (run Run) newLegend(r *renderer, d drawing) *page {
 	switch {
 	case d.fontSize == 0:
 	case run.showsNames():
-		entries = append(entries, r.newParagraph("under each name: its "+run.LabelName, r.width(), false))
+		entries = append(entries, r.newParagraph("under each name: its "+run.LabelName, r.width()))
 	default:
-		entries = append(entries, r.newParagraph("in each vertex: its "+run.LabelName, r.width(), false))
+		entries = append(entries, r.newParagraph("in each vertex: its "+run.LabelName, r.width()))
 	}
 	return r.newLegend(entries)
 }

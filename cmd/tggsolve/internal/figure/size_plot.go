@@ -45,5 +45,5 @@ func (s SizePlot) layOut(r *renderer) ([]*page, error) {
 		}
 	}
 	shareLegend(panels)
-	return []*page{stackPages(1, r.drawPanels(panels, "vertices n"), r.newDescription(s.Description))}, nil
+	return []*page{stackPages(1, r.drawPanels(panels, "vertices $n$"), r.newDescription(s.Description))}, nil
 }

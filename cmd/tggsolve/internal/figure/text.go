@@ -23,7 +23,7 @@ const (
 	// baselineDrop is the distance from the middle of a digit to its baseline, as a fraction of the font size.
 	baselineDrop = 0.33
 
-	blockGap vg.Length = 4 // between a drawing, its legend and its description
+	sectionGap vg.Length = 4 // between a drawing, its legend and its description
 )
 
 // findFontFace returns Liberation Serif, which has the metrics of Times.
@@ -80,6 +80,9 @@ func (r *renderer) measureText(s string, fontSize vg.Length) vg.Length {
 
 // addLabel adds l to p. A font size or a colour that is not set gets its default.
 func (r *renderer) addLabel(p *page, l label) {
+	if l.prose != "" {
+		l.text = latex.RemoveFormulaMarks(l.prose)
+	}
 	l.text = r.prepareText(l.text)
 	if l.fontSize == 0 {
 		l.fontSize = defaultFontSize
@@ -90,7 +93,7 @@ func (r *renderer) addLabel(p *page, l label) {
 	p.items = append(p.items, l)
 }
 
-// addCenteredLines centres a block of lines on a point.
+// addCenteredLines centres the lines on a point.
 func (r *renderer) addCenteredLines(p *page, lines []string, center vg.Point, fontSize vg.Length, c color.Color) {
 	for i, line := range lines {
 		rise := (vg.Length(len(lines)-1)/2 - vg.Length(i) - baselineDrop) * fontSize
@@ -120,8 +123,13 @@ func (r *renderer) wrapText(s string, width vg.Length) []string {
 }
 
 // newParagraph returns centred lines that fit width.
-func (r *renderer) newParagraph(s string, width vg.Length, isProse bool) *page {
-	return r.newLines(r.wrapText(s, width), label{anchor: anchorMiddle, isProse: isProse})
+func (r *renderer) newParagraph(s string, width vg.Length) *page {
+	return r.newLines(r.wrapText(s, width), label{anchor: anchorMiddle})
+}
+
+// newProseLine returns one centred line of the program's own text, with marked formulas.
+func (r *renderer) newProseLine(prose string) *page {
+	return r.newLines([]string{latex.RemoveFormulaMarks(prose)}, label{anchor: anchorMiddle, prose: prose})
 }
 
 // newLines returns a page that just holds the lines, each in the style of template.

@@ -40,11 +40,11 @@ func TestMissingCharacterIsReportedOnce(t *testing.T) {
 
 func TestEncodeProse(t *testing.T) {
 	for input, expected := range map[string]string{
-		"each has probability 1/n.": "each has probability $1/n$.",
-		"P(T <= t) is a CDF":        `$P(T \le  t)$ is a CDF`,
-		"t = 0.5":                   "$t = 0.5$",
-		"L leaves: (1-x)^m":         "$L$ leaves: $(1-x)^" + FormatScript("m") + "$",
-		"rules a to c and/or x_":    `rules a to c and/or x\_`,
+		"each has probability $1/n$.": "each has probability $1/n$.",
+		"$P(T <= t)$ is a CDF":        `$P(T \le  t)$ is a CDF`,
+		"t = 0.5 is unmarked":         "t = 0.5 is unmarked",
+		"$L$ leaves: $(1-x)^m$":       "$L$ leaves: $(1-x)^" + FormatScript("m") + "$",
+		"rules a to c and/or x_":      `rules a to c and/or x\_`,
 	} {
 		t.Run(input, func(t *testing.T) { assert.Equal(t, expected, new(Encoder).EncodeProse(input)) })
 	}

@@ -10,58 +10,37 @@ func FormatScript(math string) string {
 	return `{\mbox{` + FormatFontSize(MinFontSize) + "$" + math + "$}}"
 }
 
+// The program's own sentences, called prose, mark each formula with dollar signs: "probability $1/n$".
+// A formula is written as the text formats show it, such as $P(T <= t)$ or $10^(-36)$.
+// Users' text is never prose, so a dollar sign in a name stays a dollar sign.
+const formulaDelimiter = "$"
+
 var (
-	// A formula has no two letters in a row, and either an operator or nothing but one of our variables.
-	formulaWordPattern = regexp.MustCompile(`^[A-Za-zλτ]?([-+*/^_=<>≤≥−!()\[\]'\d.]+[A-Za-zλτ]?)*$`)
-	formulaSignPattern = regexp.MustCompile(`[/^_=<>≤≥!]|^[A-Zλτ][(\[]|^[kmntvxLST]$|^[-+*−]$`)
-	scriptPattern      = regexp.MustCompile(`([\^_])(?:\(([^()]*)\)|(-?\w))`)
-	mathReplacer       = strings.NewReplacer("<=", `\le `, ">=", `\ge `, "≤", `\le `, "≥", `\ge `, "−", "-",
-		"*", `\cdot `, "λ", `\lambda `, "τ", `\tau `, "! ", `!\,`)
+	scriptPattern = regexp.MustCompile(`([\^_])(?:\(([^()]*)\)|(-?\w))`)
+	mathReplacer  = strings.NewReplacer("<=", `\le `, ">=", `\ge `, "≤", `\le `, "≥", `\ge `, "−", "-",
+		"*", `\cdot `, "! ", `!\,`)
 )
 
-// EncodeProse is like [Encoder.EncodeText], but sets formulas such as "x^L (1-x)^m" and
-// "P(T <= t)" as mathematics. It is for the program's own sentences, never for the user's names.
-func (e *Encoder) EncodeProse(s string) string {
-	var parts, formula []string
-	flushFormula := func(punctuation string) {
-		if len(formula) > 0 {
-			parts = append(parts, e.encodeFormula(strings.Join(formula, " "))+punctuation)
-			formula = nil
+// RemoveFormulaMarks returns prose as plain text.
+func RemoveFormulaMarks(prose string) string { return strings.ReplaceAll(prose, formulaDelimiter, "") }
+
+// EncodeProse is like [Encoder.EncodeText], but sets each marked formula as mathematics.
+func (e *Encoder) EncodeProse(prose string) string {
+	parts := strings.Split(prose, formulaDelimiter)
+	for i, part := range parts {
+		if isFormula := i%2 == 1; isFormula {
+			parts[i] = encodeFormula(part)
+		} else {
+			parts[i] = e.EncodeText(part)
 		}
 	}
-	for word := range strings.SplitSeq(s, " ") {
-		stem := strings.TrimRight(word, ".,;:?")
-		isFormula := stem != "" && formulaWordPattern.MatchString(stem) &&
-			(formulaSignPattern.MatchString(stem) || len(formula) > 0 && isIncomplete(formula))
-		if !isFormula {
-			flushFormula("")
-			parts = append(parts, e.EncodeText(word))
-			continue
-		}
-		formula = append(formula, stem)
-		if stem != word {
-			flushFormula(word[len(stem):])
-		}
-	}
-	flushFormula("")
-	return wrapSource(strings.Join(parts, " "))
+	return wrapSource(strings.Join(parts, ""))
 }
 
-// isIncomplete reports whether the words end with an operator that needs a right operand.
-func isIncomplete(formula []string) bool {
-	return strings.TrimRight(formula[len(formula)-1], "-+*/=<>≤≥−") == ""
-}
-
-func (e *Encoder) encodeFormula(formula string) string {
-	const maxUnbrokenFormulaLength = 40
-	hasStrayScript := strings.ContainsAny(scriptPattern.ReplaceAllString(formula, "x"), "^_")
-	if hasStrayScript || strings.Count(formula, "^") > 2*len(strings.Fields(formula)) ||
-		len(formula) > maxUnbrokenFormulaLength && !strings.Contains(formula, " ") {
-		return e.EncodeText(formula)
-	}
-	formula = scriptPattern.ReplaceAllStringFunc(mathReplacer.Replace(formula), func(script string) string {
+func encodeFormula(formula string) string {
+	source := scriptPattern.ReplaceAllStringFunc(mathReplacer.Replace(formula), func(script string) string {
 		match := scriptPattern.FindStringSubmatch(script)
 		return match[1] + FormatScript(match[2]+match[3])
 	})
-	return "$" + formula + "$"
+	return "$" + source + "$"
 }

@@ -14,7 +14,7 @@ type Cell struct {
 	kind        cellKind
 	text        string // for CSV and JSON
 	displayText string // for the other formats, if it differs
-	value       any    // the numeral.Decimal, *big.Rat or *big.Int of a cell of that kind
+	value       any    // the Prose, numeral.Decimal, *big.Rat or *big.Int of a cell of that kind
 }
 
 type cellKind uint8
@@ -35,8 +35,10 @@ const (
 // NewTextCell returns a cell of text, which may be the user's.
 func NewTextCell(s string) Cell { return Cell{kind: textCell, text: s} }
 
-// NewProseCell returns a cell of the program's own text. LaTeX sets the formulas in it as mathematics.
-func NewProseCell(s string) Cell { return Cell{kind: proseCell, text: s} }
+// NewProseCell returns a cell of the program's own text, whose formulas are marked as in [Prose].
+func NewProseCell(s string) Cell {
+	return Cell{kind: proseCell, text: string(Prose(s).toNote()), value: Prose(s)}
+}
 
 // NewIntCell returns an integer that is small enough for a JSON number.
 func NewIntCell[N int | int64 | uint32](n N) Cell {

@@ -97,12 +97,7 @@ func (r ruler) measureTable(t Table, canRound bool, maxLength int) fittedTable {
 		var row []Cell
 		t.Row = func(i int) []Cell {
 			row = append(row[:0], rowAt(i)...)
-			for k, cell := range row {
-				if cell.isExact() && len(cell.String()) > maxLength {
-					row[k] = cell.round()
-					isRounded = true
-				}
-			}
+			isRounded = roundRow(row, t.Columns, maxLength) || isRounded
 			return row
 		}
 	}
@@ -117,6 +112,24 @@ func (r ruler) measureTable(t Table, canRound bool, maxLength int) fittedTable {
 		t.Notes = append([]string{note}, t.Notes...)
 	}
 	return fittedTable{Table: t, ruler: r, extents: extents, isRounded: isRounded}
+}
+
+// roundRow rounds the values of more than maxLength characters, and reports whether it rounded any.
+// Decimals and fractions are hard to compare, so if one fraction of the row is a decimal, all become decimals.
+func roundRow(row []Cell, columns []Column, maxLength int) (isRounded bool) {
+	isLong := func(cell Cell) bool { return cell.isExact() && len(cell.String()) > maxLength }
+	hasDecimal := false
+	for i, cell := range row {
+		hasDecimal = hasDecimal || cell.kind == fractionCell && isLong(cell) ||
+			cell.kind == decimalCell && columns[i].Kind == FractionColumn
+	}
+	for i, cell := range row {
+		if isLong(cell) || hasDecimal && cell.isExact() && strings.Contains(cell.text, "/") {
+			row[i] = cell.round()
+			isRounded = true
+		}
+	}
+	return isRounded
 }
 
 func (c Cell) isExact() bool {

@@ -16,7 +16,7 @@ const (
 	standaloneHeight = 725
 )
 
-// A latexWriter is the state that the blocks of a LaTeX report share.
+// A latexWriter is the state that the sections of a LaTeX report share.
 type latexWriter struct {
 	*bufio.Writer
 	options latex.Options
@@ -34,8 +34,8 @@ func (r Report) writeLaTeX(destination *bufio.Writer, options Options) error {
 		packageNames += ",float"
 	}
 	w.WriteString(options.FormatHeader(packageNames, standaloneWidth, standaloneHeight))
-	for _, block := range r.Blocks {
-		block.writeLaTeX(w)
+	for _, section := range r.Sections {
+		section.writeLaTeX(w)
 	}
 	w.WriteString(options.FormatFooter())
 	w.encoder.ReportMissing(options.Warn)
@@ -45,26 +45,13 @@ func (r Report) writeLaTeX(destination *bufio.Writer, options Options) error {
 	return nil
 }
 
-// sentenceFormulaPattern matches the formulas in summaries and notes, which may also hold the user's names.
-var sentenceFormulaPattern = regexp.MustCompile(`P\(T <= t\)|\b1/n\b`)
-
-func (w *latexWriter) encodeSentence(s string) string {
-	var source strings.Builder
-	start := 0
-	for _, match := range sentenceFormulaPattern.FindAllStringIndex(s, -1) {
-		source.WriteString(w.encoder.EncodeText(s[start:match[0]]) + w.encoder.EncodeProse(s[match[0]:match[1]]))
-		start = match[1]
-	}
-	return source.String() + w.encoder.EncodeText(s[start:])
-}
-
 // A fragment is included among the user's own sentences, so summaries, notes and pictures are comments in it.
 
 func (s Summary) writeLaTeX(w *latexWriter) {
 	for _, field := range s {
 		if w.options.Standalone {
 			label := `\textbf{` + w.encoder.EncodeText(field.Label) + ":} "
-			w.WriteString(`{\raggedright` + label + w.encodeSentence(field.Value) + "\\par}\n")
+			w.WriteString(`{\raggedright` + label + w.encoder.EncodeText(field.Value) + "\\par}\n")
 		} else {
 			w.WriteString(latex.FormatComment(field.Label + ": " + field.Value))
 		}
@@ -73,9 +60,17 @@ func (s Summary) writeLaTeX(w *latexWriter) {
 
 func (n Note) writeLaTeX(w *latexWriter) {
 	if w.options.Standalone {
-		w.WriteString(`{\raggedright ` + w.encodeSentence(string(n)) + "\\par}\n")
+		w.WriteString(`{\raggedright ` + w.encoder.EncodeText(string(n)) + "\\par}\n")
 	} else {
 		w.WriteString(latex.FormatComment(string(n)))
+	}
+}
+
+func (p Prose) writeLaTeX(w *latexWriter) {
+	if w.options.Standalone {
+		w.WriteString(`{\raggedright ` + w.encoder.EncodeProse(string(p)) + "\\par}\n")
+	} else {
+		p.toNote().writeLaTeX(w)
 	}
 }
 

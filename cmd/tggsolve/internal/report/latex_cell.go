@@ -131,8 +131,8 @@ func (w *latexWriter) encodeCell(cell Cell) string {
 	if low, high, ok := cell.splitInterval(); ok {
 		return "$[" + low.formatSource()[1:] + ", " + strings.TrimSuffix(high.formatSource(), "$") + "]$"
 	}
-	if cell.kind == proseCell {
-		return w.encoder.EncodeProse(cell.String())
+	if prose, ok := cell.value.(Prose); ok {
+		return w.encoder.EncodeProse(string(prose))
 	}
 	return w.encoder.EncodeText(cell.String())
 }

@@ -84,7 +84,7 @@ func (t Table) writeLaTeX(w *latexWriter) {
 		start = fitted.writeTabular(w, start)
 		if start == t.RowCount && fitted.Notes != nil {
 			w.WriteString(`\par\smallskip` + latex.FormatFontSize(compactFontSize) + "\n" +
-				w.encodeSentence(strings.Join(fitted.Notes, " ")) + "\\par\n")
+				w.encoder.EncodeText(strings.Join(fitted.Notes, " ")) + "\\par\n")
 		}
 		w.WriteString(end + "\n")
 		caption = `\tablename~\thetable, continued\par`

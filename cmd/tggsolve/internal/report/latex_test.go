@@ -13,9 +13,9 @@ import (
 	"tggsolve/internal/testkit"
 )
 
-func formatLaTeX(t *testing.T, blocks ...Block) string {
+func formatLaTeX(t *testing.T, sections ...Section) string {
 	t.Helper()
-	return formatReport(t, Report{Blocks: blocks}, Options{Format: LaTeX})
+	return formatReport(t, Report{Sections: sections}, Options{Format: LaTeX})
 }
 
 // newWideTable returns one row of a name and columnCount numbers, titled c1, c2 and so on.
@@ -32,7 +32,7 @@ func newWideTable(columnCount int, value Cell) Table {
 
 func TestLaTeXCaptionGoesToTheFirstTable(t *testing.T) {
 	r := newSampleReport("g", 1)
-	r.Blocks = append(r.Blocks, r.Blocks[0])
+	r.Sections = append(r.Sections, r.Sections[0])
 	source := formatReport(t, r, Options{Format: LaTeX, Caption: "100% fair", Label: "tab:a", Provenance: "tggsolve 1"})
 	assert.Regexp(t,
 		`(?s)^% tggsolve 1\n.*\\caption\{100\\% fair\}\\label\{tab:a\}.*\\caption\{Probabilities.\}`, source)
@@ -45,12 +45,12 @@ func TestLaTeXWarnings(t *testing.T) {
 	formatReport(t, newSampleReport("é λ", 1), options)
 	assert.Empty(t, warnings)
 	formatReport(t, newSampleReport("图", 2), options)
-	formatReport(t, Report{Blocks: []Block{Note("no table")}}, options)
+	formatReport(t, Report{Sections: []Section{Note("no table")}}, options)
 	assert.Regexp(t, `^.*U\+56FE.*\n.*label are unused.*$`, strings.Join(warnings, "\n"))
 }
 
 func TestLongLaTeXTableContinuesInFurtherFloats(t *testing.T) {
-	source := formatLaTeX(t, newSampleReport("g", 200).Blocks...)
+	source := formatLaTeX(t, newSampleReport("g", 200).Sections...)
 	assert.Equal(t, 5, strings.Count(source, `\begin{tabular}`))
 	assert.Equal(t, 1, strings.Count(source, `\caption`))
 	assert.Equal(t, 200, strings.Count(source, "$1/5$"))
@@ -98,7 +98,7 @@ func TestWideLaTeXTable(t *testing.T) {
 	t.Run("warns if a page is too narrow", func(t *testing.T) {
 		var warning string
 		options := Options{Format: LaTeX, Warn: func(message string) { warning = message }}
-		formatReport(t, Report{Blocks: []Block{newWideTable(20, NewIntCell(1234567))}}, options)
+		formatReport(t, Report{Sections: []Section{newWideTable(20, NewIntCell(1234567))}}, options)
 		assert.Contains(t, warning, "wider than a page")
 	})
 }
@@ -121,12 +121,12 @@ func TestWideTextTable(t *testing.T) {
 		"wraps text":        {table: prose, expected: `word\n +word`},
 	} {
 		t.Run(name, func(t *testing.T) {
-			output := formatReport(t, Report{Blocks: []Block{test.table}}, Options{})
+			output := formatReport(t, Report{Sections: []Section{test.table}}, Options{})
 			assert.Regexp(t, test.expected, output)
 			assert.NotRegexp(t, `.{101}`, output)
 		})
 	}
 	t.Run("stays exact by default", func(t *testing.T) {
-		assert.NotContains(t, formatReport(t, Report{Blocks: []Block{newWideTable(30, long)}}, Options{}), "0.3333")
+		assert.NotContains(t, formatReport(t, Report{Sections: []Section{newWideTable(30, long)}}, Options{}), "0.3333")
 	})
 }

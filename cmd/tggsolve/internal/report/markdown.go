@@ -22,6 +22,8 @@ func (s Summary) writeMarkdown(w *bufio.Writer) {
 
 func (n Note) writeMarkdown(w *bufio.Writer) { w.WriteString(escapeMarkdown(string(n)) + "\n") }
 
+func (p Prose) writeMarkdown(w *bufio.Writer) { p.toNote().writeMarkdown(w) }
+
 func (p Picture) writeMarkdown(w *bufio.Writer) {
 	var lines strings.Builder
 	for _, line := range p {
@@ -29,7 +31,7 @@ func (p Picture) writeMarkdown(w *bufio.Writer) {
 	}
 	body := lines.String()
 	fence := "```"
-	for strings.Contains(body, fence) { // a vertex's name could otherwise close the block
+	for strings.Contains(body, fence) { // a vertex's name could otherwise close the fence
 		fence += "`"
 	}
 	w.WriteString(fence + "\n" + body + fence + "\n")

@@ -27,13 +27,13 @@ func (f Format) String() string { return enum.Format(f, "text", "json", "csv", "
 
 // A Report is a result, in the three structures that the formats need. They share their cells and tables.
 type Report struct {
-	Blocks     []Block // for text, Markdown and LaTeX
+	Sections   []Section // for text, Markdown and LaTeX
 	CSVTable   Table
 	JSONObject Object
 }
 
-// A Block is a [Summary], a [Note], a [Picture], a [Formula] or a [Table].
-type Block interface {
+// A Section is a [Summary], a [Note], [Prose], a [Picture], a [Formula] or a [Table].
+type Section interface {
 	writeText(w *bufio.Writer)
 	writeMarkdown(w *bufio.Writer)
 	writeLaTeX(w *latexWriter)
@@ -45,8 +45,13 @@ type Summary []SummaryField
 // A SummaryField is one labelled line.
 type SummaryField struct{ Label, Value string }
 
-// A Note is a paragraph.
+// A Note is a paragraph, which may hold the user's text.
 type Note string
+
+// Prose is a paragraph of the program's own text, with each formula between dollar signs: "probability $1/n$".
+type Prose string
+
+func (p Prose) toNote() Note { return Note(latex.RemoveFormulaMarks(string(p))) }
 
 // A Picture is lines of fixed-width text.
 type Picture []string
@@ -67,9 +72,9 @@ func (r Report) Write(destination io.Writer, options Options) error {
 	w := bufio.NewWriterSize(destination, bufferSize)
 	switch options.Format {
 	case Text:
-		r.writeBlocks(w, Block.writeText)
+		r.writeSections(w, Section.writeText)
 	case Markdown:
-		r.writeBlocks(w, Block.writeMarkdown)
+		r.writeSections(w, Section.writeMarkdown)
 	case JSON:
 		r.JSONObject.writeJSON(w, "")
 		w.WriteByte('\n')
@@ -87,11 +92,11 @@ func (r Report) Write(destination io.Writer, options Options) error {
 	return w.Flush()
 }
 
-func (r Report) writeBlocks(w *bufio.Writer, writeBlock func(Block, *bufio.Writer)) {
-	for i, block := range r.Blocks {
+func (r Report) writeSections(w *bufio.Writer, writeSection func(Section, *bufio.Writer)) {
+	for i, section := range r.Sections {
 		if i > 0 {
 			w.WriteByte('\n')
 		}
-		writeBlock(block, w)
+		writeSection(section, w)
 	}
 }

@@ -27,7 +27,7 @@ func newSampleReport(name string, rowCount int) Report {
 		},
 		Row: func(i int) []Cell { return []Cell{NewTextCell(name), NewIntCell(i), fifth} },
 	}
-	return Report{Blocks: []Block{table}, CSVTable: table, JSONObject: Object{}.WithField("rows", table)}
+	return Report{Sections: []Section{table}, CSVTable: table, JSONObject: Object{}.WithField("rows", table)}
 }
 
 func formatReport(t *testing.T, r Report, options Options) string {
@@ -76,7 +76,7 @@ func TestNoFormatWritesControlCharacters(t *testing.T) {
 	const name = "a\x1b[2J\u009b\r"
 	table := NewTable(name, []Column{{Key: name, Title: name, Group: name}}, [][]Cell{{NewTextCell(name)}})
 	r := Report{
-		Blocks:     []Block{Summary{{Label: name, Value: name}}, Note(name), Picture{name}, table},
+		Sections:   []Section{Summary{{Label: name, Value: name}}, Note(name), Picture{name}, table},
 		CSVTable:   table,
 		JSONObject: Object{}.WithField(name, table),
 	}
@@ -87,8 +87,8 @@ func TestNoFormatWritesControlCharacters(t *testing.T) {
 	}
 }
 
-func TestPictureCannotCloseItsBlock(t *testing.T) {
-	r := Report{Blocks: []Block{Picture{"```", `\end{verbatim}`}}}
+func TestPictureCannotCloseItsFence(t *testing.T) {
+	r := Report{Sections: []Section{Picture{"```", `\end{verbatim}`}}}
 	assert.Equal(t, "````\n```\n\\end{verbatim}\n````\n", formatReport(t, r, Options{Format: Markdown}))
 	assert.NotContains(t, formatReport(t, r, Options{Format: LaTeX, Standalone: true}), `\end{verbatim}`)
 }

@@ -46,6 +46,8 @@ func (n Note) writeText(w *bufio.Writer) {
 	w.WriteString(wordwrap.WrapString(text.EscapeControls(string(n)), textLineWidth) + "\n")
 }
 
+func (p Prose) writeText(w *bufio.Writer) { p.toNote().writeText(w) }
+
 func (p Picture) writeText(w *bufio.Writer) {
 	for _, line := range p {
 		w.WriteString(strings.TrimRight("  "+text.EscapeControls(line), " ") + "\n")

@@ -44,16 +44,16 @@ func BuildCensus(censuses []*proofs.Census, coords state.Coords) report.Report {
 	}
 	summary := report.Summary{report.NewSummaryField("Graphs", "%s, each solved exactly", b.describeGraphs())}
 	summary = append(summary, summarizeVariants(b.variants...)...)
-	var witnessBlocks []report.Block
+	var witnessSections []report.Section
 	for i, c := range censuses {
 		verdict := "uniform on all of them"
 		index := slices.IndexFunc(c.Sizes, func(summary proofs.SizeSummary) bool { return summary.NonUniform > 0 })
 		if index >= 0 {
 			verdict = fmt.Sprintf("not uniform, first at size %d", index+1)
-			witnessBlocks = slices.Concat(witnessBlocks,
+			witnessSections = slices.Concat(witnessSections,
 				b.describeSmallestWitnesses(i, index), b.describeDeviations(i))
 			if c.Rate == graph.WeightRate {
-				witnessBlocks = append(witnessBlocks, qualifyCounterexample(c.Rules)...)
+				witnessSections = append(witnessSections, qualifyCounterexample(c.Rules)...)
 			}
 		}
 		index = slices.IndexFunc(c.Sizes, func(summary proofs.SizeSummary) bool { return summary.Deadlocks > 0 })
@@ -66,7 +66,7 @@ func BuildCensus(censuses []*proofs.Census, coords state.Coords) report.Report {
 		summary = append(summary, report.SummaryField{Label: "Verdict", Value: verdict})
 	}
 	return report.Report{
-		Blocks:   append([]report.Block{summary, b.buildTable()}, witnessBlocks...),
+		Sections: append([]report.Section{summary, b.buildTable()}, witnessSections...),
 		CSVTable: b.buildCSVTable(),
 	}
 }
@@ -185,7 +185,7 @@ func (b censusReport) formatWitness(witness proofs.CensusGraph) string {
 	return strings.Join(items, " ")
 }
 
-func (b censusReport) describeSmallestWitnesses(variantIndex, sizeIndex int) (blocks []report.Block) {
+func (b censusReport) describeSmallestWitnesses(variantIndex, sizeIndex int) (sections []report.Section) {
 	c := b.censuses[variantIndex]
 	for _, witness := range c.Sizes[sizeIndex].Witnesses {
 		var tree *graph.Tree
@@ -194,13 +194,13 @@ func (b censusReport) describeSmallestWitnesses(variantIndex, sizeIndex int) (bl
 		}
 		note := fmt.Sprintf("A smallest witness%s is %s:", b.formatQualifiers(variantIndex), b.formatWitness(witness))
 		picture := figure.FormatInput(graphio.Input{Graph: witness.Graph, Coords: b.coords}, tree)
-		blocks = append(blocks, report.Note(note), report.Picture(picture))
+		sections = append(sections, report.Note(note), report.Picture(picture))
 	}
-	return blocks
+	return sections
 }
 
 // describeDeviations lists the graph that attains the largest deviation at each size.
-func (b censusReport) describeDeviations(variantIndex int) []report.Block {
+func (b censusReport) describeDeviations(variantIndex int) []report.Section {
 	var graphs report.Summary
 	for i, summary := range b.censuses[variantIndex].Sizes {
 		description := "unknown, because a census file of version 1 does not hold it"
@@ -212,5 +212,5 @@ func (b censusReport) describeDeviations(variantIndex int) []report.Block {
 		}
 	}
 	note := fmt.Sprintf("The graphs with the largest deviation%s are:", b.formatQualifiers(variantIndex))
-	return []report.Block{report.Note(note), graphs}
+	return []report.Section{report.Note(note), graphs}
 }

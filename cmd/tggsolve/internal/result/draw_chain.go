@@ -37,11 +37,11 @@ func BuildChainReport(j job.Job, election *ctmc.Election, nodes []figure.Node) r
 		layers[len(labels)-len(survivors)] = append(layers[len(labels)-len(survivors)], line)
 	}
 	note := newStateNote(j, election, "An arrow leads to the next states, each with its rate.")
-	blocks := []report.Block{summarize(j), note}
+	sections := []report.Section{summarize(j), note}
 	for _, layer := range slices.DeleteFunc(layers, func(layer report.Picture) bool { return layer == nil }) {
-		blocks = append(blocks, layer)
+		sections = append(sections, layer)
 	}
-	return report.Report{Blocks: blocks}
+	return report.Report{Sections: sections}
 }
 
 // describeChainNode lists the transitions of a state or, if it is absorbing, its result.

@@ -65,18 +65,18 @@ func (a Answer) newFigureOutcome() (outcome figure.Outcome, verdict report.Summa
 
 // BuildReport draws each outcome in text.
 func (d Drawing) BuildReport() (report.Report, error) {
-	blocks := []report.Block{d.summary}
-	var keys []report.Block
+	sections := []report.Section{d.summary}
+	var keys []report.Section
 	for i := range max(1, len(d.Figure.Outcomes)) {
 		lines, key, err := d.Figure.FormatText(i)
 		if err != nil {
 			return report.Report{}, err
 		}
 		if len(d.Figure.Outcomes) > 1 {
-			blocks = append(blocks, report.Note(d.Figure.Outcomes[i].Name+":"))
+			sections = append(sections, report.Note(d.Figure.Outcomes[i].Name+":"))
 		}
-		blocks = append(blocks, report.Picture(lines))
+		sections = append(sections, report.Picture(lines))
 		keys = append(keys, report.Note(key))
 	}
-	return report.Report{Blocks: append(blocks, slices.Compact(keys)...)}, nil
+	return report.Report{Sections: append(sections, slices.Compact(keys)...)}, nil
 }

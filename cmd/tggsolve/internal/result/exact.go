@@ -41,7 +41,7 @@ func (b exactReport) buildReport(format report.Format) report.Report {
 		note := fmt.Sprintf("All %s have probability %s.",
 			numeral.FormatPlural(first.Graph.Len(), "vertex", "vertices"),
 			b.precision.formatRational(b.results[0].Probabilities[0]))
-		return report.Report{Blocks: []report.Block{summary, report.Note(note)}}
+		return report.Report{Sections: []report.Section{summary, report.Note(note)}}
 	}
 	if len(b.jobs) > 1 && format != report.Text { // one heading a column is enough
 		for i, name := range names {
@@ -49,7 +49,7 @@ func (b exactReport) buildReport(format report.Format) report.Report {
 			column.Title, column.Group = name, ""
 		}
 	}
-	return report.Report{Blocks: []report.Block{summary, table}}
+	return report.Report{Sections: []report.Section{summary, table}}
 }
 
 func (b exactReport) buildProbabilityTable(hasDecimalColumn bool) report.Table {

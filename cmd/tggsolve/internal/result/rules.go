@@ -11,11 +11,11 @@ import (
 )
 
 // qualifyCounterexample returns the note that a small counterexample to the printed rules needs, or nothing.
-func qualifyCounterexample(rules graph.RuleSet) []report.Block {
+func qualifyCounterexample(rules graph.RuleSet) []report.Section {
 	if rules != state.Printed() {
 		return nil
 	}
-	return []report.Block{report.Note("The paper's figures are lost. If one held the rule R3.3, " +
+	return []report.Section{report.Note("The paper's figures are lost. If one held the rule R3.3, " +
 		"the five-vertex graph is uniform, but examples/seven.txt is still not.")}
 }
 
@@ -46,7 +46,7 @@ func BuildRules(rules *state.RuleSet) report.Report {
 	columns := report.NewTextColumns("rule", "neighbours", "requires", "forbids", "receiver")
 	table := report.NewTable("The "+rules.GetName()+" rules.", columns, rows)
 	return report.Report{
-		Blocks:     []report.Block{report.Summary{summarizeRules(rules)}, table},
+		Sections:   []report.Section{report.Summary{summarizeRules(rules)}, table},
 		CSVTable:   table.WithColumn("rules", rules.GetName()),
 		JSONObject: report.Object{}.WithField("name", report.NewTextCell(rules.GetName())).WithField("rules", table),
 	}

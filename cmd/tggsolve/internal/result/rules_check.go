@@ -89,7 +89,7 @@ func (r RulesCheck) BuildFigure() figure.FailingCases {
 func (r RulesCheck) BuildReport() report.Report {
 	parts := r.buildPartTable()
 	return report.Report{
-		Blocks:   slices.Concat([]report.Block{r.buildSummary(), parts}, r.drawCases(), r.buildConclusion()),
+		Sections: slices.Concat([]report.Section{r.buildSummary(), parts}, r.drawCases(), r.buildConclusion()),
 		CSVTable: parts.WithColumn("rules", r.rules.GetName()).WithColumn("tree", r.analysis.Tree.String()),
 		JSONObject: report.Object{}.
 			WithField("rules", report.NewTextCell(r.rules.GetName())).
@@ -147,29 +147,29 @@ func (r RulesCheck) buildFailureTable() report.Table {
 	return report.NewTable("", report.NewTextColumns("part", "neighbours", "rims", "far_cells", "outcome"), rows)
 }
 
-func (r RulesCheck) drawCases() (blocks []report.Block) {
+func (r RulesCheck) drawCases() (sections []report.Section) {
 	for _, part := range r.listParts() {
 		cases, omittedCount := part.selectDrawnCases()
 		for _, n := range cases {
 			note := fmt.Sprintf("(%s) fails at @, with neighbours %v, where %s:",
 				part.name, n.Spokes, r.describeOutcome(n))
 			picture := figure.FormatGridGraph(n.BuildGraph(), r.analysis.Tree.HasEdge, state.Point{})
-			blocks = append(blocks, report.Note(note), report.Picture(picture))
+			sections = append(sections, report.Note(note), report.Picture(picture))
 		}
 		if omittedCount > 0 {
 			note := fmt.Sprintf("(%s) also fails for %s of neighbours, which --format json lists.",
 				part.name, numeral.FormatPlural(omittedCount, "more set", "more sets"))
-			blocks = append(blocks, report.Note(note))
+			sections = append(sections, report.Note(note))
 		}
 	}
-	return blocks
+	return sections
 }
 
-func (r RulesCheck) buildConclusion() []report.Block {
+func (r RulesCheck) buildConclusion() []report.Section {
 	if r.analysis.IsLeafRemoval() {
-		return []report.Block{report.Note("Under the weight rate, each of n vertices is therefore elected with " +
-			"probability 1/n, on TGGs of every size. The argument is in docs/proof.md.")}
+		return []report.Section{report.Prose("Under the weight rate, each of $n$ vertices is therefore elected with " +
+			"probability $1/n$, on TGGs of every size. The argument is in docs/proof.md.")}
 	}
-	blocks := append(r.Counterexample.buildBlocks(r.analysis.Tree), report.Note("Solid edges belong to the tree."))
-	return append(blocks, qualifyCounterexample(r.rules)...)
+	sections := append(r.Counterexample.buildSections(r.analysis.Tree), report.Note("Solid edges belong to the tree."))
+	return append(sections, qualifyCounterexample(r.rules)...)
 }

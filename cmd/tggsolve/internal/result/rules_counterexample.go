@@ -17,10 +17,10 @@ type Counterexample struct {
 	Probabilities []*big.Rat
 }
 
-func (c *Counterexample) buildBlocks(tree state.SpanningTree) []report.Block {
+func (c *Counterexample) buildSections(tree state.SpanningTree) []report.Section {
 	exhaustiveScope := fmt.Sprintf("uniform on every induced TGG of up to %d vertices", rulesearch.MaxExhaustiveSize)
 	if c == nil {
-		return []report.Block{report.Note("A quick search found no non-uniform graph: the rules are " +
+		return []report.Section{report.Note("A quick search found no non-uniform graph: the rules are " +
 			exhaustiveScope + ". 'tggsolve census --partial' also solves the non-induced graphs.")}
 	}
 	introduction := "The rules are not uniform. A smallest induced counterexample"
@@ -33,7 +33,7 @@ func (c *Counterexample) buildBlocks(tree state.SpanningTree) []report.Block {
 		"It elects %v with probability %s, not 1/%[2]d:",
 		introduction, c.Graph.Len(), formatPoints(c.Graph), point, least.RatString())
 	picture := figure.FormatGridGraph(c.Graph.GridGraph, tree.HasEdge, point)
-	return []report.Block{report.Note(note), report.Picture(picture)}
+	return []report.Section{report.Note(note), report.Picture(picture)}
 }
 
 func (c *Counterexample) buildJSON() report.Value {

@@ -20,9 +20,9 @@ type searchReport struct {
 func BuildSearch(found *rulesearch.Result, options rulesearch.Options) report.Report {
 	r := searchReport{Result: found, options: options}
 	survivors := r.buildSurvivorTable()
-	blocks := []report.Block{r.buildSummary()}
+	sections := []report.Section{r.buildSummary()}
 	if len(r.Survivors) > 0 {
-		blocks = append(blocks, survivors)
+		sections = append(sections, survivors)
 	}
 	var extendedSet report.Cell
 	if r.options.Extends != nil {
@@ -31,7 +31,7 @@ func BuildSearch(found *rulesearch.Result, options rulesearch.Options) report.Re
 	testGraphs := slices.Concat(r.EliminatingGraphs...)
 	graphList := report.NewList(testGraphs, func(g *state.Graph) report.Value { return newTGGObject(g) })
 	return report.Report{
-		Blocks:   append(blocks, r.explainElimination(len(testGraphs))...),
+		Sections: append(sections, r.explainElimination(len(testGraphs))...),
 		CSVTable: survivors.WithColumn("rate", r.options.Rate.String()),
 		JSONObject: report.Object{}.
 			WithField("radius", report.NewIntCell(r.options.Radius)).
@@ -106,7 +106,7 @@ func (r searchReport) buildSurvivorTable() report.Table {
 	}, rows)
 }
 
-func (r searchReport) explainElimination(graphCount int) []report.Block {
+func (r searchReport) explainElimination(graphCount int) []report.Section {
 	if rule := r.ExcludedRule; rule != nil {
 		reason := fmt.Sprintf("a table of radius %d cannot separate it from an earlier rule with another receiver",
 			r.options.Radius)
@@ -115,7 +115,7 @@ func (r searchReport) explainElimination(graphCount int) []report.Block {
 		}
 		note := fmt.Sprintf("No uniform table contains rule %q, with neighbours %v: %s.",
 			rule.Name, rule.Neighbours, reason)
-		return []report.Block{report.Note(note)}
+		return []report.Section{report.Note(note)}
 	}
 	if graphCount == 0 {
 		return nil
@@ -131,7 +131,7 @@ func (r searchReport) explainElimination(graphCount int) []report.Block {
 	note := fmt.Sprintf("Each eliminated table is non-uniform on one of %s. They are the graphs that the points below "+
 		"induce, in axial coordinates, with their rotations and reflections. --format json lists every one.",
 		numeral.FormatPlural(graphCount, "test graph", "test graphs"))
-	return []report.Block{report.Note(note), report.NewTable("The test graphs, up to symmetry.", []report.Column{
+	return []report.Section{report.Note(note), report.NewTable("The test graphs, up to symmetry.", []report.Column{
 		{Key: "vertices", Title: "vertices", Kind: report.NumberColumn},
 		{Key: "orientations", Title: "orientations", Kind: report.NumberColumn},
 		{Key: "points", Title: "points"},

@@ -64,9 +64,9 @@ func BuildSample(j job.Job, sample *simulate.Sample, seed uint64, test SampleTes
 	case format == report.CSV:
 		return report.Report{CSVTable: newCSVTable(withSeed(b.Job, b.seed), table)}
 	case format == report.Text && table.RowCount > maxTextRows:
-		return report.Report{Blocks: []report.Block{b.buildSummary(), report.Note("--format csv lists every vertex.")}}
+		return report.Report{Sections: []report.Section{b.buildSummary(), report.Note("--format csv lists every vertex.")}}
 	}
-	return report.Report{Blocks: []report.Block{b.buildSummary(), table}}
+	return report.Report{Sections: []report.Section{b.buildSummary(), table}}
 }
 
 func (b sampleReport) buildFrequencyTable() report.Table {

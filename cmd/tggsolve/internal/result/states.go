@@ -20,7 +20,7 @@ func BuildStateCount(j job.Job, size ctmc.Size) report.Report {
 	row := []report.Cell{report.NewCountCell(size.States), report.NewCountCell(size.Transitions)}
 	table := report.NewTable(job.FormatCaption("Size of the chain", j), columns, [][]report.Cell{row})
 	return report.Report{
-		Blocks:     []report.Block{summarize(j), table},
+		Sections:   []report.Section{summarize(j), table},
 		CSVTable:   addSeedColumn(j, addVariantColumns(table, j.Variant)),
 		JSONObject: addSizeFields(newObject(j), size),
 	}
@@ -65,7 +65,7 @@ func BuildStateList(j job.Job, size ctmc.Size, visits []solve.StateVisit, precis
 	table.Notes = []string{string(newStateNote(j, election, legend))}
 	summary := summarize(j, report.NewSummaryField("Chain", "%s", describeSize(size)))
 	return report.Report{
-		Blocks:   []report.Block{summary, table},
+		Sections: []report.Section{summary, table},
 		CSVTable: newCSVTable(j, table),
 		JSONObject: addSizeFields(newObject(j), size).
 			WithField("points", newVertexTable(j, "", nil, nil)).

@@ -99,7 +99,7 @@ var allColumns = []Column{
 		estimate: func(s *simulate.Sample) simulate.Estimate { return pickSecond(s.EstimateRange()) },
 	},
 	{
-		key: "deviation", kind: report.FractionColumn, omissionRank: 2, axisTitle: "deviation from 1/n",
+		key: "deviation", kind: report.FractionColumn, omissionRank: 2, axisTitle: "deviation from $1/n$",
 		value: (*solve.Result).ComputeDeviation, estimate: (*simulate.Sample).EstimateDeviation,
 	},
 	{key: verdictKey, text: formatVerdict},

@@ -48,11 +48,11 @@ func (b *Table) BuildReport(format report.Format) report.Report {
 	if b.hasRandomShape {
 		summary = append(summary, report.NewSummaryField("Seed", "%d", b.Seed))
 	}
-	blocks := []report.Block{table}
+	sections := []report.Section{table}
 	if summary != nil {
-		blocks = []report.Block{summary, table}
+		sections = []report.Section{summary, table}
 	}
-	return report.Report{Blocks: blocks}
+	return report.Report{Sections: sections}
 }
 
 // listUsedVariants returns the distinct combinations of a rule set and a rate law that the rows use.

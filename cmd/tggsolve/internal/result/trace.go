@@ -83,13 +83,13 @@ func BuildTrace(j job.Job, election *ctmc.Election, seed uint64, events []simula
 	}
 	sampled := report.NewSummaryField("Sampled",
 		"one run from seed %d; every vertex starts with label N%s", seed, initialValue)
-	blocks := []report.Block{summarize(j, sampled), table}
+	sections := []report.Section{summarize(j, sampled), table}
 	if len(events) == 0 || events[len(events)-1].Label != simulate.Leader {
-		blocks = append(blocks, report.Note("No rule applies, and there is no leader."))
+		sections = append(sections, report.Note("No rule applies, and there is no leader."))
 	}
 	seeded := withSeed(j, seed)
 	return report.Report{
-		Blocks: blocks, CSVTable: newCSVTable(seeded, table), JSONObject: newObject(seeded).WithField("events", table),
+		Sections: sections, CSVTable: newCSVTable(seeded, table), JSONObject: newObject(seeded).WithField("events", table),
 	}
 }
 

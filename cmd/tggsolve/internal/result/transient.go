@@ -27,7 +27,7 @@ func BuildTransient(
 	case report.CSV:
 		return report.Report{CSVTable: b.buildCSV()}
 	}
-	return report.Report{Blocks: b.buildBlocks()}
+	return report.Report{Sections: b.buildSections()}
 }
 
 // BuildFormula returns the distribution function of the duration, without any table.
@@ -41,7 +41,7 @@ func BuildFormula(j job.Job, solution *solve.TransientResult, format report.Form
 		table := report.NewTable("", report.NewTextColumns("formula", "latex"), [][]report.Cell{row})
 		return report.Report{CSVTable: addSeedColumn(b.Job, addVariantColumns(table, b.Variant))}
 	}
-	return report.Report{Blocks: []report.Block{summarize(b.Job), b.buildFormula()}}
+	return report.Report{Sections: []report.Section{summarize(b.Job), b.buildFormula()}}
 }
 
 func (b transientReport) buildQuantileTable() report.Table {

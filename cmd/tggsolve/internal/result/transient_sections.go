@@ -15,20 +15,20 @@ const (
 	maxFormulaTerms = 120
 )
 
-func (b transientReport) buildBlocks() []report.Block {
-	blocks := []report.Block{b.buildSummary()}
+func (b transientReport) buildSections() []report.Section {
+	sections := []report.Section{b.buildSummary()}
 	if termCount := b.result.Finished.Len(); b.result.Method == solve.Formulas && termCount > maxFormulaTerms {
-		note := fmt.Sprintf("The formula for P(T <= t) has %d terms: --formula prints it.", termCount)
-		blocks = append(blocks, report.Note(note))
+		note := fmt.Sprintf("The formula for $P(T <= t)$ has %d terms: --formula prints it.", termCount)
+		sections = append(sections, report.Prose(note))
 	} else if b.result.Method == solve.Formulas {
-		blocks = append(blocks, b.buildFormula())
+		sections = append(sections, b.buildFormula())
 	}
-	blocks = append(blocks, b.buildElectionBlocks()...)
-	blocks = append(blocks, b.buildSurvivorBlocks()...)
+	sections = append(sections, b.buildElectionSections()...)
+	sections = append(sections, b.buildSurvivorSections()...)
 	if len(b.quantileLevels) > 0 {
-		blocks = append(blocks, b.buildQuantileTable())
+		sections = append(sections, b.buildQuantileTable())
 	}
-	return append(blocks, b.buildStateBlocks()...)
+	return append(sections, b.buildStateSections()...)
 }
 
 func (b transientReport) buildSummary() report.Summary {
@@ -50,8 +50,8 @@ func (b transientReport) buildFormula() report.Formula {
 	return formula
 }
 
-// buildElectionBlocks gives the vertices one column of the overview if their values are all equal.
-func (b transientReport) buildElectionBlocks() []report.Block {
+// buildElectionSections gives the vertices one column of the overview if their values are all equal.
+func (b transientReport) buildElectionSections() []report.Section {
 	const subject = "The election over time"
 	hasNoLeader := slices.ContainsFunc(b.result.Points, func(s solve.Snapshot) bool {
 		return s.NoLeader != solve.Number{}
@@ -63,16 +63,16 @@ func (b transientReport) buildElectionBlocks() []report.Block {
 	if !hasUnequalVertices {
 		value := func(s *solve.Snapshot) solve.Number { return s.Elected[0] }
 		anyVertex := series{title: "each vertex", value: value}
-		return []report.Block{b.buildTableByTime(subject, slices.Insert(overview, 1, anyVertex))}
+		return []report.Section{b.buildTableByTime(subject, slices.Insert(overview, 1, anyVertex))}
 	}
 	order := b.Order()
 	vertices := newVertexTable(b.Job, "", nil, nil)
 	panels := b.buildPanels("The probability of having been elected", b.listElectedSeries, vertices,
 		func(s *solve.Snapshot, i int) solve.Number { return s.Elected[order[i]] })
-	return append([]report.Block{b.buildTableByTime(subject, overview)}, panels...)
+	return append([]report.Section{b.buildTableByTime(subject, overview)}, panels...)
 }
 
-func (b transientReport) buildSurvivorBlocks() []report.Block {
+func (b transientReport) buildSurvivorSections() []report.Section {
 	const subject = "The distribution of the survivors"
 	counts := report.Table{
 		Columns:  []report.Column{report.NewColumn("", "survivors", report.NumberColumn)},
@@ -80,7 +80,7 @@ func (b transientReport) buildSurvivorBlocks() []report.Block {
 		Row:      func(k int) []report.Cell { return []report.Cell{report.NewIntCell(k + 1)} },
 	}
 	if counts.RowCount == 0 {
-		return []report.Block{report.Note(fmt.Sprintf(
+		return []report.Section{report.Note(fmt.Sprintf(
 			"%s is skipped: the tree engine gives it only under leaf removal, up to %d vertices.",
 			subject, solve.MaxVerticesForSurvivorDistribution))}
 	}
@@ -88,7 +88,7 @@ func (b transientReport) buildSurvivorBlocks() []report.Block {
 	return b.buildPanels(subject, b.listSurvivorSeries, counts, value)
 }
 
-func (b transientReport) buildStateBlocks() []report.Block {
+func (b transientReport) buildStateSections() []report.Section {
 	if b.result.ListedStates == nil {
 		return nil
 	}
@@ -106,33 +106,33 @@ func (b transientReport) buildStateBlocks() []report.Block {
 	}
 	value := func(s *solve.Snapshot, i int) solve.Number { return s.States[i] }
 	panels := b.buildPanels("The probability of each state", nil, states, value)
-	return append([]report.Block{newStateNote(b.Job, b.result.Election, "")}, panels...)
+	return append([]report.Section{newStateNote(b.Job, b.result.Election, "")}, panels...)
 }
 
 // buildPanels shows many items at many times in narrow tables. The items are the columns if that
 // takes no more tables. If listSeries is nil they are always the rows, and are never omitted.
 func (b transientReport) buildPanels(
 	subject string, listSeries func() []series, items report.Table, itemValue itemGetter,
-) []report.Block {
+) []report.Section {
 	timeCount := len(b.result.Points)
 	isTooLarge := items.RowCount*timeCount > maxPanelValues && min(items.RowCount, timeCount) > maxPanelColumns
 	if listSeries != nil && isTooLarge {
-		return []report.Block{report.Note(fmt.Sprintf(
+		return []report.Section{report.Note(fmt.Sprintf(
 			"%s is too large to show: ask for up to %d times with --at, or use --format csv.",
 			subject, maxPanelColumns))}
 	}
-	blocks := []report.Block{report.Note(subject + ":")}
+	sections := []report.Section{report.Note(subject + ":")}
 	columnCount := b.countPanelColumns(items.RowCount, itemValue)
 	if listSeries != nil && (items.RowCount-1)/columnCount <= (timeCount-1)/columnCount {
 		for chunk := range slices.Chunk(listSeries(), columnCount) {
-			blocks = append(blocks, b.buildTableByTime(subject, chunk))
+			sections = append(sections, b.buildTableByTime(subject, chunk))
 		}
-		return blocks
+		return sections
 	}
 	for snapshots := range slices.Chunk(b.result.Points, columnCount) {
-		blocks = append(blocks, b.buildTableByItem(subject, items, snapshots, itemValue))
+		sections = append(sections, b.buildTableByItem(subject, items, snapshots, itemValue))
 	}
-	return blocks
+	return sections
 }
 
 // countPanelColumns returns the number of values that fit a line, beside the columns that identify its row.

@@ -28,9 +28,9 @@ type VerifiedGraph struct {
 
 // A Verification accumulates the results on several graphs. The zero value is empty.
 type Verification struct {
-	blocks  []report.Block
-	graphs  []report.Value
-	csvRows [][]report.Cell
+	sections []report.Section
+	graphs   []report.Value
+	csvRows  [][]report.Cell
 }
 
 // AddError adds a graph that could not be verified.
@@ -57,7 +57,7 @@ func (b *Verification) AddGraph(r *VerifiedGraph) {
 		}
 	}
 	b.graphs = append(b.graphs, newGraphObject(r.Job).WithField("claims", newValueList(objects)))
-	b.blocks = slices.Concat(b.blocks, []report.Block{r.buildSummary()}, r.buildTables(), r.explainVerdicts())
+	b.sections = slices.Concat(b.sections, []report.Section{r.buildSummary()}, r.buildTables(), r.explainVerdicts())
 }
 
 // BuildReport returns the report on every graph.
@@ -66,7 +66,7 @@ func (b *Verification) BuildReport() report.Report {
 		"graph", "claim", "rules", "rate", "status", "statement", "detail", "source", "coords")
 	columns = append(columns, report.NewColumn("seed", "seed", report.NumberColumn))
 	return report.Report{
-		Blocks:   append(b.blocks, report.Note(errataNote)),
+		Sections: append(b.sections, report.Note(errataNote)),
 		CSVTable: report.NewTable("", columns, b.csvRows),
 		JSONObject: report.Object{}.
 			WithField("graphs", newValueList(b.graphs)).
@@ -108,7 +108,7 @@ func (r *VerifiedGraph) buildSummary() report.Summary {
 }
 
 // buildTables separates the paper's claims, our corrections of them, and our closed forms.
-func (r *VerifiedGraph) buildTables() (tables []report.Block) {
+func (r *VerifiedGraph) buildTables() (tables []report.Section) {
 	paperTitle := "the paper's statement"
 	if _, isTGG := r.Graph.(*state.Graph); !isTGG {
 		paperTitle += ", adapted to this class of graph"
@@ -143,14 +143,14 @@ func (r *VerifiedGraph) buildClaimRow(claimIndex int) []report.Cell {
 	if claim.Claim == proofs.ClaimClosure {
 		claim.Statement += " (not false, but lost)"
 	}
-	return append(row, report.NewProseCell(claim.Statement))
+	return append(row, report.NewProseCell(statementMarker.Replace(claim.Statement)))
 }
 
 // explainVerdicts gives the construction, each failure with its witness, and the reasons for skipping.
-func (r *VerifiedGraph) explainVerdicts() (blocks []report.Block) {
+func (r *VerifiedGraph) explainVerdicts() (sections []report.Section) {
 	for _, claim := range r.Claims[0] {
 		if claim.Claim == proofs.ClaimConstructible && claim.Status == proofs.Holds {
-			blocks = append(blocks, report.Note(fmt.Sprintf("%s holds as corrected: %s.", claim.Claim, claim.Detail)))
+			sections = append(sections, report.Note(fmt.Sprintf("%s holds as corrected: %s.", claim.Claim, claim.Detail)))
 		}
 	}
 	names := job.Compare(r.Variants...).Names
@@ -161,22 +161,22 @@ func (r *VerifiedGraph) explainVerdicts() (blocks []report.Block) {
 				continue
 			}
 			note := fmt.Sprintf("%s fails for %s: %s.", claim.Claim, names[i], claim.Detail)
-			blocks = append(blocks, report.Note(note+r.describeSurvivors(claim.Witness)))
+			sections = append(sections, report.Note(note+r.describeSurvivors(claim.Witness)))
 			picture := r.drawWitness(claim.Witness, r.Variants[i].Rules)
 			if picture != nil && !slices.Equal(picture, previousPicture) {
-				blocks = append(blocks, report.Picture(picture))
+				sections = append(sections, report.Picture(picture))
 				previousPicture = picture
 			}
 		}
 	}
 	for i, claims := range r.Claims {
-		blocks = append(blocks, explainSkippedClaims(names[i], claims)...)
+		sections = append(sections, explainSkippedClaims(names[i], claims)...)
 	}
-	return blocks
+	return sections
 }
 
 // explainSkippedClaims returns one note for each distinct reason.
-func explainSkippedClaims(variantName string, claims []proofs.ClaimResult) (notes []report.Block) {
+func explainSkippedClaims(variantName string, claims []proofs.ClaimResult) (notes []report.Section) {
 	var reasons []string
 	idsByReason := map[string][]string{}
 	for _, claim := range claims {

@@ -18,6 +18,6 @@ func BuildErrata(errata []proofs.Erratum) report.Report {
 	data := report.NewTable("",
 		report.NewTextColumns("where", "literal", "repaired", "question", "error", "correction"), dataRows)
 	return report.Report{
-		Blocks: []report.Block{summary}, CSVTable: data, JSONObject: report.Object{}.WithField("errata", data),
+		Sections: []report.Section{summary}, CSVTable: data, JSONObject: report.Object{}.WithField("errata", data),
 	}
 }
