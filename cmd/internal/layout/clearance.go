@@ -16,7 +16,7 @@ const (
 	MaxClearedVertexCount = 60
 )
 
-// clearEdges returns positions whose edges have [Clearance]. If it finds none, it returns the given ones and false.
+// clearEdges returns positions whose edges have [Clearance]. If it finds none, it spreads the given ones, and returns false.
 func clearEdges(positions []r2.Vec, edges [][2]int) (cleared []r2.Vec, ok bool) {
 	vertexCount := len(positions)
 	maxWidth := maxClearingExpansion * measureWidth(positions)
@@ -33,6 +33,7 @@ func clearEdges(positions []r2.Vec, edges [][2]int) (cleared []r2.Vec, ok bool) 
 	if circle != nil {
 		return circle, true
 	}
+	scalePositions(positions, 2) // the detours around neighbouring vertices then do not touch
 	return positions, false
 }
 

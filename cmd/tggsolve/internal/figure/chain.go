@@ -45,12 +45,15 @@ type Arc struct {
 
 const (
 	chainLaneGap vg.Length = 5
+	// framePadding separates a state from its frame. It is taken from the gap between lanes.
+	framePadding vg.Length = 1.25
 	// minChainLaneWidth is the room that a rate or a probability needs.
 	minChainLaneWidth vg.Length = 30
 )
 
-// A chainDiagram is a chain at one scale. Layers follow each other along one axis, and the states of
-// a layer stand in lanes across it. A vg.Point that is called oriented has X across and Y along.
+// A chainDiagram is a chain at one scale. By default its layers run down the page, and the states of a
+// layer stand side by side in lanes. An "oriented" point or size is given for that default: X crosses the
+// lanes and Y follows the layers. A horizontal diagram swaps the two, in [chainDiagram.orient].
 type chainDiagram struct {
 	Chain
 	layers  [][]int   // of nodes, by the number of removed vertices
@@ -69,8 +72,24 @@ func (c Chain) layOut(r *renderer) ([]*page, error) {
 	diagram := chainDiagram{Chain: c, state: drawing{Layout: layout.Compute(c.Input.Graph)}}
 	diagram.orderLayers()
 	diagram.fit(r)
+	var keyEntries []*page
+	if diagram.state.fontSize == 0 {
+		diagram.Nodes, keyEntries = r.abbreviateLabels(c.Nodes)
+		diagram.fit(r)
+	}
+	if diagram.state.fontSize == 0 && r.hasDefaultPage() {
+		diagram.widen(r)
+	}
+	switch {
+	case !diagram.hasNumbers:
+		r.warnOfOmission("the " + c.LabelName + "s, rates and probabilities")
+	case diagram.state.fontSize == 0:
+		r.warnOfOmission("the " + c.LabelName + "s")
+	}
 	var entries []*page
+	var labelKey *page
 	if diagram.state.fontSize > 0 {
+		labelKey = r.newColumnLegend(keyEntries)
 		entries = append(entries, r.newVertexEntry("survivor, with its "+c.LabelName, vertexStyle{fill: color.White}))
 	}
 	entries = append(entries, r.newVertexEntry("active", activeStyle), r.newVertexEntry("leader", leaderStyle))
@@ -78,7 +97,7 @@ func (c Chain) layOut(r *renderer) ([]*page, error) {
 		entries = append(entries, r.newArrowEntry("transition, with its rate", darkGrey),
 			r.newLines([]string{"absorption probability"}, label{color: blue}))
 	}
-	footer := stackPages(1, r.newLegend(entries), r.newDescription(c.Description))
+	footer := stackPages(1, labelKey, r.newLegend(entries), r.newDescription(c.Description))
 	return []*page{stackPages(sectionGap, diagram.draw(r), footer)}, nil
 }
 
@@ -130,14 +149,18 @@ func (d *chainDiagram) probabilitySize() vg.Point {
 func (d *chainDiagram) fit(r *renderer) {
 	var labelUnit vg.Length
 	for _, node := range d.Nodes {
-		for _, vertex := range node.State {
-			labelUnit = max(labelUnit, r.computeLabelUnit([]string{vertex.Label}))
+		for _, style := range node.State.listStyles(true) {
+			labelUnit = max(labelUnit, r.computeLabelUnit(style.lines))
 		}
 	}
 	laneCount, layerCount := d.countLanes(), vg.Length(len(d.layers))
 	area := d.orient(r.maxArea())
-	length := area.Y - d.probabilitySize().Y
+	length := area.Y - d.probabilitySize().Y - 2*framePadding*layerCount
 	d.arrowLength = min(24+3*laneCount, length/layerCount/2)
+	if r.isWide { // the arrows yield to the labels, as far as their rates allow
+		labelledLength := d.orient(drawing{Layout: d.state.Layout, unit: 1.01 * labelUnit}.pageSize()).Y
+		d.arrowLength = min(d.arrowLength, max(2*lineHeight, (length-layerCount*labelledLength)/(layerCount-1)))
+	}
 	maxStateSize := d.orient(vg.Point{
 		X: area.X/laneCount - min(chainLaneGap, area.X/laneCount/5),
 		Y: (length - (layerCount-1)*d.arrowLength) / layerCount,
@@ -149,22 +172,44 @@ func (d *chainDiagram) fit(r *renderer) {
 	d.state.setUnit(min(unit, computeMaxUnit(d.state.Size, maxStateSize)), labelUnit)
 	stateSize := d.orient(d.state.pageSize())
 	d.laneWidth = min(area.X/laneCount, max(stateSize.X+3*chainLaneGap, 1.5*d.probabilitySize().X))
-	if d.IsHorizontal {
+	if d.IsHorizontal && !r.isWide {
 		const slideAspectRatio = 0.43 // of the area that a 16:9 slide leaves above a legend and a caption
 		gap := slideAspectRatio*r.width()/laneCount - stateSize.X
 		if r.canGrow() {
 			gap = maxPageSize
 		}
-		d.laneWidth = min(d.laneWidth, stateSize.X+min(2*chainLaneGap, max(chainLaneGap/2, gap)))
+		d.laneWidth = min(d.laneWidth, stateSize.X+min(2*chainLaneGap, max(2*framePadding+1, gap)))
 	}
 	d.hasNumbers = d.laneWidth >= d.probabilitySize().X && d.arrowLength >= 2*lineHeight
-	switch {
-	case !d.hasNumbers:
+	if !d.hasNumbers {
 		d.state.fontSize = 0
-		r.warnOfOmission("the " + d.LabelName + "s, rates and probabilities")
-	case d.state.fontSize == 0:
-		r.warnOfOmission("the " + d.LabelName + "s")
 	}
+}
+
+// widen gives d the width of a page, if that makes room for its labels. If its
+// layers are still too wide, it also turns d, because a page is higher than it is wide.
+func (d *chainDiagram) widen(r *renderer) {
+	r.isWide = true
+	for _, isHorizontal := range []bool{d.IsHorizontal, true} {
+		wide := *d
+		wide.IsHorizontal = isHorizontal
+		wide.fit(r)
+		if wide.state.fontSize > 0 {
+			*d = wide
+			return
+		}
+	}
+	r.isWide = false
+}
+
+// drawState returns a state in its frame, which shows where one state ends and the next begins.
+func (d *chainDiagram) drawState(r *renderer, state State) *page {
+	content := r.drawGraph(d.state, state.listStyles(d.state.fontSize > 0))
+	padding := min(framePadding, d.laneWidth/25)
+	framed := newPage(content.size.X+2*padding, content.size.Y+2*padding)
+	framed.addRectangle(vg.Rectangle{Max: framed.size}, style{stroke: darkGrey, lineWidth: min(0.3, padding/2)})
+	framed.addPage(content, vg.Point{X: padding, Y: padding})
+	return framed
 }
 
 // An arrow is an [Arc] on the page.
@@ -174,7 +219,7 @@ type arrow struct {
 }
 
 func (d *chainDiagram) draw(r *renderer) *page {
-	stateSize := d.orient(d.state.pageSize())
+	stateSize := d.orient(d.drawState(r, d.Nodes[0].State).size)
 	pitch := stateSize.Y + d.arrowLength
 	p := &page{size: d.orient(vg.Point{
 		X: d.laneWidth * d.countLanes(), Y: pitch*vg.Length(len(d.layers)) - d.arrowLength + d.probabilitySize().Y,
@@ -191,7 +236,7 @@ func (d *chainDiagram) draw(r *renderer) *page {
 	var arrows []arrow
 	for depth, layer := range d.layers {
 		for _, i := range layer {
-			state := r.drawGraph(d.state, d.Nodes[i].State.listStyles(d.state.fontSize > 0))
+			state := d.drawState(r, d.Nodes[i].State)
 			p.addPage(state, locate(depth, i, vg.Point{}).Sub(state.size.Scale(0.5)))
 			if probability, isAbsorbing := probabilities[i]; isAbsorbing && d.hasNumbers {
 				center := locate(depth, i, vg.Point{Y: (stateSize.Y + d.probabilitySize().Y) / 2})

@@ -161,7 +161,8 @@ func (e Election) layOut(r *renderer) ([]*page, error) {
 		return nil, err
 	}
 	d := drawing{Layout: layout.Compute(e.Input.Graph), hasSmallVertices: slices.Contains(e.Labels, NoLabel)}
-	fit := e.fitLabels(r, &d, outcomes)
+	fit := e.fitLabels(r, d, outcomes)
+	d = fit.drawing
 	scale, maxLabel := e.computeScale()
 	var panels, entries, notes []*page
 	for i, o := range outcomes {
@@ -222,8 +223,9 @@ func (e Election) listOutcomeEntries(r *renderer, maxLabel string) (entries []*p
 	return append(entries, r.newParagraph("each vertex has probability "+uniformLabel, r.width()))
 }
 
-// A labelFit is the text that fits the drawings of an [Election].
+// A labelFit is the scale of the drawings of an [Election], with the text that fits them.
 type labelFit struct {
+	drawing     drawing
 	labels      []VertexLabel
 	lines       [][][]string // by outcome and vertex
 	nameKey     *page
@@ -232,44 +234,53 @@ type labelFit struct {
 
 // fitLabels scales d. Names that do not fit are replaced by numbers, which a key lists. Labels
 // that would still be smaller than the minimum font size are omitted, the probability last.
-func (e Election) fitLabels(r *renderer, d *drawing, outcomes []Outcome) labelFit {
-	fit := labelFit{labels: e.chooseLabels(), lines: make([][][]string, len(outcomes))}
-	tryNames := func(names []string) bool {
-		labelUnit := r.computeLabelUnit(nil)
-		for i, o := range outcomes {
-			lines := e.formatLabels(o, fit.labels, names)
-			for v := range lines {
-				if v == 0 || !slices.Equal(lines[v], lines[v-1]) {
-					labelUnit = max(labelUnit, r.computeLabelUnit(lines[v]))
-				}
-			}
-			fit.lines[i] = lines
-		}
-		fit.columnCount = r.fitDrawings(d, labelUnit, len(outcomes))
-		return d.fontSize > 0
-	}
+func (e Election) fitLabels(r *renderer, d drawing, outcomes []Outcome) labelFit {
+	labels := e.chooseLabels()
 	var names, omitted []string
+	var nameKey *page
 	switch {
-	case !slices.Contains(fit.labels, NameLabel):
+	case !slices.Contains(labels, NameLabel):
 	case canNumberVertices(e.Input):
 		var shortenedCount int
-		if names, shortenedCount = formatVertexNames(e.Input); shortenedCount > 0 || !tryNames(names) {
-			names, fit.nameKey = r.abbreviateNames(e.Input, formatOrdinal)
+		names, shortenedCount = formatVertexNames(e.Input)
+		if shortenedCount > 0 || e.scaleForLabels(r, d, outcomes, labels, names).drawing.fontSize == 0 {
+			names, nameKey = r.abbreviateNames(e.Input, formatOrdinal)
 		}
 	default:
 		names = r.listVertexNames(e.Input)
 	}
-	for !tryNames(names) && len(fit.labels) > 0 {
-		last := slices.Max(fit.labels)
+	fit := e.scaleForLabels(r, d, outcomes, labels, names)
+	for fit.drawing.fontSize == 0 && len(labels) > 0 {
+		last := slices.Max(labels)
 		omitted = append(omitted, last.String())
-		fit.labels = slices.DeleteFunc(fit.labels, func(l VertexLabel) bool { return l == last })
-		if last == NameLabel {
-			fit.nameKey = nil
-		}
+		labels = slices.DeleteFunc(labels, func(l VertexLabel) bool { return l == last })
+		fit = e.scaleForLabels(r, d, outcomes, labels, names)
 	}
 	if omitted != nil {
 		r.warnOfOmission("the vertex labels (" + strings.Join(omitted, ", ") + ")")
 	}
+	if slices.Contains(labels, NameLabel) {
+		fit.nameKey = nameKey
+	}
+	return fit
+}
+
+// scaleForLabels returns the fit for the given labels. Its font size is 0 if they have no room.
+func (e Election) scaleForLabels(
+	r *renderer, d drawing, outcomes []Outcome, labels []VertexLabel, names []string,
+) labelFit {
+	fit := labelFit{drawing: d, labels: labels}
+	labelUnit := r.computeLabelUnit(nil)
+	for _, o := range outcomes {
+		lines := e.formatLabels(o, labels, names)
+		for v := range lines {
+			if v == 0 || !slices.Equal(lines[v], lines[v-1]) {
+				labelUnit = max(labelUnit, r.computeLabelUnit(lines[v]))
+			}
+		}
+		fit.lines = append(fit.lines, lines)
+	}
+	fit.columnCount = r.fitDrawings(&fit.drawing, labelUnit, len(outcomes))
 	return fit
 }
 

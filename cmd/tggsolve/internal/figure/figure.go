@@ -44,6 +44,8 @@ func FindFormat(extension string) (Format, bool) {
 const (
 	// defaultWidth fits one column of a two-column page.
 	defaultWidth vg.Length = latex.ColumnWidth - 2
+	// wideWidth fits the text of a one-column page. A PGF figure takes it only to keep its labels.
+	wideWidth vg.Length = latex.PageWidth - 2
 	// maxPGFHeight leaves room for a caption in an article's text height of 550 pt.
 	maxPGFHeight vg.Length = 490
 	// maxPageSize is just below the largest page that PDF allows.
@@ -94,6 +96,7 @@ func (t Titles) caption() string { return t.Caption }
 type renderer struct {
 	Options
 	missing latex.MissingCharacters
+	isWide  bool // the default width is wideWidth
 }
 
 // Write writes the figure in options.Format. Equal figures give equal bytes.
@@ -109,8 +112,12 @@ func Write(destination io.Writer, figure Figure, options Options) error {
 	for i, content := range pages {
 		pages[i] = r.finishPage(content)
 	}
-	if height := pages[0].size.Y; r.Format == PGF && r.Width == 0 && height > maxPGFHeight {
+	if height := pages[0].size.Y; r.hasDefaultPage() && height > maxPGFHeight {
 		r.warnf("the figure is %.0f pt high, which may exceed a page; a larger --width makes it lower", height)
+	}
+	if r.isWide && !r.HasCaptionOrLabel() && !r.Standalone {
+		r.warnf("the figure is %.0f pt wide, to keep its labels; on a page of two columns, put it in figure*, "+
+			"or set --width", pages[0].size.X)
 	}
 	w := bufio.NewWriter(destination)
 	switch r.Format {
@@ -152,8 +159,14 @@ func (r *renderer) margin() vg.Length {
 
 // width returns the width that the content should fit.
 func (r *renderer) width() vg.Length {
+	if r.isWide {
+		return wideWidth - 2*r.margin()
+	}
 	return cmp.Or(vg.Length(r.Width), defaultWidth) - 2*r.margin()
 }
+
+// hasDefaultPage reports whether the figure should fit a column of a LaTeX page, because the user set no width.
+func (r *renderer) hasDefaultPage() bool { return r.Format == PGF && r.Width == 0 }
 
 // canGrow reports whether the figure may exceed its width to keep its labels. A viewer can zoom, but LaTeX cannot.
 func (r *renderer) canGrow() bool { return r.Format != PGF && r.Width == 0 }

@@ -46,7 +46,7 @@ func (r *renderer) listVertexNames(in graphio.Input) []string {
 	return names
 }
 
-const maxKeyEntryCount = 40
+const maxKeyEntryCount, maxAbbreviationLength = 40, 2
 
 // canNumberVertices reports whether a key of the names is short, and numbers would be shorter than the names.
 func canNumberVertices(in graphio.Input) bool {
@@ -54,7 +54,6 @@ func canNumberVertices(in graphio.Input) bool {
 }
 
 func canAbbreviateNames(in graphio.Input) bool {
-	const maxAbbreviationLength = 2
 	isLong := func(v int) bool { return utf8.RuneCountInString(in.Label(v)) > maxAbbreviationLength }
 	return in.Graph.Len() <= maxKeyEntryCount && slices.ContainsFunc(in.Order(), isLong)
 }
@@ -67,7 +66,6 @@ func formatLetter(index int) string {
 
 // abbreviateNames names the vertices by their index in the order of the input, and returns a key with their full names.
 func (r *renderer) abbreviateNames(in graphio.Input, abbreviate func(index int) string) (names []string, key *page) {
-	const gap = 3
 	names = make([]string, in.Graph.Len())
 	var entries []*page
 	for i, v := range in.Order() {
@@ -76,9 +74,39 @@ func (r *renderer) abbreviateNames(in graphio.Input, abbreviate func(index int) 
 		if in.HasPoints() {
 			fullName, _ = formatVertexName(in, v)
 		}
-		prefix := r.newLines([]string{names[v] + ":"}, label{})
-		name := r.newLines(r.wrapText(fullName, r.width()-prefix.size.X-gap), label{})
-		entries = append(entries, joinPages(gap, prefix, name))
+		entries = append(entries, r.newKeyEntry(names[v], fullName))
 	}
 	return names, r.newColumnLegend(entries)
+}
+
+func (r *renderer) newKeyEntry(abbreviation, fullText string) *page {
+	const gap = 3
+	prefix := r.newLines([]string{abbreviation + ":"}, label{})
+	return joinPages(gap, prefix, r.newLines(r.wrapText(fullText, r.width()-prefix.size.X-gap), label{}))
+}
+
+// abbreviateLabels returns nodes with a letter for each label other than a short number, such as a script's
+// tuple, and the entries of their key. It returns no entries if there are none or too many.
+func (r *renderer) abbreviateLabels(nodes []Node) (abbreviated []Node, keyEntries []*page) {
+	var longLabels []string
+	abbreviated = slices.Clone(nodes)
+	for i, node := range nodes {
+		abbreviated[i].State = slices.Clone(node.State)
+		hasLeader := len(node.State.listSurvivors()) == 1
+		for v, vertex := range node.State {
+			isShortNumber := isInteger(vertex.Label) && len(vertex.Label) <= maxAbbreviationLength
+			if isShortNumber || !showsLabel(vertex, hasLeader) {
+				continue
+			}
+			if !slices.Contains(longLabels, vertex.Label) {
+				if len(longLabels) == maxKeyEntryCount {
+					return nodes, nil
+				}
+				keyEntries = append(keyEntries, r.newKeyEntry(formatLetter(len(longLabels)), vertex.Label))
+				longLabels = append(longLabels, vertex.Label)
+			}
+			abbreviated[i].State[v].Label = formatLetter(slices.Index(longLabels, vertex.Label))
+		}
+	}
+	return abbreviated, keyEntries
 }

@@ -25,15 +25,19 @@ func (r *renderer) writePGF(w *bufio.Writer, p *page, defaultCaption string) {
 	const captionHeight = 150
 	painter := &pgfPainter{w: w}
 	w.WriteString(r.FormatHeader("pgf", max(p.size.X, defaultWidth).Points()*1.01, p.size.Y.Points()+captionHeight))
+	begin, end := `\begin{figure}[htbp]`, `\end{figure}`
+	if r.isWide {
+		begin, end = latex.FormatWideFloat("figure")
+	}
 	if r.HasCaptionOrLabel() {
-		w.WriteString("\\begin{figure}[htbp]\n\\centering\\sloppy\n")
+		w.WriteString(begin + "\n\\centering\\sloppy\n")
 	}
 	fmt.Fprintf(w, "\\noindent\\begin{pgfpicture}\n\\pgfpathrectangle{\\pgfpointorigin}%s\n", formatPGFPoint(p.size))
 	w.WriteString("\\pgfusepath{use as bounding box}\n\\pgfsetroundjoin\n")
 	p.paint(painter, vg.Point{})
 	w.WriteString("\\end{pgfpicture}%\n")
 	if r.HasCaptionOrLabel() {
-		w.WriteString(r.FormatCaption(&painter.encoder, defaultCaption) + "\n\\end{figure}\n")
+		w.WriteString(r.FormatCaption(&painter.encoder, defaultCaption) + "\n" + end + "\n")
 	}
 	w.WriteString(r.FormatFooter())
 	painter.encoder.ReportMissing(r.Warn)

@@ -64,30 +64,67 @@ func (run Run) layOut(r *renderer) ([]*page, error) {
 	} else {
 		names = r.listVertexNames(run.Input)
 	}
-	frames := run.buildFrames(names)
-	labelUnit := minTransferUnit
-	for _, f := range frames {
-		for _, s := range f.styles {
-			labelUnit = max(labelUnit, r.computeLabelUnit(s.lines))
+	sheet := runSheet{Run: run, names: names, nameKey: nameKey}
+	pages := sheet.draw(r)
+	fitsPage := func() bool { return sheet.hasLabels && pages[0].size.Y+2*r.margin() <= maxPGFHeight }
+	if r.hasDefaultPage() && !fitsPage() && run.showsNames() {
+		sheet.isCompact = true
+		pages = sheet.draw(r)
+	}
+	if r.hasDefaultPage() && !fitsPage() {
+		r.isWide = true
+		if pages = sheet.draw(r); !fitsPage() {
+			r.isWide = false
+			pages = sheet.draw(r)
 		}
 	}
-	d := drawing{Layout: layout.Compute(run.Input.Graph)}
-	d.setTree(run.Tree)
+	if !sheet.hasLabels {
+		r.warnOfOmission("the names and " + run.LabelName + "s")
+	}
+	return pages, nil
+}
+
+// A runSheet is a [Run] with the choices that its size depends on.
+type runSheet struct {
+	Run
+	names   []string
+	nameKey *page // nil unless the names are abbreviations
+
+	// isCompact moves the names out of the states, to a frame of their own. Each
+	// vertex then holds one line of text instead of two, and is half as wide.
+	isCompact bool
+	hasLabels bool // set by draw
+}
+
+func (s *runSheet) draw(r *renderer) []*page {
+	frames := s.buildFrames()
+	labelUnit, textWidth := minTransferUnit, minFrameWidth
+	if s.isCompact {
+		labelUnit, textWidth = minCompactTransferUnit, minCompactFrameWidth
+	}
+	for _, f := range frames {
+		for _, style := range f.styles {
+			labelUnit = max(labelUnit, r.computeLabelUnit(style.lines))
+		}
+	}
+	d := drawing{Layout: layout.Compute(s.Input.Graph)}
+	d.setTree(s.Tree)
 	r.fitDrawings(&d, labelUnit, 1)
 	isGrid := r.Format == PNG || r.Format == PGF
 	frameWidth := r.width()
 	if isGrid {
-		frameWidth = r.fitFrameGrid(&d, labelUnit, len(frames))
+		frameWidth = r.fitFrameGrid(&d, labelUnit, textWidth, len(frames))
 	}
-	if d.fontSize == 0 {
-		r.warnOfOmission("the names and " + run.LabelName + "s")
+	if s.isCompact {
+		d.setUnit(min(d.unit, labelUnit), labelUnit)
 	}
+	s.hasLabels = d.fontSize > 0
 	pages := make([]*page, len(frames))
 	for i, f := range frames {
 		pages[i] = r.drawFrame(d, f, frameWidth)
 	}
+	footer := stackPages(1, s.nameKey, s.newLegend(r, d), r.newDescription(s.Description))
 	pages = equalizePages(pages)
-	footer := stackPages(1, nameKey, run.newLegend(r, d), r.newDescription(run.Description))
 	if isGrid {
 		gridWidth := r.width()
 		if r.canGrow() {
@@ -98,19 +135,21 @@ func (run Run) layOut(r *renderer) ([]*page, error) {
 	for i, p := range pages {
 		pages[i] = stackPages(sectionGap, p, footer)
 	}
-	return pages, nil
+	return pages
 }
 
 const (
 	minTransferUnit        vg.Length = 20 // leaves room for an arrow
+	minCompactTransferUnit vg.Length = 14
 	minFrameWidth          vg.Length = 68 // of the text under a frame
+	minCompactFrameWidth   vg.Length = 58 // three fit a column
 	frameGap               vg.Length = 10
 	growingGridColumnCount           = 4
 )
 
 // fitFrameGrid scales d for as many columns as keep the labels, and returns the width of a column.
-func (r *renderer) fitFrameGrid(d *drawing, labelUnit vg.Length, frameCount int) vg.Length {
-	neededWidth := max(minFrameWidth, vg.Length(d.Size.X+layoutMargin)*labelUnit)
+func (r *renderer) fitFrameGrid(d *drawing, labelUnit, textWidth vg.Length, frameCount int) vg.Length {
+	neededWidth := max(textWidth, vg.Length(d.Size.X+layoutMargin)*labelUnit)
 	if r.canGrow() {
 		d.setUnit(min(d.unit, 1.5*labelUnit), labelUnit)
 		return max(neededWidth, vg.Length(d.Size.X+layoutMargin)*d.unit)
@@ -121,13 +160,19 @@ func (r *renderer) fitFrameGrid(d *drawing, labelUnit vg.Length, frameCount int)
 	return width
 }
 
-func (run Run) buildFrames(names []string) []frame {
-	state := run.Initial
-	frames := []frame{{
-		title: "$t = 0$", event: "initial state", styles: run.listStyles(state, names),
-		removed: graph.None, receiver: graph.None,
-	}}
-	for _, step := range run.Steps {
+func (s *runSheet) buildFrames() (frames []frame) {
+	state, names := s.Initial, s.names
+	if s.isCompact {
+		styles := make([]vertexStyle, len(names))
+		for v, name := range names {
+			styles[v] = vertexStyle{fill: color.White, lines: []string{name}}
+		}
+		frames = append(frames, frame{title: "vertex names", styles: styles, removed: graph.None, receiver: graph.None})
+	}
+	frames = append(frames, frame{
+		title: "$t = 0$", event: "initial state", styles: s.listStyles(state), removed: graph.None, receiver: graph.None,
+	})
+	for _, step := range s.Steps {
 		state = step.State
 		event := names[step.Vertex] + " is removed"
 		if step.Receiver != graph.None {
@@ -137,7 +182,7 @@ func (run Run) buildFrames(names []string) []frame {
 			event += " by " + step.Rule
 		}
 		frames = append(frames, frame{
-			title: fmt.Sprintf("$t = %.3g$", step.Time), event: event, styles: run.listStyles(state, names),
+			title: fmt.Sprintf("$t = %.3g$", step.Time), event: event, styles: s.listStyles(state),
 			removed: step.Vertex, receiver: step.Receiver,
 		})
 	}
@@ -153,20 +198,20 @@ func (run Run) buildFrames(names []string) []frame {
 // showsNames is false for a large lattice graph, whose coordinates would not fit its vertices.
 func (run Run) showsNames() bool { return !run.Input.HasPoints() || canAbbreviateNames(run.Input) }
 
-func (run Run) listStyles(state State, names []string) []vertexStyle {
+func (s *runSheet) listStyles(state State) []vertexStyle {
 	styles := state.listStyles(true)
-	if !run.showsNames() {
+	if !s.showsNames() || s.isCompact {
 		return styles
 	}
 	prefix := "" // keeps two numbers in one vertex apart
-	if slices.ContainsFunc(names, isInteger) {
-		prefix = run.LabelName[:1] + "="
+	if slices.ContainsFunc(s.names, isInteger) {
+		prefix = s.LabelName[:1] + "="
 	}
 	for v := range styles {
-		if isInteger(state[v].Label) {
+		if state[v].IsAlive && isInteger(state[v].Label) {
 			styles[v].lines[0] = prefix + state[v].Label
 		}
-		styles[v].lines = slices.Insert(styles[v].lines, 0, names[v])
+		styles[v].lines = slices.Insert(styles[v].lines, 0, s.names[v])
 	}
 	return styles
 }
@@ -189,9 +234,9 @@ func (r *renderer) drawFrame(d drawing, f frame, width vg.Length) *page {
 	return stackPages(1, p, r.newProseLine(f.title), r.newParagraph(f.event, width))
 }
 
-func (run Run) newLegend(r *renderer, d drawing) *page {
+func (s *runSheet) newLegend(r *renderer, d drawing) *page {
 	removal := r.newArrowEntry("transfer", vermilion)
-	if !slices.ContainsFunc(run.Steps, func(step Step) bool { return step.Receiver != graph.None }) {
+	if !slices.ContainsFunc(s.Steps, func(step Step) bool { return step.Receiver != graph.None }) {
 		removal = r.newPointEntry("just removed", func(p *page, center vg.Point) {
 			p.addCircle(center, originRadius, style{fill: vermilion})
 		})
@@ -200,10 +245,10 @@ func (run Run) newLegend(r *renderer, d drawing) *page {
 		r.newVertexEntry("active", activeStyle), removal, r.newVertexEntry("leader", leaderStyle))
 	switch {
 	case d.fontSize == 0:
-	case run.showsNames():
-		entries = append(entries, r.newParagraph("under each name: its "+run.LabelName, r.width()))
+	case s.showsNames() && !s.isCompact:
+		entries = append(entries, r.newParagraph("under each name: its "+s.LabelName, r.width()))
 	default:
-		entries = append(entries, r.newParagraph("in each vertex: its "+run.LabelName, r.width()))
+		entries = append(entries, r.newParagraph("in each vertex: its "+s.LabelName, r.width()))
 	}
 	return r.newLegend(entries)
 }

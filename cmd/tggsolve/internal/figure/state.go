@@ -42,9 +42,15 @@ func (s State) listStyles(hasLabels bool) []vertexStyle {
 		default:
 			styles[v].fill = color.Black
 		}
-		if !hasLeader || isInteger(vertex.Label) { // a leader's weight matters, but no other label does
+		if showsLabel(vertex, hasLeader) {
 			styles[v].lines = []string{vertex.Label}
 		}
 	}
 	return styles
+}
+
+// showsLabel reports whether a vertex is drawn with its label. A leader shows its final weight, but
+// no label of another kind, which is a placeholder once the election is over.
+func showsLabel(vertex VertexState, hasLeader bool) bool {
+	return vertex.IsAlive && (!hasLeader || isInteger(vertex.Label))
 }

@@ -115,3 +115,12 @@ func FormatComment(s string) string {
 func FormatFontSize(size float64) string {
 	return fmt.Sprintf(`\fontsize{%.3g}{%.3g}\selectfont`, size, 1.2*size)
 }
+
+// PageWidth is the text width of the classes article and llncs, in points.
+const PageWidth = 345
+
+// FormatWideFloat returns the delimiters of a "table" or a "figure" that spans both columns of a page.
+func FormatWideFloat(kind string) (begin, end string) {
+	const definition = `\ifcsname %[1]s*\endcsname\else\newenvironment{%[1]s*}{\%[1]s}{\end%[1]s}\fi %% for Beamer`
+	return fmt.Sprintf(definition+"\n"+`\begin{%[1]s*}`, kind), `\end{` + kind + `*}`
+}

@@ -14,7 +14,7 @@ const (
 	compactFontSize = 8 // in points
 	columnGap       = 1
 	columnWidth     = float64(latex.ColumnWidth) / compactFontSize
-	pageWidth       = 345.0 / compactFontSize // of article and llncs
+	pageWidth       = float64(latex.PageWidth) / compactFontSize
 	// maxNormalWidth is the widest table that fits a column at the document's font size.
 	maxNormalWidth = columnWidth * compactFontSize / 12
 )
@@ -24,8 +24,6 @@ const (
 	maxNormalLineCount = 12 // at the document's font size, which then fits a slide
 	maxFloatLineCount  = 40 // a taller table continues in further floats
 )
-
-const wideFloatDefinition = `\ifcsname table*\endcsname\else\newenvironment{table*}{\table}{\endtable}\fi % for Beamer`
 
 var latexRuler = ruler{measureCell: measureLaTeXCell, measureTitle: measureLaTeXTitle, gap: columnGap}
 
@@ -59,9 +57,9 @@ func (t Table) writeLaTeX(w *latexWriter) {
 	fitted := t.fit(latexRuler, maxWidth, true)
 	naturalWidth := fitted.sumWidths(math.Inf(1))
 	if !w.options.Standalone && (fitted.sumWidths(0) > maxWidth || naturalWidth > maxCompression*maxWidth) {
-		maxWidth, begin, end = pageWidth, `\begin{table*}`, `\end{table*}`
+		maxWidth = pageWidth
+		begin, end = latex.FormatWideFloat("table")
 		fitted = t.fit(latexRuler, maxWidth, true)
-		w.WriteString(wideFloatDefinition + "\n")
 	}
 	if fitted.sumWidths(0) > maxWidth && w.warn != nil {
 		w.warn("a table is wider than a page; select fewer columns, digits or rule sets")
