@@ -39,6 +39,7 @@ type simulator struct {
 	random   *rand.Rand
 	events   []Event // nil unless the run is traced
 
+	origin          float64 // the time from which now and the deadlines count
 	now             float64
 	evaluationCount int64 // in this run
 	processes       []process
@@ -89,13 +90,14 @@ func (s *simulator) runElection(ctx context.Context) (leader int, duration float
 			leader = v
 		}
 	}
-	return leader, s.now, err
+	return leader, s.origin + s.now, err
 }
 
 func (s *simulator) reset() error {
 	if s.ctx.Err() != nil {
 		return context.Cause(s.ctx)
 	}
+	s.origin = 0
 	s.now = 0
 	s.evaluationCount = 0
 	s.timers.clear()
@@ -222,11 +224,11 @@ func (s *simulator) updateTimer(v int32, moves []graph.Move) error {
 	case p.rate == 0 && previous.rate != 0:
 		s.timers.stop(v)
 	case p.rate != 0 && previous.rate == 0:
-		s.timers.start(v, s.now+s.random.ExpFloat64()/p.rate)
+		s.startTimer(v, s.random.ExpFloat64(), p.rate)
 	case p.rate != 0 && previous.evaluatedAt == relabelled:
-		s.timers.start(v, s.now+s.variates[previous.choice]/p.rate)
+		s.startTimer(v, s.variates[previous.choice], p.rate)
 	case p.rate != previous.rate:
-		s.timers.start(v, s.now+s.random.ExpFloat64()/p.rate)
+		s.startTimer(v, s.random.ExpFloat64(), p.rate)
 	}
 	hasSameActivity := (p.rate == 0) == (previous.rate == 0)
 	switch {
@@ -238,4 +240,19 @@ func (s *simulator) updateTimer(v int32, moves []graph.Move) error {
 		return s.recordEvent(int(v), Active, nil, hasSameActivity)
 	}
 	return s.recordEvent(int(v), Active, &moves[0], hasSameActivity)
+}
+
+// startTimer gives v the lifetime variate/rate.
+//
+// The deadline now + lifetime has a rounding error of now·2^−53. Once that is a noticeable part of the mean lifetime,
+// competing deadlines tie, and the queue's order would bias the election. The origin of time then moves to the present.
+func (s *simulator) startTimer(v int32, variate, rate float64) {
+	const maxElapsedLifetimes = 1 << 20 // which leaves 33 bits for a lifetime
+	if s.now*rate > maxElapsedLifetimes {
+		s.timers.subtract(s.now)
+		s.origin += s.now
+		s.now = 0
+		s.evaluationCount += int64(s.timers.count / scanStepsPerRemoval)
+	}
+	s.timers.start(v, s.now+variate/rate)
 }

@@ -11,7 +11,7 @@ type timer struct {
 	vertex, version int32
 }
 
-// A timerQueue is a radix heap of deadlines, which suits a clock that never goes back. Unlike a binary
+// A timerQueue is a radix heap of deadlines, which suits a monotonic clock. Unlike a binary
 // heap it reads memory in sequence. A stopped timer stays in the queue, with an outdated version.
 type timerQueue struct {
 	lastKey  uint64      // of the timer that expired last
@@ -61,6 +61,17 @@ func (q *timerQueue) deleteStopped() {
 			q.occupied &^= 1 << index
 		}
 	}
+}
+
+// subtract moves every deadline earlier by offset, which is not after any of them.
+func (q *timerQueue) subtract(offset float64) {
+	running := slices.DeleteFunc(slices.Concat(q.buckets[:]...), q.isStopped)
+	q.clear()
+	for _, t := range running {
+		t.key = math.Float64bits(math.Float64frombits(t.key) - offset)
+		q.insert(t)
+	}
+	q.count = len(running)
 }
 
 // expire removes the earliest timer. It returns false if none is running.

@@ -60,8 +60,8 @@ func TraceRun(ctx context.Context, m ctmc.Model, seed uint64) ([]Event, error) {
 // recordEvent appends an event for v. move is nil unless the label is Active or Beaten.
 func (s *simulator) recordEvent(v int, label Label, move *graph.Move, isRelabelling bool) error {
 	event := Event{
-		Time: s.now, Vertex: v, Label: label, Weight: s.election.FormatOneLabel(s.rule.Label(v)), Receiver: graph.None,
-		IsRelabelling: isRelabelling,
+		Time: s.origin + s.now, Vertex: v, Label: label, Weight: s.election.FormatOneLabel(s.rule.Label(v)),
+		Receiver: graph.None, IsRelabelling: isRelabelling,
 	}
 	var err error
 	if move != nil {
