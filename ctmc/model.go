@@ -43,7 +43,14 @@ type Election = compiled.Election
 
 // Compile validates the model and classifies its rules on its graph, in about linear time.
 func (m Model) Compile() (*Election, error) {
-	return compiled.NewElection(m.Graph, m.ResolveRules(), m.Rate, m.Weights, m.History...)
+	election, err := compiled.NewElection(m.Graph, m.ResolveRules(), m.Rate, m.Weights, m.History...)
+	if err == nil && len(m.History) > 0 {
+		err = election.NewEvaluator().Reset() // which replays the history
+	}
+	if err != nil {
+		return nil, err
+	}
+	return election, nil
 }
 
 // A Size counts the states of a chain, including the absorbing ones, and its transitions.

@@ -6,6 +6,7 @@ package export
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,6 +26,9 @@ type Chain struct {
 	Order  []int    // the vertices in the order in which the output numbers them; nil means by index
 	Points [][2]int // by vertex, if the vertices have coordinates
 	Names  []string // by vertex, otherwise; nil means the indexes
+
+	// Parameters describes the values that the script or the rate law was given, as in "alpha=5/8".
+	Parameters string
 
 	// Literal makes a PRISM model evaluate the rules and store the weights,
 	// even where the rules are proved to remove only leaves.
@@ -72,9 +76,17 @@ func (c *compiledChain) formatTitle() string {
 	if !c.election.HasUnitWeights() {
 		weights = ", with initial weights"
 	}
-	rate := strings.Trim(strconv.QuoteToASCII(c.Rate.String()), `"`)
-	return fmt.Sprintf("Leader election on %+q: rules %+q, rate %s%s.", c.Name, c.election.RulesName, rate, weights)
+	model := fmt.Sprintf("rules %+q, rate %s", c.election.RulesName, escapeToASCII(c.Rate.String()))
+	if c.election.DefinesRates {
+		model = fmt.Sprintf("script %+q", c.election.RulesName)
+	}
+	if c.Parameters != "" {
+		model += ", " + escapeToASCII(c.Parameters)
+	}
+	return fmt.Sprintf("Leader election on %+q: %s%s.", c.Name, model, weights)
 }
+
+func escapeToASCII(s string) string { return strings.Trim(strconv.QuoteToASCII(s), `"`) }
 
 // formatLabel returns the point or the name of v.
 func (c *compiledChain) formatLabel(v int) string {
@@ -113,6 +125,8 @@ type chainSummary struct {
 	nonZeroCount int   // of the generator
 	leaderStates []int // by vertex: 1 + the state that elects it, or 0
 	hasFractions bool
+	// extremeRate is some rate that no double approximates, or 0 if there is none.
+	extremeRate graph.Fraction
 }
 
 func (c *compiledChain) summarizeStates(ctx context.Context) (chainSummary, error) {
@@ -123,6 +137,14 @@ func (c *compiledChain) summarizeStates(ctx context.Context) (chainSummary, erro
 		for _, arc := range node.Incoming {
 			_, isInteger := arc.Rate.Int64()
 			summary.hasFractions = summary.hasFractions || !isInteger
+			if !isInteger && !isNormalDouble(arc.Rate.Float64()) {
+				summary.extremeRate = arc.Rate
+			}
+		}
+		_, isInteger := node.ExactExitRate().Int64() // a sum of integers may exceed them
+		summary.hasFractions = summary.hasFractions || !isInteger
+		if math.IsInf(node.ExitRate, 0) {
+			summary.extremeRate = node.ExactExitRate()
 		}
 		if node.ExactExitRate().Sign() != 0 {
 			summary.nonZeroCount++
@@ -133,3 +155,6 @@ func (c *compiledChain) summarizeStates(ctx context.Context) (chainSummary, erro
 	})
 	return summary, err
 }
+
+// isNormalDouble reports whether the positive number x has neither overflowed nor lost precision by underflow.
+func isNormalDouble(x float64) bool { return x >= 0x1p-1022 && x <= math.MaxFloat64 }

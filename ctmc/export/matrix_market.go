@@ -8,11 +8,13 @@ import (
 	"strconv"
 
 	"tggsolve/ctmc"
+	"tggsolve/internal/numeral"
 	"tggsolve/state/graph"
 )
 
 // WriteMatrixMarket writes the generator Q in coordinate format, with states numbered
 // from 1. The header needs the totals, so the states are enumerated twice.
+// It writes nothing if a rate is outside the range of a double.
 func (c Chain) WriteMatrixMarket(ctx context.Context, output io.Writer) error {
 	chain, err := c.compile()
 	if err != nil {
@@ -21,6 +23,10 @@ func (c Chain) WriteMatrixMarket(ctx context.Context, output io.Writer) error {
 	summary, err := chain.summarizeStates(ctx)
 	if err != nil {
 		return err
+	}
+	if summary.extremeRate.Sign() != 0 {
+		return fmt.Errorf("the rate %v is outside the range of a double, which Matrix Market needs; "+
+			"a PRISM model holds it exactly", numeral.RoundRat(summary.extremeRate.Rat(), 3))
 	}
 	w := bufio.NewWriterSize(output, writeBufferBytes)
 	chain.writeMatrixHeader(w, summary)
