@@ -11,15 +11,13 @@ import (
 
 	"tggsolve/ctmc"
 	"tggsolve/internal/limits"
-	"tggsolve/internal/numeral"
 	"tggsolve/internal/parallel"
-	"tggsolve/solve"
-	"tggsolve/solve/batch"
 	"tggsolve/state"
 	"tggsolve/state/chordal"
 	"tggsolve/state/graph"
 	"tggsolve/state/graphio"
 	"tggsolve/state/polyominoid"
+	"tggsolve/state/script"
 )
 
 const (
@@ -44,6 +42,11 @@ type CensusPlan struct {
 	Rules graph.RuleSet
 	Rate  graph.Rate
 	Shard Shard
+
+	// Parameters are the values that Rate was parsed with. Under a script they default to the script's own.
+	Parameters []script.Parameter
+	// Coords is the system in which a script sees the points of a TGG, and in whose order it numbers them.
+	Coords state.Coords
 }
 
 // A GraphStream is a file in graph6 or sparse6 format, with one graph on each line.
@@ -69,9 +72,13 @@ type Census struct {
 // A SizeSummary is the census of the graphs of one size.
 type SizeSummary struct {
 	Graphs, NonUniform int64
-	Deadlocks          int64         // the graphs on which the election can end without a leader, or [UnknownCount]
-	Deviation          *big.Rat      // the largest distance of a probability from 1/n
-	Witnesses          []CensusGraph // the non-uniform graphs that have the fewest edges
+	Deadlocks          int64 // the graphs on which the election can end without a leader, or [UnknownCount]
+	// Disconnections counts the graphs whose survivors can be disconnected, and Renumbered those that were solved
+	// in several numberings. Each is [UnknownCount] unless the rules are a script.
+	Disconnections, Renumbered int64
+
+	Deviation *big.Rat      // the largest distance of a probability from 1/n
+	Witnesses []CensusGraph // the non-uniform graphs that have the fewest edges
 
 	// DeviationWitness attains Deviation, with the fewest edges. Its Graph is nil if every
 	// graph is uniform, or if the deviation comes from a census file of version 1.
@@ -95,7 +102,15 @@ func (p CensusPlan) applyDefaults() (CensusPlan, error) {
 	default:
 		p.Rules = state.Completed()
 	}
+	if scripted, ok := p.Rules.(*script.RuleSet); ok {
+		p.Parameters = scripted.Parameters()
+	}
+	if findScript(p.Rules) == "" || p.Stream != nil || p.Lattice != graphio.Triangular {
+		p.Coords = state.Axial // nothing else depends on them
+	}
 	switch {
+	case p.Coords > state.Offset:
+		return p, fmt.Errorf("the census has the invalid coordinates %v", p.Coords)
 	case p.Shard.Index < 1 || p.Shard.Index > p.Shard.Count:
 		return p, fmt.Errorf("shard %v does not exist: shards are numbered from 1 to their count", p.Shard)
 	case p.Lattice > graphio.Square:
@@ -119,7 +134,11 @@ func newCensus(plan CensusPlan) *Census {
 // growTo adds empty summaries up to maxSize.
 func (c *Census) growTo(maxSize int) {
 	for len(c.Sizes) < maxSize {
-		c.Sizes = append(c.Sizes, SizeSummary{Deviation: new(big.Rat)})
+		summary := SizeSummary{Deviation: new(big.Rat)}
+		if findScript(c.Rules) == "" {
+			summary.Disconnections, summary.Renumbered = UnknownCount, UnknownCount
+		}
+		c.Sizes = append(c.Sizes, summary)
 	}
 	c.MaxSize = len(c.Sizes)
 }
@@ -133,7 +152,8 @@ func RunCensus(ctx context.Context, plan CensusPlan, options ctmc.Options) (*Cen
 	return censuses[0], nil
 }
 
-// RunCensuses is [RunCensus] for plans that differ only in Rules and Rate. It generates or reads each graph once.
+// RunCensuses is [RunCensus] for plans that differ only in Rules, Rate and Parameters.
+// It generates or reads each graph once.
 func RunCensuses(ctx context.Context, plans []CensusPlan, options ctmc.Options) ([]*Census, error) {
 	if len(plans) == 0 {
 		return nil, errors.New("the list of census plans is empty")
@@ -152,15 +172,17 @@ func RunCensuses(ctx context.Context, plans []CensusPlan, options ctmc.Options) 
 		}
 	}
 	workers := make([]*censusWorker, parallel.ResolveWorkerCount(options.Workers))
+	solvers := make([]graphSolver, len(workers))
 	for i := range workers {
 		workers[i] = newCensusWorker(plans, options)
+		solvers[i] = workers[i].solveGraph
 	}
-	runWorkers := solveLatticeGraphs
-	if plans[0].Stream != nil {
-		runWorkers = solveStreamGraphs
-	}
-	if err := runWorkers(ctx, plans[0], workers, options); err != nil {
+	stream, err := solveGraphs(ctx, plans[0], solvers, options)
+	if err != nil {
 		return nil, err
+	}
+	for _, c := range workers[0].censuses {
+		c.Stream = stream
 	}
 	for _, worker := range workers[1:] {
 		for i, c := range worker.censuses {
@@ -170,85 +192,18 @@ func RunCensuses(ctx context.Context, plans []CensusPlan, options ctmc.Options) 
 	return workers[0].censuses, nil
 }
 
-// A censusWorker solves graphs on one goroutine, and counts them in its own census for each plan.
-type censusWorker struct {
-	censuses []*Census
-	solver   *batch.Solver
-	options  solve.Options // for the graphs that are too large for solver
+// A graphSolver solves one graph of a census, and records the result. One goroutine calls it.
+type graphSolver = func(ctx context.Context, g graph.Graph) error
 
-	probabilities                           []*big.Rat
-	uniformProbability, distance, deviation big.Rat
-}
-
-func newCensusWorker(plans []CensusPlan, options ctmc.Options) *censusWorker {
-	options.Workers = 1
-	options.Progress = nil
-	worker := &censusWorker{solver: new(batch.Solver), options: solve.Options{Options: options, SkipMoments: true}}
-	for _, plan := range plans {
-		worker.censuses = append(worker.censuses, newCensus(plan))
+// solveGraphs gives each graph of the plan to one of the solvers, which run in parallel.
+// If the plan has a stream, it returns that stream as a result describes it.
+func solveGraphs(
+	ctx context.Context, plan CensusPlan, solvers []graphSolver, options ctmc.Options,
+) (*GraphStream, error) {
+	if plan.Stream != nil {
+		return solveStreamGraphs(ctx, plan, solvers, options)
 	}
-	return worker
-}
-
-func (w *censusWorker) solveGraph(ctx context.Context, g graph.Graph) error {
-	for _, c := range w.censuses {
-		if err := w.solveModel(ctx, c, ctmc.Model{Graph: g, Rules: c.Rules, Rate: c.Rate}); err != nil {
-			return err
-		}
-		c.growTo(g.Len())
-		summary := &c.Sizes[g.Len()-1]
-		summary.Graphs++
-		if deviation := w.computeDeviation(); deviation.Sign() > 0 {
-			summary.NonUniform++
-			if w.canDeadlock() {
-				summary.Deadlocks++
-			}
-			summary.addWitness(CensusGraph{Graph: g})
-			summary.addDeviation(deviation, CensusGraph{Graph: g})
-		}
-	}
-	return nil
-}
-
-// solveModel sets w.probabilities.
-func (w *censusWorker) solveModel(ctx context.Context, c *Census, model ctmc.Model) (err error) {
-	// The batch solver enumerates the states. Generated graphs have few, but a graph of a stream may have 2^n.
-	const maxBatchVertexCount = 12
-	if c.Stream == nil || model.Graph.Len() <= maxBatchVertexCount {
-		w.probabilities, err = w.solver.AppendProbabilities(ctx, model, w.probabilities[:0])
-		return err
-	}
-	result, err := solve.Exact(ctx, model, w.options)
-	if err == nil {
-		w.probabilities = result.Probabilities
-	}
-	return err
-}
-
-// canDeadlock reports whether w.probabilities sum to less than 1.
-func (w *censusWorker) canDeadlock() bool {
-	var sum numeral.FractionSum
-	for _, p := range w.probabilities {
-		sum.Add(p.Num(), p.Denom())
-	}
-	return sum.ToRat(1).Cmp(big.NewRat(1, 1)) < 0
-}
-
-// computeDeviation returns the largest distance of w.probabilities from 1/n. The next call overwrites it.
-func (w *censusWorker) computeDeviation() *big.Rat {
-	vertexCount := int64(len(w.probabilities))
-	w.deviation.SetInt64(0)
-	for _, p := range w.probabilities {
-		// Most probabilities are 1/n, and this test needs no multiplication.
-		if p.Num().BitLen() == 1 && p.Denom().IsInt64() && p.Denom().Int64() == vertexCount {
-			continue
-		}
-		w.distance.Sub(p, w.uniformProbability.SetFrac64(1, vertexCount))
-		if w.distance.Abs(&w.distance).Cmp(&w.deviation) > 0 {
-			w.deviation.Set(&w.distance)
-		}
-	}
-	return &w.deviation
+	return nil, solveLatticeGraphs(ctx, plan, solvers, options)
 }
 
 func (c *Census) addCensus(other *Census) {
@@ -257,11 +212,9 @@ func (c *Census) addCensus(other *Census) {
 		summary := &c.Sizes[i]
 		summary.Graphs += added.Graphs
 		summary.NonUniform += added.NonUniform
-		if summary.Deadlocks == UnknownCount || added.Deadlocks == UnknownCount {
-			summary.Deadlocks = UnknownCount
-		} else {
-			summary.Deadlocks += added.Deadlocks
-		}
+		summary.Deadlocks = addCounts(summary.Deadlocks, added.Deadlocks)
+		summary.Disconnections = addCounts(summary.Disconnections, added.Disconnections)
+		summary.Renumbered = addCounts(summary.Renumbered, added.Renumbered)
 		summary.addDeviation(added.Deviation, added.DeviationWitness)
 		for _, witness := range added.Witnesses {
 			summary.addWitness(witness)
@@ -269,9 +222,16 @@ func (c *Census) addCensus(other *Census) {
 	}
 }
 
+func addCounts(a, b int64) int64 {
+	if a == UnknownCount || b == UnknownCount {
+		return UnknownCount
+	}
+	return a + b
+}
+
 func (s *SizeSummary) addWitness(witness CensusGraph) {
-	index, _ := slices.BinarySearchFunc(s.Witnesses, witness, compareWitnesses)
-	if index < maxWitnessCount {
+	index, isListed := slices.BinarySearchFunc(s.Witnesses, witness, compareWitnesses)
+	if index < maxWitnessCount && !isListed {
 		s.Witnesses = slices.Insert(s.Witnesses, index, witness)
 		s.Witnesses = s.Witnesses[:min(len(s.Witnesses), maxWitnessCount)]
 	}

@@ -19,9 +19,6 @@ import (
 // scriptRateName is the stored rate under a script, whose moves have their own rates.
 const scriptRateName = "script"
 
-// WriteTo writes the census as JSON.
-func (c *Census) WriteTo(w io.Writer) (int64, error) { return WriteCensuses(w, c) }
-
 // WriteCensuses writes censuses of the same graphs as one JSON file, and returns its length.
 func WriteCensuses(w io.Writer, censuses ...*Census) (int64, error) {
 	if len(censuses) == 0 {
@@ -60,6 +57,12 @@ func (c *Census) buildRecord() (censusRecord, error) {
 	if c.Lattice == graphio.Square {
 		record.Lattice = c.Lattice.String()
 	}
+	if c.Coords == state.Offset {
+		record.Coords = c.Coords.String()
+	}
+	for _, p := range c.Parameters {
+		record.Parameters = append(record.Parameters, parameterRecord{Name: p.Name, Value: p.Value.String()})
+	}
 	if c.Stream != nil {
 		record.Stream = &streamRecord{Name: strings.ToValidUTF8(c.Stream.Name, "?"), SHA256: c.Stream.SHA256}
 	}
@@ -85,10 +88,8 @@ func (c *Census) buildRecord() (censusRecord, error) {
 func (s SizeSummary) buildRecord(size int) sizeRecord {
 	record := sizeRecord{
 		Size: size, Graphs: s.Graphs, NonUniform: s.NonUniform, Deviation: s.Deviation.RatString(),
-		Witnesses: make([]graphRecord, len(s.Witnesses)),
-	}
-	if s.Deadlocks != UnknownCount {
-		record.Deadlocks = &s.Deadlocks
+		Witnesses: make([]graphRecord, len(s.Witnesses)), Deadlocks: encodeCount(s.Deadlocks),
+		Disconnections: encodeCount(s.Disconnections), Renumbered: encodeCount(s.Renumbered),
 	}
 	for i, witness := range s.Witnesses {
 		record.Witnesses[i] = witness.buildRecord()
@@ -97,6 +98,21 @@ func (s SizeSummary) buildRecord(size int) sizeRecord {
 		record.DeviationWitness = new(s.DeviationWitness.buildRecord())
 	}
 	return record
+}
+
+// encodeCount returns nil for [UnknownCount], so that a record omits it.
+func encodeCount(count int64) *int64 {
+	if count == UnknownCount {
+		return nil
+	}
+	return &count
+}
+
+func decodeCount(stored *int64) int64 {
+	if stored == nil {
+		return UnknownCount
+	}
+	return *stored
 }
 
 func (w CensusGraph) buildRecord() (record graphRecord) {
@@ -147,8 +163,20 @@ func parseCensusRecord(record censusRecord) (*Census, error) {
 		MaxSize: record.MaxSize, Partial: record.Partial, Rules: rules,
 		Shard: Shard{Index: record.Shard, Count: record.Shards},
 	}
+	for _, stored := range record.Parameters {
+		value, err := script.ParseNumber(stored.Value)
+		if err != nil {
+			return nil, fmt.Errorf("the parameter %q: %w", stored.Name, err)
+		}
+		plan.Parameters = append(plan.Parameters, script.Parameter{Name: stored.Name, Value: value})
+	}
+	if record.Coords == state.Offset.String() {
+		plan.Coords = state.Offset
+	} else if record.Coords != "" {
+		return nil, fmt.Errorf("the coordinates %q are unknown", record.Coords)
+	}
 	if record.Script == "" || record.Rate != scriptRateName {
-		plan.Rate, err = script.ParseRate(record.Rate)
+		plan.Rate, err = script.ParseRate(record.Rate, plan.Parameters...)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the rate %q is unknown: %w", record.Rate, err)
@@ -217,8 +245,11 @@ func (p CensusPlan) parseSizeRecord(record sizeRecord) (SizeSummary, error) {
 	if err != nil {
 		return SizeSummary{}, err
 	}
-	summary := SizeSummary{Graphs: record.Graphs, NonUniform: record.NonUniform, Deviation: deviation}
-	summary.Deadlocks = *cmp.Or(record.Deadlocks, new(int64(UnknownCount)))
+	summary := SizeSummary{
+		Graphs: record.Graphs, NonUniform: record.NonUniform, Deviation: deviation,
+		Deadlocks: decodeCount(record.Deadlocks), Disconnections: decodeCount(record.Disconnections),
+		Renumbered: decodeCount(record.Renumbered),
+	}
 	for _, stored := range record.Witnesses {
 		witness, err := p.parseGraphRecord(stored, record.Size)
 		if err != nil {
@@ -244,7 +275,7 @@ func (p CensusPlan) parseGraphRecord(record graphRecord, size int) (CensusGraph,
 }
 
 func (p CensusPlan) buildGraph(record graphRecord) (graph.Graph, error) {
-	if p.Stream != nil {
+	if p.Stream != nil || record.Graph6 != "" {
 		return graphio.ParseGraph6(record.Graph6)
 	}
 	toPoint := func(pair [2]int) state.Point { return state.Point{X: pair[0], Y: pair[1]} }

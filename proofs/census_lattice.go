@@ -36,7 +36,7 @@ func chooseTaskSize(maxSize int) int {
 }
 
 // solveLatticeGraphs has every worker enumerate the tasks, and solve those that it claims.
-func solveLatticeGraphs(ctx context.Context, plan CensusPlan, workers []*censusWorker, options ctmc.Options) error {
+func solveLatticeGraphs(ctx context.Context, plan CensusPlan, solvers []graphSolver, options ctmc.Options) error {
 	taskSize := chooseTaskSize(plan.MaxSize)
 	directions := listDirections(plan.Lattice)
 	var taskCount int64
@@ -63,9 +63,9 @@ func solveLatticeGraphs(ctx context.Context, plan CensusPlan, workers []*censusW
 	// An error on one graph ends the other workers too.
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	return parallel.RunTasks(ctx, len(workers), len(workers), func(_, workerIndex int) error {
+	return parallel.RunTasks(ctx, len(solvers), len(solvers), func(_, workerIndex int) error {
 		solveGraph := func(g graph.Graph) error {
-			err := workers[workerIndex].solveGraph(ctx, g)
+			err := solvers[workerIndex](ctx, g)
 			if err != nil {
 				cancel(graphio.Input{Graph: g}.LabelError(err))
 				return context.Cause(ctx)

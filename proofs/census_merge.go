@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"tggsolve/internal/numeral"
 	"tggsolve/state"
 	"tggsolve/state/graph"
+	"tggsolve/state/script"
 )
 
 // A MergeError rejects one of the shards that were given to [MergeCensuses].
@@ -96,8 +98,18 @@ func (p CensusPlan) checkSameModel(other CensusPlan) error {
 		return fmt.Errorf("its rate is %v, not %v", other.Rate, p.Rate)
 	case !areEquivalentRules(p.Rules, other.Rules):
 		return fmt.Errorf("its rules (%s) differ", other.Rules.GetName())
+	case p.formatParameters() != other.formatParameters():
+		return fmt.Errorf("its parameters are %s, not %s", other.formatParameters(), p.formatParameters())
+	case p.Coords != other.Coords:
+		return fmt.Errorf("its script saw %v coordinates, not %v", other.Coords, p.Coords)
 	}
 	return nil
+}
+
+// formatParameters does not depend on the order in which the parameters were given.
+func (p CensusPlan) formatParameters() string {
+	byName := func(a, b script.Parameter) int { return cmp.Compare(a.Name, b.Name) }
+	return fmt.Sprint(slices.SortedFunc(slices.Values(p.Parameters), byName))
 }
 
 // areEquivalentRules compares rule sets for the triangular grid by their effect, scripts by their text,

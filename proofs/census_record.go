@@ -14,7 +14,7 @@ import (
 
 const (
 	// censusVersion is the version of the files that writeRecords writes. readRecords also reads the earlier ones.
-	censusVersion = 3
+	censusVersion = 4
 	// MaxCensusFileBytes is the limit on the size of a census file.
 	MaxCensusFileBytes = 64 << 20
 
@@ -26,20 +26,28 @@ const (
 // The checksum hashes the bytes that package encoding/json (v1) gives for a censusRecord. The
 // fields of version 1 therefore keep their order, and later fields are omitted if empty.
 type censusRecord struct {
-	Format   string        `json:"format"`
-	Version  int           `json:"version"`
-	MaxSize  int           `json:"max_size"`
-	Partial  bool          `json:"partial"`
-	Lattice  string        `json:"lattice,omitempty"` // "square", or empty
-	Stream   *streamRecord `json:"stream,omitempty"`
-	Rules    string        `json:"rules"`
-	Rate     string        `json:"rate"`
-	Shard    int           `json:"shard"`
-	Shards   int           `json:"shards"`
-	Sizes    []sizeRecord  `json:"sizes"`
-	RuleFile string        `json:"rule_file"`        // empty unless the rules are for the triangular grid
-	Script   string        `json:"script,omitempty"` // the text of a rule script
-	Checksum string        `json:"checksum"`
+	Format     string            `json:"format"`
+	Version    int               `json:"version"`
+	MaxSize    int               `json:"max_size"`
+	Partial    bool              `json:"partial"`
+	Lattice    string            `json:"lattice,omitempty"` // "square", or empty
+	Stream     *streamRecord     `json:"stream,omitempty"`
+	Rules      string            `json:"rules"`
+	Rate       string            `json:"rate"`
+	Shard      int               `json:"shard"`
+	Shards     int               `json:"shards"`
+	Sizes      []sizeRecord      `json:"sizes"`
+	RuleFile   string            `json:"rule_file"`        // empty unless the rules are for the triangular grid
+	Script     string            `json:"script,omitempty"` // the text of a rule script
+	Parameters []parameterRecord `json:"parameters,omitempty"`
+	Coords     string            `json:"coords,omitempty"` // "offset" if a script saw those; otherwise empty
+	Checksum   string            `json:"checksum"`
+}
+
+// A parameterRecord holds the value of one parameter of the script or the rate law.
+type parameterRecord struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
 }
 
 // A streamRecord identifies the graph6 input of a census.
@@ -53,7 +61,9 @@ type sizeRecord struct {
 	Size             int           `json:"size"`
 	Graphs           int64         `json:"graphs"`
 	NonUniform       int64         `json:"non_uniform"`
-	Deadlocks        *int64        `json:"deadlocks,omitempty"` // nil if unknown, as before version 3
+	Deadlocks        *int64        `json:"deadlocks,omitempty"`      // nil if unknown, as before version 3
+	Disconnections   *int64        `json:"disconnections,omitempty"` // nil without a script, and before version 4
+	Renumbered       *int64        `json:"renumbered,omitempty"`     // likewise
 	Deviation        string        `json:"largest_deviation"`
 	Witnesses        []graphRecord `json:"witnesses"`
 	DeviationWitness *graphRecord  `json:"largest_deviation_witness,omitempty"`

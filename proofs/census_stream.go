@@ -43,42 +43,40 @@ type streamReader struct {
 	firstErr   *graph.SyntaxError
 }
 
-func solveStreamGraphs(ctx context.Context, plan CensusPlan, workers []*censusWorker, options ctmc.Options) error {
+func solveStreamGraphs(
+	ctx context.Context, plan CensusPlan, solvers []graphSolver, options ctmc.Options,
+) (*GraphStream, error) {
 	if plan.Stream.Reader == nil || plan.MaxSize != 0 {
-		return fmt.Errorf("a census of a graph stream needs a Reader that is not nil, and MaxSize 0; "+
+		return nil, fmt.Errorf("a census of a graph stream needs a Reader that is not nil, and MaxSize 0; "+
 			"Reader is %T, and MaxSize is %d", plan.Stream.Reader, plan.MaxSize)
 	}
 	stream := &streamReader{
 		name: plan.Stream.Name, shard: plan.Shard, options: options,
 		scanner: text.NewLineScanner(plan.Stream.Reader, maxStreamLineBytes), digest: sha256.New(),
 	}
-	err := parallel.RunTasks(ctx, len(workers), len(workers), func(_, workerIndex int) error {
-		stream.solveBatches(ctx, workers[workerIndex])
+	err := parallel.RunTasks(ctx, len(solvers), len(solvers), func(_, workerIndex int) error {
+		stream.solveBatches(ctx, solvers[workerIndex])
 		return context.Cause(ctx)
 	})
 	switch {
 	case err != nil:
-		return err
+		return nil, err
 	case stream.firstErr != nil:
-		return stream.firstErr
+		return nil, stream.firstErr
 	case stream.graphCount == 0:
-		return &graph.SyntaxError{File: stream.name, Err: errors.New("the file has no graphs")}
+		return nil, &graph.SyntaxError{File: stream.name, Err: errors.New("the file has no graphs")}
 	}
-	result := &GraphStream{Name: stream.name, SHA256: fmt.Sprintf("%x", stream.digest.Sum(nil))}
-	for _, c := range workers[0].censuses {
-		c.Stream = result
-	}
-	return nil
+	return &GraphStream{Name: stream.name, SHA256: fmt.Sprintf("%x", stream.digest.Sum(nil))}, nil
 }
 
 // solveBatches runs until the stream ends or has an error. Every worker finishes
 // its batch, so the error that remains is the first in the file.
-func (s *streamReader) solveBatches(ctx context.Context, worker *censusWorker) {
+func (s *streamReader) solveBatches(ctx context.Context, solveGraph graphSolver) {
 	for batch := s.readBatch(ctx, nil); len(batch) > 0; batch = s.readBatch(ctx, batch[:0]) {
 		for _, line := range batch {
 			g, err := graphio.ParseGraph6(line.text)
 			if err == nil {
-				err = worker.solveGraph(ctx, g)
+				err = solveGraph(ctx, g)
 			}
 			if err != nil {
 				s.mutex.Lock()

@@ -44,7 +44,7 @@ func newStream(graphs string) *proofs.GraphStream {
 
 func formatCensusFile(c *proofs.Census) string {
 	var file strings.Builder
-	Must(c.WriteTo(&file))
+	Must(proofs.WriteCensuses(&file, c))
 	return file.String()
 }
 
@@ -231,7 +231,7 @@ func TestInvalidCensusArgumentsAreErrors(t *testing.T) {
 	assert.ErrorContains(t, err, "differs from plan 0")
 	_, err = proofs.MergeCensuses(nil)
 	assert.ErrorContains(t, err, "nil or incomplete")
-	_, err = new(proofs.Census).WriteTo(io.Discard)
+	_, err = proofs.WriteCensuses(io.Discard, new(proofs.Census))
 	assert.ErrorContains(t, err, "nil or incomplete")
 }
 
@@ -301,7 +301,7 @@ func TestDamagedCensusFilesAreRejected(t *testing.T) {
 	for expected, damaged := range map[string]string{
 		"invalid census JSON":    file[:len(file)/2],
 		"checksum is wrong":      strings.Replace(file, `"graphs":`, `"graphs":1`, 1),
-		"needs a newer tggsolve": strings.Replace(file, `"version":1`, `"version":4`, 1),
+		"needs a newer tggsolve": strings.Replace(file, `"version":1`, `"version":5`, 1),
 		"not a census file":      `{"sizes": []}`,
 	} {
 		t.Run(expected, func(t *testing.T) {

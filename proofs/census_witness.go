@@ -10,7 +10,8 @@ import (
 )
 
 // A CensusGraph is a graph on which an election is not uniform. Graph is
-// a [*state.Graph], a [*polyominoid.Graph] or a [*graph.Adjacency].
+// a [*state.Graph], a [*polyominoid.Graph] or a [*graph.Adjacency]. In a census of a lattice,
+// the last is a graph on which a script is not uniform after its vertices have been renumbered.
 type CensusGraph struct{ graph.Graph }
 
 // Points returns the vertices in axial or Cartesian coordinates, or nil if they have none.
@@ -32,12 +33,18 @@ func (w CensusGraph) grid() *state.GridGraph {
 	return nil
 }
 
-// compareWitnesses orders graphs of one class and size, those with fewer edges first.
+// compareWitnesses orders graphs of one size: those with fewer edges first, and then those with points.
 func compareWitnesses(a, b CensusGraph) int {
 	order := a.CountEdges() - b.CountEdges()
 	gridA, gridB := a.grid(), b.grid()
+	switch {
+	case gridA != nil && gridB == nil:
+		return cmp.Or(order, -1)
+	case gridA == nil && gridB != nil:
+		return cmp.Or(order, 1)
+	}
 	for v := 0; order == 0 && v < a.Len(); v++ {
-		if gridA == nil || gridB == nil {
+		if gridA == nil {
 			order = slices.Compare(a.AppendNeighbors(nil, v), b.AppendNeighbors(nil, v))
 			continue
 		}

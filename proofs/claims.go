@@ -17,6 +17,8 @@ const (
 	claimForwardEquations ClaimID = "prop-5.3"
 	ClaimTermination      ClaimID = "termination"
 	ClaimUniformity       ClaimID = "prop-5.4"
+	ClaimConnectivity     ClaimID = "connectivity"
+	ClaimAnonymity        ClaimID = "anonymity"
 	claimSubtrees         ClaimID = "form-states"
 	claimStateProbability ClaimID = "form-chance"
 	claimSojournTime      ClaimID = "form-stay"
@@ -34,29 +36,43 @@ const (
 	Corrected
 	// ClosedForm is a formula of this project, which the paper does not claim.
 	ClosedForm
+	// Audit is a property that a distributed election should have, and that a script can lack.
+	Audit
 )
 
-// String returns "paper", "corrected" or "closed form".
-func (s Source) String() string { return enum.Format(s, "paper", "corrected", "closed form") }
+// String returns "paper", "corrected", "closed form" or "audit".
+func (s Source) String() string { return enum.Format(s, "paper", "corrected", "closed form", "audit") }
+
+// ListClaims returns every claim, in the order of the results.
+func ListClaims() []ClaimID {
+	ids := make([]ClaimID, len(claims))
+	for i, c := range claims {
+		ids[i] = c.id
+	}
+	return ids
+}
 
 // A Status is the outcome of checking a claim.
 type Status uint8
 
-// No check uses sampling: a claim that holds was checked in every case on the graph.
+// A claim that holds was checked in every case on the graph.
 const (
 	Holds Status = iota
 	Fails
-	Skipped // the claim does not apply to the model, or its check exceeds a limit
+	Skipped    // the claim does not apply to the model, or its check exceeds a limit
+	Consistent // a sample of the cases has no counterexample, which proves nothing
 )
 
-// String returns "holds", "fails" or "skipped".
-func (s Status) String() string { return enum.Format(s, "holds", "fails", "skipped") }
+// String returns "holds", "fails", "skipped" or "consistent".
+func (s Status) String() string { return enum.Format(s, "holds", "fails", "skipped", "consistent") }
 
 // A ClaimResult is the verdict on one claim.
 type ClaimResult struct {
 	Claim     ClaimID
 	Source    Source
 	Statement string
+	// IsComparison marks a statement that the model need not satisfy, so that its failure is no fault.
+	IsComparison bool
 	Verdict
 }
 
@@ -71,6 +87,8 @@ type Verdict struct {
 type Witness struct {
 	Survivors []int // in increasing order; nil means every vertex
 	Marked    []int // the vertices at which it fails
+	Run       []int // the vertices that a shortest run removes, in order; only for connectivity
+	Numbering []int // the vertex that has each number; only for anonymity
 }
 
 func newSuccess(detail string) Verdict { return Verdict{Status: Holds, Detail: detail} }
@@ -88,7 +106,6 @@ const (
 	needsTree
 	needsUnitWeights
 	needsClosedForms // a tree, or the rule set "chordal"
-	needsClass       // of graphs, which a script does not have
 )
 
 type claim struct {
@@ -97,23 +114,33 @@ type claim struct {
 	premises         premise
 	statement        string
 	chordalStatement string // replaces statement under "chordal", if it is set
+	isForScripts     bool
+}
+
+// isListed reports whether the results include the claim. A script has no class of graphs, receivers or
+// spanning tree, and so it gets few claims.
+func (c claim) isListed(isScript bool) bool {
+	if isScript {
+		return c.isForScripts
+	}
+	return c.source != Audit
 }
 
 var claims = []claim{
 	{
-		id: claimHoles, source: Corrected, premises: needsTGG | needsClass,
+		id: claimHoles, source: Corrected, premises: needsTGG,
 		statement: "the cycles and Euler's formula find the same holes",
 	},
 	{
-		id: claimCrossings, source: Corrected, premises: needsTGG | needsClass,
+		id: claimCrossings, source: Corrected, premises: needsTGG,
 		statement: "a line crosses a cycle an even number of times",
 	},
 	{
-		id: ClaimConstructible, source: Corrected, premises: needsTGG | needsClass,
+		id: ClaimConstructible, source: Corrected, premises: needsTGG,
 		statement: "rules a to c build the graph",
 	},
 	{
-		id: ClaimClosure, source: Corrected, premises: needsClass,
+		id: ClaimClosure, source: Corrected,
 		statement: "a removal leaves a graph of the same class",
 	},
 	{
@@ -122,12 +149,17 @@ var claims = []claim{
 	},
 	{id: claimUniqueTree, source: Paper, premises: needsReceivers, statement: "every run uses the same spanning tree"},
 	{id: claimLeaves, source: Corrected, premises: needsTree, statement: "the active vertices are the tree's leaves"},
-	{id: claimForwardEquations, source: Paper, statement: "the forward equations hold and conserve mass"},
-	{id: ClaimTermination, source: Paper, statement: "every run elects a leader"},
 	{
-		id: ClaimUniformity, source: Paper, premises: needsUnitWeights,
+		id: claimForwardEquations, source: Paper, isForScripts: true,
+		statement: "the forward equations hold and conserve mass",
+	},
+	{id: ClaimTermination, source: Paper, statement: "every run elects a leader", isForScripts: true},
+	{
+		id: ClaimUniformity, source: Paper, premises: needsUnitWeights, isForScripts: true,
 		statement: "each vertex is elected with probability 1/n",
 	},
+	{id: ClaimConnectivity, source: Audit, statement: "the survivors stay connected", isForScripts: true},
+	{id: ClaimAnonymity, source: Audit, statement: "no probability depends on the vertex numbers", isForScripts: true},
 	{id: claimSubtrees, source: ClosedForm, premises: needsTree, statement: "the states are the tree's subtrees"},
 	{
 		id: claimStateProbability, source: ClosedForm, premises: needsClosedForms | needsUnitWeights,
@@ -139,7 +171,7 @@ var claims = []claim{
 		statement: "its expected sojourn time is (L-1)! m! / (L+m)!",
 	},
 	{
-		id: claimDuration, source: ClosedForm, premises: needsClosedForms | needsUnitWeights,
+		id: claimDuration, source: ClosedForm, premises: needsClosedForms | needsUnitWeights, isForScripts: true,
 		statement: "the duration has the distribution, mean and variance for n",
 	},
 	{

@@ -52,7 +52,7 @@ func (c counterexample) newWitness(marked ...int) *Witness {
 // A reachabilitySummary is the result of checking every reachable state.
 type reachabilitySummary struct {
 	size            ctmc.Size
-	carrierEdges    [][2]int // that some transition sends a weight across, sorted, with the lower endpoint first
+	transferEdges   [][2]int // that some transition sends a weight across, sorted, with the lower endpoint first
 	counterexamples [violationCount]counterexample
 }
 
@@ -99,32 +99,32 @@ func (c *checker) summarizeReachableStates(ctx context.Context) (*reachabilitySu
 		return nil, err
 	}
 	summary := &reachabilitySummary{size: ctmc.Size(size)}
-	carrierEdges := map[[2]int]bool{}
+	transferEdges := map[[2]int]bool{}
 	for _, worker := range checkers {
 		for kind, found := range worker.counterexamples {
 			summary.counterexamples[kind].keepSmaller(found)
 		}
 		for v, receivers := range worker.receivers {
 			for _, u := range receivers {
-				carrierEdges[[2]int{min(u, v), max(u, v)}] = true
+				transferEdges[[2]int{min(u, v), max(u, v)}] = true
 			}
 		}
 	}
-	summary.carrierEdges = slices.SortedFunc(maps.Keys(carrierEdges), compareEdges)
+	summary.transferEdges = slices.SortedFunc(maps.Keys(transferEdges), compareEdges)
 	return summary, nil
 }
 
 func compareEdges(a, b [2]int) int { return slices.Compare(a[:], b[:]) }
 
-func (c *invariantChecker) checkState(weights graph.State, moves iter.Seq2[int, int]) {
+func (c *invariantChecker) checkState(labels graph.State, moves iter.Seq2[int, int]) {
 	if c.receivers == nil {
-		c.receivers = make([][]int, len(weights))
-		c.isActive = make([]bool, len(weights))
+		c.receivers = make([][]int, len(labels))
+		c.isActive = make([]bool, len(labels))
 		c.search.Graph = c.model.Graph
-		c.treeDegrees = make([]int32, len(weights))
+		c.treeDegrees = make([]int32, len(labels))
 	}
-	for v := 0; v < len(weights) && c.election.FormatLabel != nil; v++ {
-		weights[v] = min(weights[v], 1) // the codes of a script's labels depend on the workers
+	if c.election.FormatLabel != nil {
+		eraseLabels(labels)
 	}
 	clear(c.isActive)
 	isAbsorbing := true
@@ -135,22 +135,22 @@ func (c *invariantChecker) checkState(weights graph.State, moves iter.Seq2[int, 
 			c.receivers[v] = append(c.receivers[v], receiver)
 		}
 	}
-	current := counterexample{state: weights, survivorCount: countSurvivors(weights)}
+	current := counterexample{state: labels, survivorCount: countSurvivors(labels)}
 	if isAbsorbing && current.survivorCount > 1 {
 		c.counterexamples[deadlock].keepSmaller(current)
 	}
-	if c.tree != nil && computeTreeDegrees(c.treeDegrees, c.tree, weights) != current.survivorCount-1 {
+	if c.tree != nil && computeTreeDegrees(c.treeDegrees, c.tree, labels) != current.survivorCount-1 {
 		c.counterexamples[nonSubtree].keepSmaller(current)
 	}
-	current.cause = c.checkSurvivingGraph(weights)
+	current.cause = c.checkSurvivingGraph(labels)
 	if current.cause != nil {
 		c.counterexamples[invalidGraph].keepSmaller(current)
 	}
 	if c.tree == nil {
 		return
 	}
-	for v := range weights {
-		if weights.IsAlive(v) && c.isActive[v] != (c.treeDegrees[v] == 1) {
+	for v := range labels {
+		if labels.IsAlive(v) && c.isActive[v] != (c.treeDegrees[v] == 1) {
 			current.vertex = v
 			current.isActive = c.isActive[v]
 			c.counterexamples[activityMismatch].keepSmaller(current)
@@ -159,18 +159,26 @@ func (c *invariantChecker) checkState(weights graph.State, moves iter.Seq2[int, 
 	}
 }
 
-func countSurvivors(weights graph.State) (survivorCount int) {
-	for _, weight := range weights {
-		survivorCount += int(min(weight, 1))
+// eraseLabels gives every survivor the label 1. The numbers that encode a script's labels depend
+// on the timing of the workers, so they must not decide which counterexample is reported.
+func eraseLabels(labels graph.State) {
+	for v, label := range labels {
+		labels[v] = min(label, 1)
+	}
+}
+
+func countSurvivors(labels graph.State) (survivorCount int) {
+	for _, label := range labels {
+		survivorCount += int(min(label, 1))
 	}
 	return survivorCount
 }
 
 // computeTreeDegrees overwrites degrees with those of the forest that the survivors induce in tree.
-func computeTreeDegrees(degrees []int32, tree *graph.Tree, weights graph.State) (edgeCount int) {
+func computeTreeDegrees(degrees []int32, tree *graph.Tree, labels graph.State) (edgeCount int) {
 	clear(degrees)
 	for v, parent := range tree.Parent {
-		if weights.IsAlive(v) && parent != graph.None && weights.IsAlive(int(parent)) {
+		if labels.IsAlive(v) && parent != graph.None && labels.IsAlive(int(parent)) {
 			degrees[v]++
 			degrees[parent]++
 			edgeCount++
@@ -181,31 +189,31 @@ func computeTreeDegrees(degrees []int32, tree *graph.Tree, weights graph.State) 
 
 // checkSurvivingGraph returns an error if the survivors are outside the graph's class. If the
 // rules define a tree on every graph of that class, it sets c.treeDegrees from the survivors' own tree.
-func (c *invariantChecker) checkSurvivingGraph(weights graph.State) error {
+func (c *invariantChecker) checkSurvivingGraph(labels graph.State) error {
 	switch g := c.model.Graph.(type) {
 	case *state.Graph:
-		subgraph := g.InduceSubgraph(weights.IsAlive)
+		subgraph := g.InduceSubgraph(labels.IsAlive)
 		if c.gridTree != nil {
-			c.setTreeDegrees(weights, func(v int) state.DirectionSet { return c.gridTree.Edges(subgraph, v) })
+			c.setTreeDegrees(labels, func(v int) state.DirectionSet { return c.gridTree.Edges(subgraph, v) })
 		}
 		_, err := subgraph.ValidateTGG()
 		return err
 	case *polyominoid.Graph:
-		subgraph, err := polyominoid.NewGraphFromGrid(g.Grid().InduceSubgraph(weights.IsAlive))
+		subgraph, err := polyominoid.NewGraphFromGrid(g.Grid().InduceSubgraph(labels.IsAlive))
 		if err == nil && c.model.ResolveRules() == polyominoid.Rules() {
-			c.setTreeDegrees(weights, subgraph.TreeEdges)
+			c.setTreeDegrees(labels, subgraph.TreeEdges)
 		}
 		return err
 	}
 	// A connected induced subgraph of a tree is a tree, and one of a chordal graph is chordal.
-	return c.search.CheckConnected(weights.IsAlive)
+	return c.search.CheckConnected(labels.IsAlive)
 }
 
 // setTreeDegrees calls getTreeEdges with the index of each survivor in the induced subgraph.
-func (c *invariantChecker) setTreeDegrees(weights graph.State, getTreeEdges func(v int) state.DirectionSet) {
+func (c *invariantChecker) setTreeDegrees(labels graph.State, getTreeEdges func(v int) state.DirectionSet) {
 	index := 0
-	for v := range weights {
-		if weights.IsAlive(v) {
+	for v := range labels {
+		if labels.IsAlive(v) {
 			c.treeDegrees[v] = int32(getTreeEdges(index).Len())
 			index++
 		}

@@ -24,7 +24,7 @@ func (c *checker) checkReachableStates(ctx context.Context) error {
 		return newSuccess(summary.formatScope())
 	})
 	c.decideClaim(ClaimClosure, func() Verdict { return c.checkClosure(summary) })
-	c.decideClaim(claimSpanningTree, func() Verdict { return c.checkCarrierEdges(summary) })
+	c.decideClaim(claimSpanningTree, func() Verdict { return c.checkTransferEdges(summary) })
 	c.decideClaim(claimUniqueTree, func() Verdict { return c.checkUniqueTree(summary) })
 	c.decideClaim(claimLeaves, func() Verdict { return c.checkLeaves(summary) })
 	c.decideClaim(claimSubtrees, func() Verdict { return c.checkSubtrees(summary) })
@@ -50,8 +50,8 @@ func (c *checker) checkClosure(summary *reachabilitySummary) Verdict {
 	return newFailure("in a reachable state, "+detail, found.newWitness())
 }
 
-func (c *checker) checkCarrierEdges(summary *reachabilitySummary) Verdict {
-	for _, edge := range summary.carrierEdges {
+func (c *checker) checkTransferEdges(summary *reachabilitySummary) Verdict {
+	for _, edge := range summary.transferEdges {
 		if !c.tree.HasEdge(edge[0], edge[1]) {
 			detail := fmt.Sprintf("weight can cross %s, which is not in the tree", c.formatEdge(edge[0], edge[1]))
 			return newFailure(detail, &Witness{Marked: edge[:]})
@@ -60,7 +60,7 @@ func (c *checker) checkCarrierEdges(summary *reachabilitySummary) Verdict {
 	for v := 1; v < len(c.tree.Parent); v++ {
 		parent := int(c.tree.Parent[v])
 		edge := [2]int{min(v, parent), max(v, parent)}
-		if _, isCarrier := slices.BinarySearchFunc(summary.carrierEdges, edge, compareEdges); !isCarrier {
+		if _, isTransferEdge := slices.BinarySearchFunc(summary.transferEdges, edge, compareEdges); !isTransferEdge {
 			detail := "no weight ever crosses the tree edge " + c.formatEdge(edge[0], edge[1])
 			return newFailure(detail, &Witness{Marked: edge[:]})
 		}
@@ -75,7 +75,7 @@ func (c *checker) checkUniqueTree(summary *reachabilitySummary) Verdict {
 		detail := fmt.Sprintf("a run can stop with %d survivors, so its edges do not span", found.survivorCount)
 		return newFailure(detail, found.newWitness())
 	}
-	edgeCount, treeEdgeCount := len(summary.carrierEdges), c.model.Graph.Len()-1
+	edgeCount, treeEdgeCount := len(summary.transferEdges), c.model.Graph.Len()-1
 	if edgeCount != treeEdgeCount {
 		detail := fmt.Sprintf("the runs use %d edges in total, and one tree has %d", edgeCount, treeEdgeCount)
 		return newFailure(detail, &Witness{})

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
+	"strings"
 
 	"tggsolve/ctmc"
 	"tggsolve/internal/work"
@@ -13,6 +13,7 @@ import (
 	"tggsolve/state"
 	"tggsolve/state/chordal"
 	"tggsolve/state/graph"
+	"tggsolve/state/graphio"
 )
 
 const (
@@ -27,6 +28,7 @@ type VerifyOptions struct {
 	ctmc.Options
 	Coords state.Coords // in which details give points
 	Names  []string     // by vertex, for a graph without coordinates; nil means the indexes
+	Seed   uint64       // of the numberings that [ClaimAnonymity] samples
 
 	// ComparisonCount is the number of leading models that serve only as a comparison. The limit on
 	// checked states also applies to their exact solution, which otherwise has the limits of package solve.
@@ -57,11 +59,14 @@ var checkJobs = []checkJob{
 	},
 	{claims: []ClaimID{ClaimTermination, ClaimUniformity}, run: (*checker).checkExactResult, usesPlanner: true},
 	{claims: []ClaimID{claimDuration, claimElectedByTime}, run: (*checker).checkDistributions, usesPlanner: true},
+	{claims: []ClaimID{ClaimConnectivity}, run: (*checker).checkConnectivity},
+	{claims: []ClaimID{ClaimAnonymity}, run: (*checker).checkAnonymity, usesPlanner: true},
 }
 
-// Verify checks every claim on each model, and returns the results by model. A claim
-// is skipped if it does not apply or if its check exceeds a limit; the others are still
-// checked. Consecutive models on one graph share the checks of that graph alone.
+// Verify checks the claims on each model, and returns the results by model. A script gets the few claims that
+// apply to scripts, and any other rule set gets the paper's and the closed forms. A claim is skipped if the model
+// lacks its premise or if its check exceeds a limit; the others are still checked.
+// Consecutive models on one graph share the checks of that graph alone.
 func Verify(ctx context.Context, models []ctmc.Model, options VerifyOptions) ([][]ClaimResult, error) {
 	results := make([][]ClaimResult, len(models))
 	var previous *checker
@@ -83,8 +88,12 @@ func Verify(ctx context.Context, models []ctmc.Model, options VerifyOptions) ([]
 			work.ReportProgress(options.Progress, int64(i*len(checkJobs)+j+1), int64(len(models)*len(checkJobs)))
 		}
 		for _, claim := range claims {
+			if !claim.isListed(c.isScript) {
+				continue
+			}
 			result := ClaimResult{
 				Claim: claim.id, Source: claim.source, Statement: claim.statement, Verdict: c.verdicts[claim.id],
+				IsComparison: c.isScript && claim.source == ClosedForm,
 			}
 			if c.isChordal && claim.chordalStatement != "" {
 				result.Statement = claim.chordalStatement
@@ -111,11 +120,12 @@ type checker struct {
 
 	isComparison      bool
 	areMomentsChecked bool
+	isScript          bool
 	isChordal         bool // the rule set is "chordal"
 }
 
 func (c *checker) sharesGraphClaims(previous *checker) bool {
-	return previous != nil && c.tgg == previous.tgg && c.election.DefinesRates == previous.election.DefinesRates
+	return previous != nil && c.tgg == previous.tgg && c.isScript == previous.isScript
 }
 
 func newChecker(model ctmc.Model, options VerifyOptions) (*checker, error) {
@@ -134,6 +144,7 @@ func newChecker(model ctmc.Model, options VerifyOptions) (*checker, error) {
 		model: model, election: election, options: options, verdicts: map[ClaimID]Verdict{}, tree: election.Tree,
 	}
 	c.isChordal = model.Rules == chordal.UniformRules()
+	c.isScript = findScript(model.Rules) != ""
 	c.tgg, _ = model.Graph.(*state.Graph)
 	if rules, ok := model.ResolveRules().(*state.RuleSet); ok {
 		c.gridTree = new(rules.Lemma().Tree)
@@ -145,7 +156,7 @@ func newChecker(model ctmc.Model, options VerifyOptions) (*checker, error) {
 		}
 	}
 	for _, claim := range claims {
-		if reason := c.explainUnmetPremise(claim.premises); reason != "" {
+		if reason := c.explainUnmetPremise(claim.premises); reason != "" || !claim.isListed(c.isScript) {
 			c.verdicts[claim.id] = Verdict{Status: Skipped, Detail: reason}
 		}
 	}
@@ -153,14 +164,13 @@ func newChecker(model ctmc.Model, options VerifyOptions) (*checker, error) {
 }
 
 func (c *checker) explainUnmetPremise(premises premise) string {
+	hasClosedForms := c.isChordal || c.isScript // a script is compared with those of leaf removal
 	switch {
-	case premises&(needsClass|needsReceivers|needsTree|needsClosedForms) != 0 && c.election.DefinesRates:
-		return "the rules are a script, which has no class of graphs, receivers or spanning tree"
 	case premises&needsTGG != 0 && c.tgg == nil:
 		return "the claim is about triangular grid graphs"
 	case premises&needsReceivers != 0 && !c.election.TransfersWeights():
 		return "the rules name no receiver, so no edge carries a weight"
-	case (premises&needsTree != 0 || premises&needsClosedForms != 0 && !c.isChordal) && c.tree == nil:
+	case (premises&needsTree != 0 || premises&needsClosedForms != 0 && !hasClosedForms) && c.tree == nil:
 		return "the rules define no spanning tree"
 	case premises&needsUnitWeights != 0 && !c.election.HasUnitWeights():
 		return "the claim assumes that every initial weight is 1"
@@ -209,22 +219,35 @@ func (c *checker) decideClaim(id ClaimID, check func() Verdict) {
 // chooseEnumerationOptions returns the options of a job that visits every state, at
 // costFactor times the cost of a pass over its vertices.
 func (c *checker) chooseEnumerationOptions(costFactor int64) ctmc.Options {
-	options := c.options.Options
+	return limitVerifiedStates(c.options.Options, c.model.Graph, costFactor)
+}
+
+func limitVerifiedStates(options ctmc.Options, g graph.Graph, costFactor int64) ctmc.Options {
 	if options.MaxStates <= 0 {
-		maxStates := min(maxVerifiedStates, maxVerifiedVertexVisits/int64(c.model.Graph.Len()))
+		maxStates := min(maxVerifiedStates, maxVerifiedVertexVisits/int64(g.Len()))
 		options.MaxStates = max(1, maxStates/costFactor)
 	}
 	return options
 }
 
-func (c *checker) formatVertex(v int) string {
-	if g, ok := c.model.Graph.(interface{ Point(v int) state.Point }); ok {
-		return c.options.Coords.FromAxial(g.Point(v)).String()
+// input returns the graph with the user's names and coordinates.
+func (c *checker) input() graphio.Input {
+	return graphio.Input{Graph: c.model.Graph, Coords: c.options.Coords, Names: c.options.Names}
+}
+
+func (c *checker) formatVertex(v int) string { return c.input().Label(v) }
+
+// formatVertices lists the first few vertices.
+func (c *checker) formatVertices(vertices []int) string {
+	const maxListedCount = 20
+	var labels []string
+	for _, v := range vertices[:min(len(vertices), maxListedCount)] {
+		labels = append(labels, c.formatVertex(v))
 	}
-	if c.options.Names != nil {
-		return c.options.Names[v]
+	if len(vertices) > maxListedCount {
+		labels = append(labels, "...")
 	}
-	return strconv.Itoa(v)
+	return strings.Join(labels, ", ")
 }
 
 func (c *checker) formatEdge(u, v int) string { return c.formatVertex(u) + "-" + c.formatVertex(v) }

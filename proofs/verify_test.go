@@ -64,7 +64,8 @@ func TestEveryClaimHoldsInEveryOrientation(t *testing.T) {
 		}
 		model := ctmc.Model{Graph: NewRandomGraph(seed, 13), Rules: Must(state.NewRuleSet("image", rules))}
 		results := verifyModel(t, model, VerifyOptions{})
-		require.Len(t, filterByStatus(results, Holds), len(claims), "%+v", results)
+		const auditClaimCount = 2
+		require.Len(t, filterByStatus(results, Holds), len(claims)-auditClaimCount, "%+v", results)
 	}
 }
 
@@ -297,9 +298,12 @@ func TestTermination(t *testing.T) {
 	const source = "def list_moves(g, v):\n  return [move(1 / 3)] if g.degree(v) == 1 else []"
 	rules := Must(script.Parse("leaves.star", source))
 	paw := Must(graph.NewAdjacency(4, [][2]int{{0, 1}, {0, 2}, {1, 2}, {0, 3}}))
-	t.Run("a script has three claims", func(t *testing.T) {
+	t.Run("a script has its own claims", func(t *testing.T) {
 		results := verifyModel(t, ctmc.Model{Graph: Must(state.Path(2)), Rules: rules}, VerifyOptions{})
-		assert.Equal(t, []ClaimID{"prop-5.3", "termination", "prop-5.4"}, filterByStatus(results, Holds))
+		expected := []ClaimID{"prop-5.3", "termination", "prop-5.4", "connectivity", "anonymity"}
+		assert.Equal(t, expected, filterByStatus(results, Holds))
+		assert.Equal(t, []ClaimID{"form-duration"}, filterByStatus(results, Fails))
+		assert.Empty(t, filterByStatus(results, Skipped))
 	})
 	t.Run("a deadlock has a witness", func(t *testing.T) {
 		result := findResult(verifyModel(t, ctmc.Model{Graph: paw, Rules: rules}, VerifyOptions{}), ClaimTermination)

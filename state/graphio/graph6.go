@@ -105,7 +105,7 @@ func (b *builder) addGraph6(encoded string) error {
 	case vertexCount == 0:
 		return errors.New("the graph has no vertices")
 	case len(b.names) > 0:
-		return errors.New("the file has a second graph; expected 1, except in census --graphs")
+		return errors.New("the file has a second graph; expected 1, except in table and census --graphs")
 	}
 	for v := range vertexCount {
 		b.names = append(b.names, strconv.Itoa(v))

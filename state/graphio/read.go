@@ -21,46 +21,64 @@ func Decode(name string, r io.Reader, options Options) (Input, error) {
 	if err := options.validate(); err != nil {
 		return Input{}, err
 	}
-	in, err := decodeInput(name, r, options)
+	file, err := readSourceFile(name, r, options)
 	if err != nil {
-		syntaxErr, ok := errors.AsType[*graph.SyntaxError](err)
-		if !ok {
-			syntaxErr = &graph.SyntaxError{Err: err}
-		}
-		syntaxErr.File = name
-		return Input{}, syntaxErr
+		return Input{}, addFileName(name, err)
+	}
+	in, err := file.decode()
+	if err != nil {
+		return Input{}, addFileName(name, err)
 	}
 	in.Name = name
 	return in, nil
 }
 
-func decodeInput(name string, r io.Reader, options Options) (Input, error) {
-	raw, err := text.ReadBytes(r, MaxFileBytes)
-	if err != nil {
-		return Input{}, err
+// addFileName returns err as a [*graph.SyntaxError] in the named file, or nil for nil.
+func addFileName(name string, err error) error {
+	if err == nil {
+		return nil
 	}
-	source, err := decodeSource(raw, "utf-8")
-	if err != nil {
-		return Input{}, err
+	syntaxErr, ok := errors.AsType[*graph.SyntaxError](err)
+	if !ok {
+		syntaxErr = &graph.SyntaxError{Err: err}
 	}
-	if options.Format == Auto {
-		options.Format, err = detectFormat(name, source)
-		if err != nil {
-			return Input{}, err
-		}
+	syntaxErr.File = name
+	return syntaxErr
+}
+
+// A sourceFile is the content of a graph file whose format is known.
+type sourceFile struct {
+	raw     []byte
+	source  string // raw, as text
+	options Options
+}
+
+func readSourceFile(name string, r io.Reader, options Options) (file sourceFile, err error) {
+	file.options = options
+	file.raw, err = text.ReadBytes(r, MaxFileBytes)
+	if err == nil {
+		file.source, err = decodeSource(file.raw, "utf-8")
 	}
-	b := &builder{Options: options}
-	switch options.Format {
+	if err == nil && options.Format == Auto {
+		file.options.Format, err = detectFormat(name, file.source)
+	}
+	return file, err
+}
+
+func (f sourceFile) decode() (Input, error) {
+	b := &builder{Options: f.options}
+	var err error
+	switch f.options.Format {
 	case JSON:
-		err = b.readJSON(source)
+		err = b.readJSON(f.source)
 	case GraphML:
-		err = b.readGraphML(source, raw)
+		err = b.readGraphML(f.source, f.raw)
 	case DOT:
-		err = b.readDOT(source, raw)
+		err = b.readDOT(f.source, f.raw)
 	case Graph6, Sparse6:
-		err = b.readGraph6(source)
+		err = b.readGraph6(f.source)
 	default:
-		err = b.readText(source)
+		err = b.readText(f.source)
 	}
 	if err != nil {
 		return Input{}, err

@@ -7,9 +7,9 @@ import (
 	"fmt"
 
 	"tggsolve/ctmc"
+	"tggsolve/internal/scripting"
 	"tggsolve/state/graph"
 	"tggsolve/state/graphio"
-	"tggsolve/state/script"
 )
 
 // A Job is one graph under one variant, whose Rules is not nil.
@@ -21,21 +21,16 @@ type Job struct {
 // New applies variant to input. If variant.Rules is nil, the graph's class decides the rule set.
 func New(input graphio.Input, variant Variant) (Job, error) {
 	j := Job{Input: input, Variant: variant}
+	if variant.IsScript() && input.HasPoints() {
+		// A script sees the order and the coordinates in which results list the vertices.
+		j.Rules = scripting.BindVertices(variant.Rules, input.Order(), input.Point)
+	}
 	if variant.Rules != nil {
-		j.Rules = bindRules(variant.Rules, input)
 		return j, nil
 	}
 	var err error
 	j.Rules, err = input.ChooseDefaultRules()
 	return j, j.LocateError(err)
-}
-
-// bindRules gives a script the order and the coordinates in which results list the vertices of input.
-func bindRules(rules graph.RuleSet, input graphio.Input) graph.RuleSet {
-	if s, ok := rules.(*script.RuleSet); ok && input.HasPoints() {
-		return s.WithVertices(input.Order(), input.Point)
-	}
-	return rules
 }
 
 // Model returns the model to solve.

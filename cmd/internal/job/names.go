@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"tggsolve/state/script"
 )
 
 // findShared returns the value that format gives for every item, or "" if the values differ.
@@ -20,23 +22,52 @@ func findShared[T any](items []T, format func(T) string) (value string, isShared
 
 // A Comparison says what several variants have in common, and names each.
 type Comparison struct {
-	RulesName, RateName string   // "" if the variants differ in it
-	Names               []string // by variant, and distinct
+	RulesName, RateName string             // "" if the variants differ in it
+	Parameters          []script.Parameter // that have one value in all the variants that use them
+	Names               []string           // by variant, and distinct
 }
 
-// Compare names each variant by its rule set, and by its rate law if the rate laws differ.
+// listSharedParameters returns the parameters that have one value in all the variants that use them.
+func listSharedParameters(variants []Variant) []script.Parameter {
+	var shared []script.Parameter
+	hasSeveralValues := map[string]bool{}
+	for _, v := range variants {
+		for _, p := range v.Parameters {
+			index := slices.IndexFunc(shared, func(other script.Parameter) bool { return other.Name == p.Name })
+			if index < 0 {
+				shared = append(shared, p)
+			} else if shared[index].String() != p.String() {
+				hasSeveralValues[p.Name] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(shared, func(p script.Parameter) bool { return hasSeveralValues[p.Name] })
+}
+
+// formatOtherParameters formats the parameters of v that are not among shared.
+func (v Variant) formatOtherParameters(shared []script.Parameter) string {
+	isShared := func(p script.Parameter) bool { return HasParameter(shared, p.Name) }
+	return FormatParameters(slices.DeleteFunc(slices.Clone(v.Parameters), isShared))
+}
+
+// Compare names each variant by the rate law and the parameters in which the variants differ. The
+// name of its rule set comes first, unless they share it and differ in a parameter.
 func Compare(variants ...Variant) Comparison {
-	var c Comparison
+	c := Comparison{Parameters: listSharedParameters(variants)}
 	c.RulesName, _ = findShared(variants, Variant.RulesName)
 	c.RateName, _ = findShared(variants, Variant.RateName)
 	_, isRateShared := findShared(variants, func(v Variant) string { return v.Rate.String() })
 	for i, v := range variants {
+		parameters := v.formatOtherParameters(c.Parameters)
 		var parts []string
-		if v.Rules != nil {
+		if v.Rules != nil && (parameters == "" || c.RulesName == "") {
 			parts = append(parts, v.RulesName())
 		}
-		if v.Rules == nil || !isRateShared {
+		if !isRateShared || v.Rules == nil && parameters == "" {
 			parts = append(parts, v.Rate.String())
+		}
+		if parameters != "" {
+			parts = append(parts, parameters)
 		}
 		name := strings.Join(parts, ", ")
 		if slices.Contains(c.Names, name) {
@@ -49,6 +80,13 @@ func Compare(variants ...Variant) Comparison {
 
 // FormatPhrase returns a phrase such as "under the printed rules and the weight rate".
 func (c Comparison) FormatPhrase() string {
+	if len(c.Parameters) == 0 {
+		return c.formatRulesAndRate()
+	}
+	return c.formatRulesAndRate() + ", with " + FormatParameters(c.Parameters)
+}
+
+func (c Comparison) formatRulesAndRate() string {
 	switch {
 	case c.RateName == scriptRateName && c.RulesName != "":
 		return "under the script " + c.RulesName
@@ -103,8 +141,15 @@ func BuildLegend(jobs []Job, includesGraph bool) (names []string, description st
 			}
 		}
 	}
-	for _, jobParts := range parts {
-		names = append(names, strings.Join(jobParts, ", "))
+	sharedParameters := listSharedParameters(ListVariants(jobs))
+	if len(sharedParameters) > 0 {
+		shared = append(shared, FormatParameters(sharedParameters))
+	}
+	for i, j := range jobs {
+		if own := j.formatOtherParameters(sharedParameters); own != "" {
+			parts[i] = append(parts[i], own)
+		}
+		names = append(names, strings.Join(parts[i], ", "))
 	}
 	return names, strings.Join(shared, "; ")
 }

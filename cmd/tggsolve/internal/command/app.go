@@ -17,6 +17,7 @@ import (
 type application struct {
 	ruleNames    []string // as given to --rules; empty if the graph decides
 	rateNames    []string
+	parameters   parametersFlag
 	readOptions  graphio.Options
 	seed         uint64
 	workers      int

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"tggsolve/cmd/internal/job"
 	"tggsolve/cmd/tggsolve/internal/report"
 	"tggsolve/cmd/tggsolve/internal/result"
 	"tggsolve/proofs"
@@ -40,6 +41,9 @@ func newCensusCommand(app *application) *cobra.Command {
 every graph of a graph6 or sparse6 file. Count those on which the election is not
 uniform, and those on which it can end without a leader. Several rule sets or
 rate laws are shown side by side.
+
+Under a script, each graph is also solved with its vertices numbered in reverse and
+at random, and the graphs whose survivors can be disconnected are counted.
 
 With --shard I/K, solve part I of K and write it as JSON for 'census merge'. A
 shard gives no verdict, so its exit status is 0 whatever it finds.`,
@@ -75,12 +79,16 @@ func (r *censusCommand) runCensus(command *cobra.Command) error {
 	if err != nil {
 		return err
 	}
+	if err := r.checkCoordsAreUsed(variants); err != nil {
+		return err
+	}
 	runPlans := func() ([]*proofs.Census, error) {
 		plans := make([]proofs.CensusPlan, len(variants))
 		for i, variant := range variants {
 			plans[i] = plan
 			plans[i].Rules = variant.Rules
 			plans[i].Rate = variant.Rate
+			plans[i].Parameters = variant.Parameters
 		}
 		return proofs.RunCensuses(command.Context(), plans, r.chainOptions())
 	}
@@ -105,7 +113,9 @@ func (r *censusCommand) runCensus(command *cobra.Command) error {
 
 // buildPlan validates the flags, and returns the plan without its stream, rules and rate law.
 func (r *censusCommand) buildPlan(command *cobra.Command) (plan proofs.CensusPlan, err error) {
-	plan = proofs.CensusPlan{MaxSize: r.maxSize, Partial: r.includesNonInduced, Lattice: r.readOptions.Lattice}
+	plan = proofs.CensusPlan{
+		MaxSize: r.maxSize, Partial: r.includesNonInduced, Lattice: r.readOptions.Lattice, Coords: r.readOptions.Coords,
+	}
 	switch {
 	case r.isFlagSet("graphs"):
 		err = r.rejectFlags("with --graphs", "max-size", "partial", "lattice", "coords")
@@ -130,7 +140,7 @@ func (r *censusCommand) buildPlan(command *cobra.Command) (plan proofs.CensusPla
 	if err != nil {
 		return plan, newUsageError(command, err)
 	}
-	return plan, r.rejectFlags("with --shard", "coords")
+	return plan, nil
 }
 
 // checkResultFlags rejects, before any graph is solved, what writeResults could not honour.
@@ -138,7 +148,17 @@ func (r *censusCommand) checkResultFlags() error {
 	if r.isFlagSet("witnesses") {
 		return checkWitnessDirectory(r.witnessDirectory)
 	}
-	if r.reportOptions.Format == report.JSON && r.readOptions.Coords != state.Axial {
+	return nil
+}
+
+// checkCoordsAreUsed rejects --coords if no script sees them, and no output shows them.
+func (r *censusCommand) checkCoordsAreUsed(variants []job.Variant) error {
+	switch {
+	case slices.ContainsFunc(variants, job.Variant.IsScript) || r.isFlagSet("witnesses"):
+		return nil
+	case r.isFlagSet("shard"):
+		return r.rejectFlags("with --shard", "coords")
+	case r.reportOptions.Format == report.JSON && r.readOptions.Coords != state.Axial:
 		return r.rejectFlags("on a census file, which holds axial coordinates", "coords")
 	}
 	return nil

@@ -4,10 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"tggsolve/cmd/internal/job"
+	"tggsolve/cmd/tggsolve/internal/result"
 	"tggsolve/proofs"
 	"tggsolve/state/graph"
 	"tggsolve/state/graphio"
@@ -51,7 +54,28 @@ func (r *censusCommand) runMerge(ctx context.Context, paths []string) error {
 			return err
 		}
 	}
+	if err := r.adoptScriptCoords(censuses); err != nil {
+		return err
+	}
+	if err := r.checkCoordsAreUsed(result.ListCensusVariants(censuses)); err != nil {
+		return err
+	}
 	return r.writeResults(ctx, censuses)
+}
+
+// adoptScriptCoords selects the coordinates that a script saw, because its witnesses hold only in those.
+func (r *censusCommand) adoptScriptCoords(censuses []*proofs.Census) error {
+	index := slices.IndexFunc(result.ListCensusVariants(censuses), job.Variant.IsScript)
+	if index < 0 {
+		return nil
+	}
+	coords := censuses[index].Coords
+	if r.isFlagSet("coords") && r.readOptions.Coords != coords {
+		err := fmt.Errorf("the script of this census saw %v coordinates, so its witnesses hold only in those", coords)
+		return addHint(err, fmt.Sprintf("Omit --coords, or run the census again with --coords %v.", r.readOptions.Coords))
+	}
+	r.readOptions.Coords = coords
+	return nil
 }
 
 // readShards returns, for each rule set and rate law, its shard from every file.

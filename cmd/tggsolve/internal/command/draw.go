@@ -70,7 +70,7 @@ LaTeX, or .txt for a graph file that reads back. With no -o, draw in the termina
 // selectMode returns the function that writes the output, and rejects the flags that it would ignore.
 func (r *drawCommand) selectMode() (runFunc, error) {
 	solverFlagNames := []string{"engine", "estimate", "digits"}
-	modelFlagNames := slices.Concat(solverFlagNames, []string{"rules", "rate", "max-states"})
+	modelFlagNames := slices.Concat(solverFlagNames, []string{"rules", "rate", "param", "max-states"})
 	_, isFigure := r.figureFormat()
 	switch {
 	case slices.Contains(r.vertexLabels, figure.NoLabel) && (len(r.vertexLabels) > 1 || !isFigure):

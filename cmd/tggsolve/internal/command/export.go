@@ -103,7 +103,7 @@ func (r *exportCommand) resolveFormat(command *cobra.Command) error {
 func (r *exportCommand) newChain(j job.Job) export.Chain {
 	chain := export.Chain{
 		Model: j.Model(), Options: r.chainOptions(), Literal: r.isLiteral,
-		Name: j.FormatName(), Order: j.Order(), Names: j.Names,
+		Name: j.FormatName(), Order: j.Order(), Names: j.Names, Parameters: job.FormatParameters(j.Parameters),
 	}
 	if j.HasPoints() {
 		chain.Points = make([][2]int, j.Graph.Len())

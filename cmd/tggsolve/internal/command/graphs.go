@@ -3,7 +3,6 @@ package command
 import (
 	"context"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -16,13 +15,7 @@ import (
 const graphHelp = `A GRAPH is a file (points, edges, a picture, an adjacency list, node-link JSON,
 GraphML, DOT, graph6 or sparse6), - for standard input, or a shape: triangle:K,
 rhombus:K, rhombus:AxB, hexagon:K, path:N, random:N, rectangle:AxB, star:N, tree:N,
-ktree:KxN, cycle:N or complete:N.`
-
-// A graphSource is a graph that has not yet been read or built.
-type graphSource struct {
-	name string
-	load func() (graphio.Input, error)
-}
+ktree:KxN, cycle:N, complete:N or graph6:TEXT.`
 
 // listVariantsAndSources is for a command that takes several graphs, rule sets and rate laws.
 func (a *application) listVariantsAndSources(args []string) ([]job.Variant, []graphSource, error) {
@@ -30,7 +23,7 @@ func (a *application) listVariantsAndSources(args []string) ([]job.Variant, []gr
 	if err != nil {
 		return nil, nil, err
 	}
-	sources, err := a.listSources(args, a.chooseReadOptions(variants))
+	sources, err := a.listSources(args, variants)
 	return variants, sources, err
 }
 
@@ -43,24 +36,23 @@ func (a *application) chooseReadOptions(variants []job.Variant) graphio.Options 
 
 // listSources expands graph arguments, including ranges of shapes. A file takes precedence
 // over a shape of the same name. A flag that applies to none of the arguments is an error.
-func (a *application) listSources(args []string, options graphio.Options) ([]graphSource, error) {
+func (a *application) listSources(args []string, variants []job.Variant) ([]graphSource, error) {
 	var sources []graphSource
 	hasFile := false
-	usesSeed := a.isSampling()
+	usesSeed := a.isSampling() || a.spec.samplesUnderScripts && slices.ContainsFunc(variants, job.Variant.IsScript)
 	for _, arg := range args {
 		if !graphio.IsShape(arg) || isExistingPath(arg) {
 			if err := a.protectInput(arg); err != nil {
 				return nil, err
 			}
 			hasFile = true
-			sources = append(sources, a.newFileSource(arg, options))
+			sources = append(sources, a.newFileSource(arg, a.chooseReadOptions(variants)))
 			continue
 		}
 		shapes, err := graphio.ParseShapes(arg)
 		if err != nil {
 			usesSeed = true // the error in the shape is the one to report
-			loadError := func() (graphio.Input, error) { return graphio.Input{}, err }
-			sources = append(sources, graphSource{name: arg, load: loadError})
+			sources = append(sources, newGraphSource(arg, func() (graphio.Input, error) { return graphio.Input{}, err }))
 		}
 		for _, shape := range shapes {
 			usesSeed = usesSeed || shape.IsSeeded()
@@ -76,53 +68,9 @@ func (a *application) listSources(args []string, options graphio.Options) ([]gra
 		return nil, a.rejectFlags("on a shape", "input-format")
 	}
 	if len(sources) == 1 {
-		sources[0].load = a.addLatticeCheck(sources[0].load)
+		sources[0] = a.addLatticeCheck(sources[0])
 	}
 	return sources, nil
-}
-
-func (a *application) newFileSource(path string, options graphio.Options) graphSource {
-	decode := func(name string, r io.Reader) (graphio.Input, error) { return graphio.Decode(name, r, options) }
-	return graphSource{
-		name: formatInputName(path),
-		load: func() (graphio.Input, error) { return a.readFile(path, graphio.MaxFileBytes, decode) },
-	}
-}
-
-func (a *application) newShapeSource(shape graphio.Shape) graphSource {
-	return graphSource{name: shape.String(), load: func() (graphio.Input, error) {
-		input, err := shape.BuildInput(a.seed)
-		if lattice, ok := input.Lattice(); ok && lattice == graphio.Triangular {
-			input.Coords = a.readOptions.Coords
-		}
-		return input, err
-	}}
-}
-
-// addLatticeCheck rejects --lattice and --coords if they do not describe the only graph.
-// Among several graphs, each flag applies to those that it can.
-func (a *application) addLatticeCheck(load func() (graphio.Input, error)) func() (graphio.Input, error) {
-	return func() (graphio.Input, error) {
-		input, err := load()
-		if err != nil {
-			return input, err
-		}
-		lattice, hasPoints := input.Lattice()
-		if !hasPoints && a.readOptions.Lattice == graphio.NoLattice {
-			return input, a.rejectFlags("with --lattice none", "coords")
-		}
-		if !hasPoints {
-			return input, a.rejectFlags("on "+input.Name+", whose vertices have no coordinates", "lattice", "coords")
-		}
-		var flagNames []string
-		if lattice != a.readOptions.Lattice {
-			flagNames = append(flagNames, "lattice")
-		}
-		if lattice != graphio.Triangular {
-			flagNames = append(flagNames, "coords")
-		}
-		return input, a.rejectFlags(fmt.Sprintf("on %s, which is on the %v lattice", input.Name, lattice), flagNames...)
-	}
 }
 
 // listJobs returns a job for each variant on one graph.
@@ -155,7 +103,7 @@ func loadJobs(sources []graphSource, variants []job.Variant) (jobs []job.Job, er
 
 // loadJobsOnGraph returns a job for each variant on the only graph of a command.
 func (a *application) loadJobsOnGraph(arg string, variants []job.Variant) ([]job.Job, error) {
-	input, err := a.loadOnlyGraph(arg, a.chooseReadOptions(variants))
+	input, err := a.loadOnlyGraph(arg, variants)
 	if err != nil {
 		return nil, err
 	}
@@ -163,8 +111,8 @@ func (a *application) loadJobsOnGraph(arg string, variants []job.Variant) ([]job
 }
 
 // loadOnlyGraph reads the graph of a command that takes one.
-func (a *application) loadOnlyGraph(arg string, options graphio.Options) (graphio.Input, error) {
-	sources, err := a.listSources([]string{arg}, options)
+func (a *application) loadOnlyGraph(arg string, variants []job.Variant) (graphio.Input, error) {
+	sources, err := a.listSources([]string{arg}, variants)
 	if err != nil {
 		return graphio.Input{}, err
 	}
@@ -178,7 +126,7 @@ func (a *application) loadOnlyGraph(arg string, options graphio.Options) (graphi
 // runOnInput is for a command that takes one graph and runs no election on it.
 func (a *application) runOnInput(run func(ctx context.Context, input graphio.Input) error) runFunc {
 	return func(command *cobra.Command, args []string) error {
-		input, err := a.loadOnlyGraph(args[0], a.chooseReadOptions(nil))
+		input, err := a.loadOnlyGraph(args[0], nil)
 		if err != nil {
 			return err
 		}

@@ -28,7 +28,7 @@ func newPlotCommand(app *application) *cobra.Command {
 	r := &plotCommand{application: app}
 	command := &cobra.Command{
 		Use:   "plot GRAPH... -o FILE",
-		Short: "Compare graphs, rule sets or rates, over time or by size",
+		Short: "Compare graphs, rule sets or rates, over time, by size or by a parameter",
 		Long: `Plot a quantity against time, with one curve for each combination of a graph, a
 rule set and a rate. Several quantities get a panel each.
 
@@ -39,13 +39,15 @@ rule set and a rate. Several quantities get a panel each.
 
 These columns of 'tggsolve table' are plotted against the number of vertices, with
 a curve for each kind of shape: states, transitions, least, greatest, deviation,
-mean, variance and no_leader.
+mean, variance and no_leader. With a range such as --param alpha=0..2 they are
+plotted against that parameter instead, and the default is deviation.
 
 The extension of -o sets the format: .svg, .pdf, .png, or .pgf (or .tex) for LaTeX.
 
 ` + graphHelp + "\nA range such as triangle:2..5 is several graphs.",
 		Example: `  tggsolve plot triangle:2..5 -o duration.pdf
   tggsolve plot triangle:2..9 --rules printed,completed --quantity deviation -o bias.pdf
+  tggsolve plot graph6:CV --rules examples/scripts/split-alpha.star --param alpha=0..2 -o alpha.pdf
   tggsolve plot hexagon:3 --rules printed,completed --rate weight,constant --quantity survivors -o a.pgf`,
 		Args: atLeastOneGraph,
 		RunE: func(command *cobra.Command, args []string) error {
@@ -63,7 +65,7 @@ The extension of -o sets the format: .svg, .pdf, .png, or .pgf (or .tex) for LaT
 	command.Flags().Var(&r.endTimes, "to", "the last `time` (default: one that shows every election to its end)")
 	return app.declare(command, commandSpec{
 		flags:       []*pflag.FlagSet{app.newGraphFlags(), app.newEngineFlags(), app.newFigureFlags()},
-		drawsFigure: true,
+		drawsFigure: true, takesParameterRange: true,
 	})
 }
 
@@ -72,6 +74,8 @@ func (r *plotCommand) validateFlags() error {
 	switch {
 	case !isFigure:
 		return errors.New("plot needs -o with a .svg, .pdf, .png, .pgf or .tex file")
+	case len(r.parameters.listRanges()) > 1:
+		return errors.New("only one parameter may have a range")
 	case len(r.endTimes) > 1:
 		return fmt.Errorf("--to takes one time, but was given %d", len(r.endTimes))
 	case len(r.endTimes) == 1 && r.endTimes[0].Sign() <= 0:
@@ -91,6 +95,13 @@ func (r *plotCommand) run(ctx context.Context, args []string) error {
 			columns = append(columns, *quantity)
 		}
 	}
+	ranges := r.parameters.listRanges()
+	if len(ranges) > 0 && quantities != nil {
+		return fmt.Errorf("--quantity %v is plotted against time, so --param cannot have a range", quantities[0])
+	}
+	if len(ranges) > 0 && columns == nil {
+		columns = []result.Column{result.GetDeviationColumn()}
+	}
 	if quantities != nil && columns != nil {
 		return fmt.Errorf("--quantity mixes %v, which is plotted against time, with %v, which is plotted against size",
 			quantities[0], columns[0])
@@ -102,7 +113,7 @@ func (r *plotCommand) run(ctx context.Context, args []string) error {
 	if columns == nil {
 		err = figure.CheckSolutionCount(len(sources) * len(variants))
 	} else {
-		err = r.rejectFlags("on a plot against size", "to")
+		err = r.rejectFlags("on a plot against size or a parameter", "to")
 	}
 	if err != nil {
 		return err
@@ -110,6 +121,9 @@ func (r *plotCommand) run(ctx context.Context, args []string) error {
 	jobs, err := loadJobs(sources, variants)
 	if err != nil {
 		return err
+	}
+	if len(ranges) > 0 {
+		return r.plotAgainstParameter(ctx, jobs, ranges[0], columns)
 	}
 	if columns != nil {
 		return r.plotAgainstSize(ctx, jobs, len(variants), columns)

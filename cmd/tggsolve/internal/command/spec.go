@@ -2,6 +2,7 @@ package command
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -27,6 +28,12 @@ type commandSpec struct {
 	formatFlagName string
 	// plotFlagName is a flag of the command's own that names a figure file besides -o.
 	plotFlagName string
+	// takesParameterRange admits a range such as alpha=0..2 in --param.
+	takesParameterRange bool
+	// takesGraphStreams admits a graph6 or sparse6 file of several graphs.
+	takesGraphStreams bool
+	// samplesUnderScripts says that --seed has an effect whenever the rules are a script.
+	samplesUnderScripts bool
 }
 
 // declare adds the shared flags of spec to command, and has them validated before it runs.
@@ -72,6 +79,8 @@ func (a *application) validateFlags() error {
 		return fmt.Errorf("--digits %d is outside [1, %d]", a.digits, solve.MaxDigits)
 	case a.isFlagSet("digits") && a.exactMoments:
 		return a.findSetFlag("with --digits", "exact-moments")
+	case len(a.parameters.listRanges()) > 0 && !a.spec.takesParameterRange:
+		return errors.New("only plot takes a range for --param; separate several values with commas")
 	case a.isFlagSet("runs") && !a.isSampling():
 		return a.findSetFlag("without --estimate", "runs")
 	}

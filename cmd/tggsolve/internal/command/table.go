@@ -26,10 +26,11 @@ side by side. A graph that cannot be read or solved leaves the other rows intact
 and sets the exit status. In text and LaTeX, long values are rounded and default
 columns are omitted until the table fits. JSON and CSV are exact and complete.
 
-` + graphHelp + "\nA range such as triangle:2..8 is several graphs.",
+` + graphHelp + "\nA range such as triangle:2..8 is several graphs, and so is a graph6 file.",
 		Example: `  tggsolve table triangle:2..8 --digits 4 -o table.tex
   tggsolve table hexagon:2..4 --rules printed,completed --columns graph,least,greatest
-  tggsolve table rhombus:4 rhombus:20 --rules printed --estimate --runs 1e4`,
+  tggsolve table rhombus:4 rhombus:20 --rules printed --estimate --runs 1e4
+  nauty-geng -cT 5 | tggsolve table - --rules chordal,simplicial`,
 		Args: atLeastOneGraph,
 		RunE: func(command *cobra.Command, args []string) error {
 			columns, err := result.SelectColumns(columnKeys, app.isFlagSet("columns"))
@@ -48,6 +49,7 @@ columns are omitted until the table fits. JSON and CSV are exact and complete.
 			app.newGraphFlags(), app.newReportFlags(), app.newEngineFlags(),
 			app.newMomentFlags(), app.newEstimateFlags(),
 		},
+		takesGraphStreams: true,
 	})
 }
 
@@ -67,12 +69,14 @@ func runTable(ctx context.Context, app *application, columns []result.Column, ar
 	}
 	status := exitSuccess
 	for i, source := range sources {
-		errs := solver.addRow(ctx, source)
-		if ctx.Err() != nil {
-			return context.Cause(ctx)
-		}
-		for _, err := range errs {
-			status = max(status, app.printError(err))
+		for input, loadErr := range source {
+			errs := solver.addRow(ctx, input, loadErr)
+			if ctx.Err() != nil {
+				return context.Cause(ctx)
+			}
+			for _, err := range errs {
+				status = max(status, app.printError(err))
+			}
 		}
 		work.ReportProgress(rowProgress, int64(i+1), int64(len(sources)))
 	}
@@ -91,11 +95,10 @@ type tableSolver struct {
 }
 
 // addRow returns the errors that the row reports.
-func (s *tableSolver) addRow(ctx context.Context, source graphSource) []error {
-	input, err := source.load()
-	if err != nil {
-		s.table.AddUnreadableGraph(source.name, err)
-		return []error{err}
+func (s *tableSolver) addRow(ctx context.Context, input graphio.Input, loadErr error) []error {
+	if loadErr != nil {
+		s.table.AddUnreadableGraph(input.Name, loadErr)
+		return []error{loadErr}
 	}
 	var outcomes []result.Outcome
 	for _, variant := range s.table.Variants {

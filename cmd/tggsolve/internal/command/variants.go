@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -34,23 +35,7 @@ func (a *application) newRateFlags() *pflag.FlagSet {
 	flags := joinFlagGroups()
 	flags.StringArrayVar(&a.rateNames, "rate", nil,
 		"the rate `law`: weight (the default), constant, or an expression in weight and degree")
-	return flags
-}
-
-func (a *application) parseRates() (rates []graph.Rate, err error) {
-	if len(a.rateNames) == 0 {
-		return []graph.Rate{graph.WeightRate}, nil
-	}
-	for _, list := range a.rateNames {
-		for _, name := range script.SplitRates(list) {
-			rate, err := script.ParseRate(name)
-			if err != nil {
-				return nil, newUsageError(a.command, fmt.Errorf(`invalid argument %q for "--rate" flag: %w`, name, err))
-			}
-			rates = append(rates, rate)
-		}
-	}
-	return rates, nil
+	return joinFlagGroups(flags, a.newParameterFlags())
 }
 
 // loadRuleSet returns a built-in rule set, or reads a rule file or a script.
@@ -66,6 +51,10 @@ func (a *application) loadRuleSet(name string) (graph.RuleSet, error) {
 	})
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, addHint(err, "A rule set is "+formatRuleChoices()+".")
+	}
+	if _, isSyntaxError := errors.AsType[*graph.SyntaxError](err); isSyntaxError && lowerExtension(name) == ".py" {
+		err = fmt.Errorf("%s is not a TOML rule file; a script has the extension .star", name)
+		return nil, addHint(err, "Rename it. docs/scripts.md lists how the language differs from Python.")
 	}
 	if err != nil {
 		return nil, err
@@ -87,9 +76,8 @@ func (a *application) newScriptPrinter() func(line string) {
 	}
 }
 
-// loadVariants returns a variant for each combination of --rules and --rate.
-// Without --rules it uses defaultRuleNames. If there are none of those
-// either, each variant's Rules is nil, so that the graph decides.
+// loadVariants returns a variant for each combination of --rules, --rate and --param. Without --rules it
+// uses defaultRuleNames. If there are none of those either, each variant's Rules is nil, so that the graph decides.
 func (a *application) loadVariants(defaultRuleNames ...string) ([]job.Variant, error) {
 	ruleSets, err := a.loadRuleSets(defaultRuleNames)
 	if err != nil {
@@ -100,14 +88,54 @@ func (a *application) loadVariants(defaultRuleNames ...string) ([]job.Variant, e
 		err := errors.New("--rate does not apply to a script, whose moves have their own rates")
 		return nil, newUsageError(a.command, err)
 	}
-	rates, err := a.parseRates()
+	combinations, err := a.parameters.listCombinations()
 	if err != nil {
 		return nil, err
 	}
 	var variants []job.Variant
 	for _, rules := range ruleSets {
-		for _, rate := range rates {
-			variants = append(variants, job.Variant{Rules: rules, Rate: rate})
+		for _, rateExpression := range a.listRateExpressions() {
+			added, err := a.listParameterVariants(rules, rateExpression, combinations)
+			variants = append(variants, added...)
+			if err := cmp.Or(err, checkVariantCount(len(variants))); err != nil {
+				return nil, err
+			}
+		}
+	}
+	for _, p := range a.parameters {
+		if err := checkParameterIsUsed(p.name, variants); err != nil {
+			return nil, err
+		}
+	}
+	return variants, nil
+}
+
+func (a *application) listRateExpressions() (expressions []string) {
+	for _, list := range a.rateNames {
+		expressions = append(expressions, script.SplitRates(list)...)
+	}
+	if expressions == nil {
+		return []string{graph.WeightRate.String()}
+	}
+	return expressions
+}
+
+// listParameterVariants returns one variant for each combination of the parameters that it uses.
+func (a *application) listParameterVariants(
+	rules graph.RuleSet, rateExpression string, combinations [][]script.Parameter,
+) (variants []job.Variant, err error) {
+	isListed := map[string]bool{}
+	for _, parameters := range combinations {
+		variant, err := job.NewVariant(rules, rateExpression, parameters...)
+		if _, isRateError := errors.AsType[*job.RateError](err); isRateError {
+			err = newUsageError(a.command, fmt.Errorf(`invalid argument %q for "--rate" flag: %w`, rateExpression, err))
+		}
+		if err != nil {
+			return nil, err
+		}
+		if key := job.FormatParameters(variant.Parameters); !isListed[key] {
+			isListed[key] = true
+			variants = append(variants, variant)
 		}
 	}
 	return variants, nil

@@ -2,6 +2,7 @@ package command
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -12,6 +13,8 @@ import (
 	"tggsolve/ctmc"
 	"tggsolve/proofs"
 	"tggsolve/state"
+	"tggsolve/state/graph"
+	"tggsolve/state/graphio"
 )
 
 // newVerifyCommand returns the command "verify".
@@ -24,6 +27,10 @@ func newVerifyCommand(app *application) *cobra.Command {
 for each claim that fails, and the reason for each that is skipped. On a TGG without
 --rules, both printed and completed are checked, and completed sets the exit status.
 That is 3 if a limit leaves uniformity or termination undecided.
+
+A script gets only the claims that apply to it, and two more: the survivors stay
+connected, and no probability depends on how the vertices are numbered. The report
+also says how far the script reads and writes.
 
 ` + graphHelp + "\nA range such as triangle:2..5 is several graphs.",
 		Example: `  tggsolve verify examples/five.txt
@@ -45,12 +52,13 @@ That is 3 if a limit leaves uniformity or termination undecided.
 	}
 	command.Flags().BoolVar(&showsErrata, "errata", false, "recompute the witness of each error in the paper")
 	return app.declare(command, commandSpec{
-		flags: []*pflag.FlagSet{app.newGraphFlags(), app.newReportFlags()},
+		flags: []*pflag.FlagSet{app.newGraphFlags(), app.newReportFlags()}, samplesUnderScripts: true,
 	})
 }
 
 func writeErrata(ctx context.Context, app *application) error {
-	err := app.rejectFlags("with --errata", "rules", "rate", "coords", "lattice", "input-format", "seed", "max-states")
+	err := app.rejectFlags("with --errata",
+		"rules", "rate", "param", "coords", "lattice", "input-format", "seed", "max-states")
 	if err != nil {
 		return err
 	}
@@ -70,7 +78,11 @@ func verifyGraphs(ctx context.Context, app *application, args []string) error {
 	var builder result.Verification
 	exitCode := exitSuccess
 	for _, source := range sources {
-		verified, err := verifyGraph(ctx, app, source, variants)
+		var verified *result.VerifiedGraph
+		input, err := source.load()
+		if err == nil {
+			verified, err = verifyGraph(ctx, app, input, variants)
+		}
 		switch {
 		case err == nil:
 			builder.AddGraph(verified)
@@ -78,7 +90,7 @@ func verifyGraphs(ctx context.Context, app *application, args []string) error {
 		case ctx.Err() != nil || len(sources) == 1:
 			return err
 		default:
-			builder.AddError(source.name, err)
+			builder.AddError(input.Name, err)
 			exitCode = max(exitCode, app.printError(err))
 		}
 	}
@@ -86,12 +98,9 @@ func verifyGraphs(ctx context.Context, app *application, args []string) error {
 }
 
 func verifyGraph(
-	ctx context.Context, app *application, source graphSource, variants []job.Variant,
+	ctx context.Context, app *application, input graphio.Input, variants []job.Variant,
 ) (*result.VerifiedGraph, error) {
-	input, err := source.load()
-	if err != nil {
-		return nil, err
-	}
+	var err error
 	verified := new(result.VerifiedGraph)
 	if _, isTGG := input.Graph.(*state.Graph); isTGG && variants[0].Rules == nil {
 		comparisons := slices.Clone(variants)
@@ -114,25 +123,40 @@ func verifyGraph(
 		Options:         app.chainOptions(),
 		Coords:          input.Coords,
 		Names:           input.Names,
+		Seed:            app.seed,
 		ComparisonCount: verified.ComparisonCount,
 	}
 	verified.Claims, err = proofs.Verify(ctx, models, options)
 	if err != nil {
 		return nil, verified.LocateError(err)
 	}
+	verified.Radii = make([]result.RadiiOutcome, len(models))
+	for i, variant := range verified.Variants {
+		if !variant.IsScript() {
+			continue
+		}
+		verified.Radii[i].Radii, err = proofs.MeasureRadii(ctx, models[i], options.Options)
+		if limit, ok := errors.AsType[*graph.LimitError](err); ok {
+			verified.Radii[i].SkipReason = limit.Error()
+		} else if err != nil {
+			return nil, verified.LocateError(err)
+		}
+	}
 	return verified, nil
 }
 
-// chooseVerifyStatus reports success only if no claim fails, and no limit skips uniformity or termination.
+// chooseVerifyStatus reports success only if no claim fails, and no limit skips uniformity,
+// termination or the audit of a script.
 func chooseVerifyStatus(r *result.VerifiedGraph) exitStatus {
 	// Unit weights are the only premise of uniformity, and termination has none, so only a limit skips them then.
 	hasUnitWeights := !slices.ContainsFunc(r.Weights, func(weight uint32) bool { return weight != 1 })
 	status := exitSuccess
 	for _, claim := range slices.Concat(r.Claims[r.ComparisonCount:]...) {
-		if claim.Status == proofs.Fails {
+		if claim.Status == proofs.Fails && !claim.IsComparison {
 			return exitClaimFailed
 		}
-		isDecisive := claim.Claim == proofs.ClaimTermination || claim.Claim == proofs.ClaimUniformity && hasUnitWeights
+		isDecisive := claim.Source == proofs.Audit || claim.Claim == proofs.ClaimTermination ||
+			claim.Claim == proofs.ClaimUniformity && hasUnitWeights
 		if isDecisive && claim.Status == proofs.Skipped {
 			status = exitLimitExceeded
 		}

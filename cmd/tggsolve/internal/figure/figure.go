@@ -77,7 +77,7 @@ func (o Options) Validate() error {
 	return o.Options.Validate()
 }
 
-// A Figure is an [Election], a [Chain], a [Run], [Curves], a [SizePlot], [RuleDiagrams] or [FailingCases].
+// A Figure is an [Election], a [Chain], a [Run], [Curves], a [ValuePlot], [RuleDiagrams] or [FailingCases].
 type Figure interface {
 	// layOut returns the pages, which have one size. Only SVG and PDF can have several.
 	layOut(r *renderer) ([]*page, error)

@@ -128,8 +128,8 @@ func listFigures(t *testing.T, name string) map[string]Figure {
 		"run":              newPathRun(),
 		"curves":           newCurves(t, name, rules),
 		"comparison":       newCurves(t, name, rules, state.Completed()),
-		"sizes": SizePlot{AxisTitles: []string{"mean"}, Families: []Family{{Name: name, Graphs: []GraphValues{
-			{VertexCount: 3, Values: []float64{0}}, {VertexCount: 10, Values: []float64{2}},
+		"sizes": ValuePlot{AxisTitles: []string{"mean"}, Families: []Family{{Name: name, Models: []ModelValues{
+			{X: 3, Values: []float64{0}}, {X: 10, Values: []float64{2}},
 		}}}},
 		"rules": RuleDiagrams{Rules: rules.Rules()[:2], IsMarked: []bool{true, false}, MarkMeaning: name},
 		"cases": FailingCases{Description: name, Cases: []FailingCase{failingCase, failingCase}},
@@ -266,7 +266,7 @@ func TestInvalidArgumentsAreErrors(t *testing.T) {
 	assert.ErrorContains(t, Write(io.Discard, valid, Options{Width: 1}), "is outside")
 	invalidFigures := []Figure{
 		Election{}, Election{Input: valid.Input, Outcomes: []Outcome{{}}},
-		Chain{}, Run{}, Curves{}, SizePlot{}, FailingCases{},
+		Chain{}, Run{}, Curves{}, ValuePlot{}, FailingCases{},
 	}
 	for _, figure := range invalidFigures {
 		assert.Error(t, Write(io.Discard, figure, Options{}), "%T", figure)

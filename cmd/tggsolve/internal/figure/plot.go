@@ -21,6 +21,8 @@ import (
 type panel struct {
 	title  string // with each formula between dollar signs
 	series []series
+	// startsAtData starts the horizontal axis at the first point instead of at 0.
+	startsAtData bool
 }
 
 // shareLegend leaves only the legend of the last panel, for panels that have the same series.
@@ -96,23 +98,27 @@ func newPlot(p panel, handler plotTextHandler, xTitle string) *plot.Plot {
 	if p.series[0].markers != nil {
 		result.X.Max *= headroom
 	}
+	if !p.startsAtData {
+		result.X.Min = 0
+	}
+	result.Y.Min = 0
 	configureAxis(&result.X, xTitle, maxIntervalCount, handler)
 	configureAxis(&result.Y, p.title, min(maxIntervalCount, float64(handler.page.size.Y/minTickSpacing)), handler)
 	result.X.Tick.Label.YAlign -= tickLabelGap
 	return result
 }
 
-// configureAxis starts the axis at 0, with ticks at round numbers that have
+// configureAxis puts ticks at round numbers that have
 // the same number of decimal places. An extreme power of ten moves to the title.
 func configureAxis(axis *plot.Axis, title string, maxIntervalCount float64, handler plottext.Handler) {
 	const maxPlainExponent, minAxisRange = 4, 1e-300
-	axis.Min = 0
-	if axis.Max < minAxisRange {
-		axis.Max = 1
+	if axis.Max-axis.Min < minAxisRange {
+		axis.Max = axis.Min + max(1, math.Abs(axis.Min))
 	}
-	exponent := int(math.Floor(math.Log10(axis.Max / maxIntervalCount)))
+	length := axis.Max - axis.Min
+	exponent := int(math.Floor(math.Log10(length / maxIntervalCount)))
 	multiple := 1
-	for axis.Max > maxIntervalCount*float64(multiple)*math.Pow10(exponent) {
+	for length > maxIntervalCount*float64(multiple)*math.Pow10(exponent) {
 		multiple = map[int]int{1: 2, 2: 5, 5: 1}[multiple]
 		if multiple == 1 {
 			exponent++
@@ -124,9 +130,13 @@ func configureAxis(axis *plot.Axis, title string, maxIntervalCount float64, hand
 		labelExponent = 0
 	}
 	var ticks plot.ConstantTicks
-	for step := 0.0; step*math.Pow10(exponent) <= axis.Max*(1+1e-9); step += float64(multiple) {
+	const tolerance = 1e-9 // of rounding at the ends of the axis
+	spacing := float64(multiple) * math.Pow10(exponent)
+	first := math.Ceil(axis.Min/spacing - tolerance)
+	for i := range int(axis.Max/spacing+tolerance-first) + 1 {
+		step := (first + float64(i)) * float64(multiple)
 		text := strconv.FormatFloat(step*math.Pow10(labelExponent), 'f', max(0, -labelExponent), 64)
-		ticks = append(ticks, plot.Tick{Value: min(axis.Max, step*math.Pow10(exponent)), Label: text})
+		ticks = append(ticks, plot.Tick{Value: max(axis.Min, min(axis.Max, step*math.Pow10(exponent))), Label: text})
 	}
 	axis.Tick.Marker = ticks
 	axis.Tick.Length = 3

@@ -23,50 +23,67 @@ func BuildCurves(jobs []job.Job, snapshots [][]solve.Snapshot, quantities []figu
 	return curves
 }
 
-// A SizePlot has a curve for each family of graphs under each variant.
-type SizePlot struct {
-	Figure        figure.SizePlot
-	columns       []Column
-	familyIndexes []int // by job
+// A ValuePlot draws columns of a table against the number of vertices, or against a parameter.
+type ValuePlot struct {
+	Figure  figure.ValuePlot
+	columns []Column
 }
 
-// NewSizePlot returns a plot without points. The jobs of one graph are consecutive.
-func NewSizePlot(jobs []job.Job, variantCount int, columns []Column) (*SizePlot, error) {
-	type familyKey struct {
-		name, rulesName string
-		variantIndex    int
-	}
-	var keys []familyKey
-	var representatives []job.Job
-	p := &SizePlot{columns: columns}
-	for i, j := range jobs {
-		j.Name = nameFamily(j.Name)
-		key := familyKey{name: j.Name, rulesName: j.RulesName(), variantIndex: i % variantCount}
-		if !slices.Contains(keys, key) {
-			keys = append(keys, key)
-			representatives = append(representatives, j)
-		}
-		p.familyIndexes = append(p.familyIndexes, slices.Index(keys, key))
-	}
-	names, description := job.BuildLegend(representatives, true)
-	p.Figure.Titles = newPlotTitles("The election against the number of vertices", description)
+// newValuePlot returns a plot without points. It takes one job for each curve.
+func newValuePlot(subject string, curveJobs []job.Job, columns []Column) (*ValuePlot, error) {
+	names, description := job.BuildLegend(curveJobs, true)
+	p := &ValuePlot{Figure: figure.ValuePlot{Titles: newPlotTitles(subject, description)}, columns: columns}
 	for _, name := range names {
 		p.Figure.Families = append(p.Figure.Families, figure.Family{Name: name})
 	}
 	for _, column := range columns {
 		p.Figure.AxisTitles = append(p.Figure.AxisTitles, column.axisTitle)
 	}
-	return p, figure.CheckSolutionCount(len(keys))
+	return p, figure.CheckSolutionCount(len(curveJobs))
 }
 
-// AddSolution adds the point of the job that has this index.
-func (p *SizePlot) AddSolution(jobIndex int, solution *solve.Result) {
-	values := figure.GraphValues{VertexCount: len(solution.Probabilities)}
-	for _, column := range p.columns {
-		values.Values = append(values.Values, column.computeCoordinate(solution))
+// NewSizePlot returns a plot without points, with a curve for each family of graphs under each variant.
+// It also returns the index of each job's curve. The jobs of one graph are consecutive.
+func NewSizePlot(jobs []job.Job, variantCount int, columns []Column) (*ValuePlot, []int, error) {
+	type curveKey struct {
+		familyName, rulesName string
+		variantIndex          int
 	}
-	family := &p.Figure.Families[p.familyIndexes[jobIndex]]
-	family.Graphs = append(family.Graphs, values)
+	var keys []curveKey
+	var curveJobs []job.Job
+	var curveIndexes []int
+	for i, j := range jobs {
+		j.Name = nameFamily(j.Name)
+		key := curveKey{familyName: j.Name, rulesName: j.RulesName(), variantIndex: i % variantCount}
+		if !slices.Contains(keys, key) {
+			keys = append(keys, key)
+			curveJobs = append(curveJobs, j)
+		}
+		curveIndexes = append(curveIndexes, slices.Index(keys, key))
+	}
+	plot, err := newValuePlot("The election against the number of vertices", curveJobs, columns)
+	return plot, curveIndexes, err
+}
+
+// NewParameterPlot returns a plot without points, with a curve for each job.
+func NewParameterPlot(jobs []job.Job, parameterName string, columns []Column) (*ValuePlot, error) {
+	curveJobs := slices.Clone(jobs)
+	for i, j := range jobs { // the legend must not give a value to the parameter of the axis
+		curveJobs[i].Parameters = j.ListOtherParameters(parameterName)
+	}
+	plot, err := newValuePlot("The election against "+parameterName, curveJobs, columns)
+	plot.Figure.ParameterName = parameterName
+	return plot, err
+}
+
+// AddSolution adds a point at x to one curve.
+func (p *ValuePlot) AddSolution(curveIndex int, x float64, solution *solve.Result) {
+	model := figure.ModelValues{X: x}
+	for _, column := range p.columns {
+		model.Values = append(model.Values, column.computeCoordinate(solution))
+	}
+	family := &p.Figure.Families[curveIndex]
+	family.Models = append(family.Models, model)
 }
 
 func newPlotTitles(subject, description string) figure.Titles {

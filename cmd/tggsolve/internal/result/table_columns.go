@@ -20,6 +20,7 @@ const (
 	totalWeightKey = "total_weight"
 	rulesKey       = "rules"
 	verdictKey     = "verdict"
+	deviationKey   = "deviation"
 	engineKey      = "engine"
 )
 
@@ -99,7 +100,7 @@ var allColumns = []Column{
 		estimate: func(s *simulate.Sample) simulate.Estimate { return pickSecond(s.EstimateRange()) },
 	},
 	{
-		key: "deviation", kind: report.FractionColumn, omissionRank: 2, axisTitle: "deviation from $1/n$",
+		key: deviationKey, kind: report.FractionColumn, omissionRank: 2, axisTitle: "deviation from $1/n$",
 		value: (*solve.Result).ComputeDeviation, estimate: (*simulate.Sample).EstimateDeviation,
 	},
 	{key: verdictKey, text: formatVerdict},
@@ -143,6 +144,12 @@ func ListPlottedColumns() (columns []*Column) {
 		}
 	}
 	return columns
+}
+
+// GetDeviationColumn returns the column of the largest distance of a probability from 1/n.
+func GetDeviationColumn() Column {
+	column, _ := findColumn(allColumns, deviationKey)
+	return column
 }
 
 // ListColumnKeys returns the key of every column.

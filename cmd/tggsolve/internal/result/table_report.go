@@ -63,7 +63,7 @@ func (b *Table) listUsedVariants() (variants []job.Variant) {
 			rules := r.outcomes[i].rules
 			hasSameRules := func(v job.Variant) bool { return v.Rules.GetName() == rules.GetName() }
 			if rules != nil && !slices.ContainsFunc(variants[start:], hasSameRules) {
-				variants = append(variants, job.Variant{Rules: rules, Rate: variant.Rate})
+				variants = append(variants, job.Variant{Rules: rules, Rate: variant.Rate, Parameters: variant.Parameters})
 			}
 		}
 	}
@@ -187,6 +187,7 @@ func (b *Table) buildJSON(variants []job.Variant) report.Object {
 		object = object.
 			WithField(rulesKey, rulesCell).
 			WithField("rate", report.NewTextCell(b.Variants[0].RateName()))
+		object = addParameterField(object, b.Variants[0])
 	}
 	bindings := b.bindColumns(b.listDataColumns(variants))
 	rows := report.NewList(b.rows, func(r tableRow) report.Value { return b.newRowObject(r, bindings) })
@@ -201,6 +202,7 @@ func (b *Table) newRowObject(r tableRow, bindings []columnBinding) report.Object
 		results[i] = results[i].
 			WithField(rulesKey, r.outcomes[i].cells[rulesKey]).
 			WithField("rate", report.NewTextCell(variant.RateName()))
+		results[i] = addParameterField(results[i], variant)
 	}
 	for _, binding := range bindings {
 		if len(results) == 1 || binding.variantIndex == noVariant {

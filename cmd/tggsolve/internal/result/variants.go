@@ -7,7 +7,8 @@ import (
 	"tggsolve/cmd/tggsolve/internal/report"
 )
 
-// summarizeVariants returns a line for each distinct rule set, and then for each distinct rate law.
+// summarizeVariants returns a line for each distinct rule set, each distinct rate law, and each
+// parameter that has one value. The names of the variants give the other parameters.
 func summarizeVariants(variants ...job.Variant) report.Summary {
 	var summary report.Summary
 	addField := func(label, value string) {
@@ -24,14 +25,31 @@ func summarizeVariants(variants ...job.Variant) report.Summary {
 			addField("Rate", v.RateName())
 		}
 	}
+	for _, p := range job.Compare(variants...).Parameters {
+		addField("Parameter", p.String())
+	}
 	return summary
 }
 
-// newVariantObject returns the JSON fields "rules" and "rate".
+const parametersKey = "parameters"
+
+// newVariantObject returns the JSON fields "rules" and "rate", and those of addParameterField.
 func newVariantObject(v job.Variant) report.Object {
-	return report.Object{}.
-		WithField("rules", report.NewTextCell(v.RulesName())).
-		WithField("rate", report.NewTextCell(v.RateName()))
+	return addParameterField(report.Object{}.
+		WithField(rulesKey, report.NewTextCell(v.RulesName())).
+		WithField("rate", report.NewTextCell(v.RateName())), v)
+}
+
+// addParameterField returns object with the field "parameters", if v has any.
+func addParameterField(object report.Object, v job.Variant) report.Object {
+	var values report.Object
+	for _, p := range v.Parameters {
+		values = values.WithField(p.Name, report.NewRatCell(p.Value.Rat(), 0))
+	}
+	if values == nil {
+		return object
+	}
+	return object.WithField(parametersKey, values)
 }
 
 // addVariantColumns names in each row what the variants have in common, because CSV has no summary.
@@ -43,6 +61,9 @@ func addVariantColumns(table report.Table, variants ...job.Variant) report.Table
 	}
 	if shared.RateName != "" {
 		table = table.WithColumn("rate", shared.RateName)
+	}
+	if len(shared.Parameters) > 0 {
+		table = table.WithColumn(parametersKey, job.FormatParameters(shared.Parameters))
 	}
 	return table
 }

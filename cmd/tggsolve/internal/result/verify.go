@@ -21,6 +21,7 @@ type VerifiedGraph struct {
 	job.Job  // under any of the variants
 	Variants []job.Variant
 	Claims   [][]proofs.ClaimResult // by variant
+	Radii    []RadiiOutcome         // by variant; the zero value unless it is a script
 	// ComparisonCount is the number of leading variants that the user did not select.
 	// They use the printed rules, and do not affect the exit status.
 	ComparisonCount int
@@ -31,6 +32,9 @@ type Verification struct {
 	sections []report.Section
 	graphs   []report.Value
 	csvRows  [][]report.Cell
+	// concernsPaper is set unless every variant is a script, which the paper's errors do not concern.
+	concernsPaper bool
+	hasParameters bool
 }
 
 // AddError adds a graph that could not be verified.
@@ -49,14 +53,16 @@ func (b *Verification) AddGraph(r *VerifiedGraph) {
 	}
 	var objects []report.Value
 	for i, variant := range r.Variants {
+		b.concernsPaper = b.concernsPaper || !variant.IsScript()
+		b.hasParameters = b.hasParameters || len(variant.Parameters) > 0
 		for _, claim := range r.Claims[i] {
 			row := report.NewTextCells(r.Name, string(claim.Claim), variant.Rules.GetName(), variant.RateName(),
 				claim.Status.String(), claim.Statement, claim.Detail, claim.Source.String(), r.CoordinateSystem())
-			b.csvRows = append(b.csvRows, append(row, seed))
+			b.csvRows = append(b.csvRows, append(row, seed, report.NewTextCell(job.FormatParameters(variant.Parameters))))
 			objects = append(objects, r.newClaimObject(i, claim))
 		}
 	}
-	b.graphs = append(b.graphs, newGraphObject(r.Job).WithField("claims", newValueList(objects)))
+	b.graphs = append(b.graphs, r.addRadiiField(newGraphObject(r.Job).WithField("claims", newValueList(objects))))
 	b.sections = slices.Concat(b.sections, []report.Section{r.buildSummary()}, r.buildTables(), r.explainVerdicts())
 }
 
@@ -65,13 +71,20 @@ func (b *Verification) BuildReport() report.Report {
 	columns := report.NewTextColumns(
 		"graph", "claim", "rules", "rate", "status", "statement", "detail", "source", "coords")
 	columns = append(columns, report.NewColumn("seed", "seed", report.NumberColumn))
-	return report.Report{
-		Sections: append(b.sections, report.Note(errataNote)),
-		CSVTable: report.NewTable("", columns, b.csvRows),
-		JSONObject: report.Object{}.
-			WithField("graphs", newValueList(b.graphs)).
-			WithField("note", report.NewTextCell(errataNote)),
+	if b.hasParameters {
+		columns = append(columns, report.NewTextColumns(parametersKey)...)
 	}
+	newRow := func(i int) []report.Cell { return b.csvRows[i][:len(columns)] }
+	output := report.Report{
+		Sections:   b.sections,
+		CSVTable:   report.Table{Columns: columns, RowCount: len(b.csvRows), Row: newRow},
+		JSONObject: report.Object{}.WithField("graphs", newValueList(b.graphs)),
+	}
+	if b.concernsPaper {
+		output.Sections = append(output.Sections, report.Note(errataNote))
+		output.JSONObject = output.JSONObject.WithField("note", report.NewTextCell(errataNote))
+	}
+	return output
 }
 
 func newValueList(values []report.Value) report.List {
@@ -85,6 +98,9 @@ func (r *VerifiedGraph) newClaimObject(variantIndex int, claim proofs.ClaimResul
 		WithField("source", report.NewTextCell(claim.Source.String())).
 		WithField("statement", report.NewTextCell(claim.Statement)).
 		WithField("detail", report.NewTextCell(claim.Detail))
+	if claim.IsComparison {
+		object = object.WithField("comparison", report.NewBoolCell(true))
+	}
 	if claim.Witness == nil {
 		return object
 	}
@@ -104,46 +120,7 @@ func (r *VerifiedGraph) buildSummary() report.Summary {
 			summary = append(summary, field)
 		}
 	}
-	return summary
-}
-
-// buildTables separates the paper's claims, our corrections of them, and our closed forms.
-func (r *VerifiedGraph) buildTables() (tables []report.Section) {
-	paperTitle := "the paper's statement"
-	if _, isTGG := r.Graph.(*state.Graph); !isTGG {
-		paperTitle += ", adapted to this class of graph"
-	}
-	for _, group := range []struct {
-		source         proofs.Source
-		subject, title string
-	}{
-		{proofs.Paper, "The paper's claims", paperTitle},
-		{proofs.Corrected, "Our corrections of the paper's claims", "our correction; the printed statement is false"},
-		{proofs.ClosedForm, "Closed forms", "our closed form, not in the paper"},
-	} {
-		var rows [][]report.Cell
-		for i, claim := range r.Claims[0] {
-			if claim.Source == group.source {
-				rows = append(rows, r.buildClaimRow(i))
-			}
-		}
-		columns := report.NewTextColumns(
-			slices.Concat([]string{"claim"}, job.Compare(r.Variants...).Names, []string{group.title})...)
-		tables = append(tables, report.NewTable(group.subject+" on "+r.FormatName()+".", columns, rows))
-	}
-	return tables
-}
-
-func (r *VerifiedGraph) buildClaimRow(claimIndex int) []report.Cell {
-	claim := r.Claims[0][claimIndex]
-	row := report.NewTextCells(string(claim.Claim))
-	for _, claims := range r.Claims {
-		row = append(row, report.NewTextCell(claims[claimIndex].Status.String()))
-	}
-	if claim.Claim == proofs.ClaimClosure {
-		claim.Statement += " (not false, but lost)"
-	}
-	return append(row, report.NewProseCell(statementMarker.Replace(claim.Statement)))
+	return append(summary, r.summarizeRadii()...)
 }
 
 // explainVerdicts gives the construction, each failure with its witness, and the reasons for skipping.
@@ -157,10 +134,10 @@ func (r *VerifiedGraph) explainVerdicts() (sections []report.Section) {
 	for i, claims := range r.Claims {
 		var previousPicture []string
 		for _, claim := range claims {
-			if claim.Status != proofs.Fails {
+			if claim.Status != proofs.Fails && claim.Status != proofs.Consistent {
 				continue
 			}
-			note := fmt.Sprintf("%s fails for %s: %s.", claim.Claim, names[i], claim.Detail)
+			note := fmt.Sprintf("%s %s for %s: %s.", claim.Claim, describeStatus(claim), names[i], claim.Detail)
 			sections = append(sections, report.Note(note+r.describeSurvivors(claim.Witness)))
 			picture := r.drawWitness(claim.Witness, r.Variants[i].Rules)
 			if picture != nil && !slices.Equal(picture, previousPicture) {

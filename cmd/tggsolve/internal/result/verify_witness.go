@@ -67,6 +67,21 @@ func (r *VerifiedGraph) describeSurvivors(witness *proofs.Witness) string {
 }
 
 func (r *VerifiedGraph) newWitnessObject(witness *proofs.Witness) report.Object {
+	object := r.newSubgraphObject(witness)
+	if witness.Run != nil {
+		object = object.WithField("run", r.newVertexList(witness.Run))
+	}
+	if witness.Numbering != nil {
+		object = object.WithField("numbering", r.newVertexList(witness.Numbering))
+	}
+	return object
+}
+
+func (r *VerifiedGraph) newVertexList(vertices []int) report.List {
+	return report.NewList(vertices, func(v int) report.Value { return appendVertexFields(r.Job, nil, "", v) })
+}
+
+func (r *VerifiedGraph) newSubgraphObject(witness *proofs.Witness) report.Object {
 	newGridWitness := func(g *state.GridGraph, lattice state.DirectionSet) report.Object {
 		return newGridObject(induceWitness(g, witness), lattice, r.Coords).
 			WithField("marked", newPointList(listPoints(g, witness.Marked), r.Coords))
@@ -81,8 +96,7 @@ func (r *VerifiedGraph) newWitnessObject(witness *proofs.Witness) report.Object 
 	if survivors == nil {
 		survivors = r.Order()
 	}
-	newVertexObject := func(v int) report.Value { return appendVertexFields(r.Job, nil, "", v) }
 	return report.Object{}.
-		WithField("vertices", report.NewList(survivors, newVertexObject)).
-		WithField("marked", report.NewList(witness.Marked, newVertexObject))
+		WithField("vertices", r.newVertexList(survivors)).
+		WithField("marked", r.newVertexList(witness.Marked))
 }
