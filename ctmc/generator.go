@@ -39,7 +39,7 @@ func NewGenerator(ctx context.Context, m Model, options Options, storeStates boo
 	}
 	options.MaxStates = min(options.MaxStates, math.MaxUint32)
 	g := &Generator{arcOffsets: []int{0}}
-	if election.Class != graph.General && !options.Literal {
+	if election.Kind != graph.General && !options.Literal {
 		if err := g.reserveStorage(ctx, m, options); err != nil {
 			return nil, err
 		}
@@ -55,9 +55,9 @@ func NewGenerator(ctx context.Context, m Model, options Options, storeStates boo
 		g.arcOffsets = append(g.arcOffsets, len(g.rates))
 		g.exitRates = append(g.exitRates, node.ExitRate)
 		if storeStates {
-			g.states.AppendState(node.block, node.indexInBlock)
+			g.states.AppendState(node.chunk, node.indexInChunk)
 		}
-		if node.indexInBlock == 0 {
+		if node.indexInChunk == 0 {
 			limitErr = checkGeneratorMemory(float64(node.Index), float64(len(g.rates)), options)
 		}
 		return limitErr == nil

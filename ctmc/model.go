@@ -59,7 +59,7 @@ type Size struct{ States, Transitions *big.Int }
 // PredictSize returns the size of the chain without enumerating it. That is
 // possible only under [graph.LeafRemoval], where the states are the subtrees.
 func PredictSize(e *Election) (size Size, ok bool) {
-	if e == nil || e.Class != graph.LeafRemoval {
+	if e == nil || e.Kind != graph.LeafRemoval {
 		return Size{}, false
 	}
 	size.States, size.Transitions = subtrees.Count(e.Tree)

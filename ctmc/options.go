@@ -18,8 +18,8 @@ type Options struct {
 	// rejected. 0 means three quarters of the machine's memory, or GOMEMLIMIT if that is less.
 	MemoryLimit int64
 
-	// Literal ignores the class of the rules, and stores the labels in every state. It is for checking the
-	// claims on which that class rests. It also detects a rule that reads more than it declares.
+	// Literal ignores the kind of the rules, and stores the labels in every state. It is for checking the
+	// claims on which that kind rests. It also detects a rule that reads more than it declares.
 	Literal bool
 
 	// Progress, if set, is called periodically. Calls do not overlap, and total is 0 if it is unknown.

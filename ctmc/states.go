@@ -18,8 +18,8 @@ type Node struct {
 	Incoming      []Arc
 	Election      *Election // which formats the labels
 
-	block        *enumerator.Block
-	indexInBlock int
+	chunk        *enumerator.Chunk
+	indexInChunk int
 	evaluator    *compiled.Evaluator
 }
 
@@ -31,11 +31,11 @@ type Arc struct {
 
 // ExactExitRate returns λ.
 func (n Node) ExactExitRate() graph.Fraction {
-	return n.block.DecodeRate(n.block.ExitRate(n.indexInBlock))
+	return n.chunk.DecodeRate(n.chunk.ExitRate(n.indexInChunk))
 }
 
 // GetState returns the labels.
-func (n Node) GetState() graph.State { return n.block.State(n.indexInBlock) }
+func (n Node) GetState() graph.State { return n.chunk.State(n.indexInChunk) }
 
 // Transitions returns the transitions out of the state.
 func (n Node) Transitions() ([]graph.Transition, error) {
@@ -50,7 +50,7 @@ func (n Node) FindLeader() int {
 	if n.SurvivorCount != 1 {
 		return graph.None
 	}
-	return n.block.FindFirstSurvivor(n.indexInBlock)
+	return n.chunk.FindFirstSurvivor(n.indexInChunk)
 }
 
 var errIterationStopped = errors.New("the caller stopped the iteration")
@@ -78,17 +78,17 @@ func yieldStates(ctx context.Context, election *Election, options Options, yield
 	_, err := e.Run(ctx, election, func(layer *enumerator.Layer) error {
 		layerStart := node.Index
 		node.SurvivorCount = layer.SurvivorCount
-		for block, i := range layer.IterateStates() {
+		for chunk, i := range layer.IterateStates() {
 			if i == 0 && ctx.Err() != nil {
 				return context.Cause(ctx)
 			}
-			node.block = block
-			node.indexInBlock = i
+			node.chunk = chunk
+			node.indexInChunk = i
 			node.ExitRate = node.ExactExitRate().Float64()
 			node.Incoming = node.Incoming[:0]
-			for _, arc := range block.Incoming(i) {
+			for _, arc := range chunk.Incoming(i) {
 				source := previousLayerStart + int(arc.Source)
-				node.Incoming = append(node.Incoming, Arc{Source: source, Rate: block.DecodeRate(arc.Rate)})
+				node.Incoming = append(node.Incoming, Arc{Source: source, Rate: chunk.DecodeRate(arc.Rate)})
 			}
 			if !yield(node, nil) {
 				return errIterationStopped

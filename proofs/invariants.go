@@ -73,7 +73,7 @@ type invariantChecker struct {
 func (c *checker) summarizeReachableStates(ctx context.Context) (*reachabilitySummary, error) {
 	options := c.chooseEnumerationOptions(1)
 	// Counting costs a small fraction of checking, so it rejects a chain that exceeds the limit sooner.
-	if c.election.Class == graph.General {
+	if c.election.Kind == graph.General {
 		if _, err := ctmc.CountStates(ctx, c.model, options); err != nil {
 			return nil, err
 		}
@@ -88,9 +88,9 @@ func (c *checker) summarizeReachableStates(ctx context.Context) (*reachabilitySu
 	size, err := stateEnumerator.Run(ctx, c.election, func(layer *enumerator.Layer) error {
 		const operationsPerVertex = 20
 		operations := operationsPerVertex * float64(layer.StateCount) * float64(c.election.Graph.Len())
-		return layer.VisitBlocks(ctx, operations, func(worker int, block *enumerator.Block) error {
-			for i := range block.Len() {
-				checkers[worker].checkState(block.State(i), block.IterateMoves(i))
+		return layer.VisitChunks(ctx, operations, func(worker int, chunk *enumerator.Chunk) error {
+			for i := range chunk.Len() {
+				checkers[worker].checkState(chunk.State(i), chunk.IterateMoves(i))
 			}
 			return nil
 		})

@@ -33,7 +33,7 @@ type chainSolution struct {
 // computeFormulaCostFactor relies on form-chance for the cost only: if that claim holds, few formulas are distinct.
 func (c *checker) computeFormulaCostFactor() int64 {
 	e := c.election
-	if e.Rate == graph.WeightRate && e.HasUnitWeights() && (e.Class == graph.LeafRemoval || c.isChordal) {
+	if e.Rate == graph.WeightRate && e.HasUnitWeights() && (e.Kind == graph.LeafRemoval || c.isChordal) {
 		return 1
 	}
 	return distinctFormulaCostFactor

@@ -101,12 +101,12 @@ func (p *problem) newExactStatePlan(options Options) plan[*Result] {
 					return absorption, err
 				}
 			}
-			operations, limit := p.transitionCount*exactOperations, min(budget, states.maxWork)
-			err := limits.Check(graph.Work, states.describeWork(), graph.Estimate, operations, limit)
-			if err != nil {
+			operations := p.transitionCount * exactOperations
+			budgetErr := limits.Check(graph.Work, states.describeWork(), graph.Estimate, operations, budget)
+			if err := cmp.Or(states.checkWork(operations), budgetErr); err != nil {
 				return nil, err
 			}
-			return stateengine.SolveExactly(ctx, e, p.options, skipsMoments, nil)
+			return stateengine.SolveExactly(ctx, e, p.options, skipsMoments)
 		}
 		absorption, err := stateengine.SolveAtAnyRates(ctx, p.election, p.options, skipsMoments, solveInWords)
 		if err != nil {

@@ -27,7 +27,7 @@ func solveExactly(m ctmc.Model, engine solve.Engine) *solve.Result {
 }
 
 func listEngines(m ctmc.Model) []solve.Engine {
-	if Must(m.Compile()).Class == graph.LeafRemoval {
+	if Must(m.Compile()).Kind == graph.LeafRemoval {
 		return []solve.Engine{solve.States, solve.Tree}
 	}
 	return []solve.Engine{solve.States}

@@ -25,24 +25,51 @@ const (
 
 // A plan is one way to compute a result.
 type plan[R any] struct {
-	engine     Engine
-	operations float64 // an estimate; +Inf if there is none
-	maxWork    float64 // the limit on the operations
-	limitErr   error   // set if an estimate already exceeds a limit
-	enumerates bool    // the plan fails if the chain has too many states
+	engine      Engine
+	operations  float64 // an estimate; +Inf if there is none
+	maxWork     float64 // the limit on the operations
+	maxEstimate float64 // the estimate above which the plan does not start
+	limitErr    error   // set if an estimate already exceeds a limit
+	enumerates  bool    // the plan fails if the chain has too many states
 
 	// run may give up with a limit error once it finds that it needs more than budget operations.
 	run func(ctx context.Context, budget float64) (R, error)
 }
 
-// checkEstimate records whether the estimates exceed the limits.
+// memoryMargin is the factor by which an estimate of memory can exceed what a job then needs.
+// A job within that factor of the limit may fit, so it starts, and is stopped by its own count.
+const memoryMargin = 10
+
+// setMaxWork applies the caller's limit, or defaultLimit if that is 0. margin is the factor by which the
+// estimate can exceed the count, so a plan within that factor of the default limit may fit, and starts.
+// A caller who sets a limit has another way to answer, so any estimate above that one rejects the plan.
+func (p *plan[R]) setMaxWork(limit, defaultLimit, margin float64) {
+	p.maxWork, p.maxEstimate = limit, limit
+	if limit == 0 {
+		p.maxWork, p.maxEstimate = defaultLimit, margin*defaultLimit
+	}
+}
+
+// checkWork rejects an estimate of the operations that is too far above the limit.
+func (p *plan[R]) checkWork(operations float64) error {
+	if operations <= p.maxEstimate {
+		return nil
+	}
+	return limits.Check(graph.Work, p.describeWork(), graph.Estimate, operations, p.maxWork)
+}
+
+// checkEstimate records whether the estimates are too far above the limits.
 func (p *plan[R]) checkEstimate(bytes float64, options ctmc.Options) {
 	var workErr error
 	if !math.IsInf(p.operations, 1) {
-		workErr = limits.Check(graph.Work, p.describeWork(), graph.Estimate, p.operations, p.maxWork)
+		workErr = p.checkWork(p.operations)
 	}
+	var memoryErr error
 	quantity := "the memory of the " + p.engine.String() + " engine"
-	p.limitErr = cmp.Or(p.limitErr, workErr, memory.CheckLimit(quantity, graph.Estimate, bytes, options.MemoryLimit))
+	if memory.CheckLimit(quantity, graph.Estimate, bytes/memoryMargin, options.MemoryLimit) != nil {
+		memoryErr = memory.CheckLimit(quantity, graph.Estimate, bytes, options.MemoryLimit)
+	}
+	p.limitErr = cmp.Or(p.limitErr, workErr, memoryErr)
 }
 
 func (p *plan[R]) describeWork() string {

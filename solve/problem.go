@@ -45,6 +45,8 @@ const (
 	lumpingOperations = 15
 	// unlumpedOperations is for storing a transition and for the shortest series, where few states are alike.
 	unlumpedOperations = 150
+	// sweepMargin is the factor by which these estimates can exceed the count, because the length of a value is a guess.
+	sweepMargin = 10
 )
 
 // A problem is a compiled model, with what the planner knows of its chain.
@@ -68,11 +70,11 @@ func newProblem(ctx context.Context, m ctmc.Model, options ctmc.Options, engine 
 	}
 	p := &problem{election: election, options: options, engine: engine}
 	if engine == Tree && !p.allowsTree() {
-		return nil, fmt.Errorf("%w, but the class of the rule set %q on this graph is %v",
-			ErrNotLeafRemoval, election.RulesName, election.Class)
+		return nil, fmt.Errorf("%w, but the kind of the rule set %q on this graph is %v",
+			ErrNotLeafRemoval, election.RulesName, election.Kind)
 	}
 	p.size, p.hasSize = ctmc.PredictSize(election)
-	if election.Class == graph.PartialLeafRemoval && p.hasUnequalBranches() {
+	if election.Kind == graph.PartialLeafRemoval && p.hasUnequalBranches() {
 		// The arithmetic can then cost far more than the states, so a count is worth its time.
 		size, err := enumerator.New(enumerator.Options(options)).CountStates(ctx, election)
 		if err != nil {
@@ -90,17 +92,24 @@ func newProblem(ctx context.Context, m ctmc.Model, options ctmc.Options, engine 
 func (p *problem) allowsStates() bool { return p.engine != Tree }
 
 func (p *problem) allowsTree() bool {
-	return p.engine != States && (p.election.Class == graph.LeafRemoval || p.election.Twins != nil)
+	return p.engine != States && (p.election.Kind == graph.LeafRemoval || p.election.Twins != nil)
+}
+
+func resolveMaxStates(options ctmc.Options) int64 {
+	return cmp.Or(max(options.MaxStates, 0), ctmc.DefaultMaxStates)
+}
+
+// computeMaxStateWork returns the default limit on the operations of the states engine.
+// A user who raises the limit on states accepts their work.
+func computeMaxStateWork(options ctmc.Options) float64 {
+	return defaultMaxWork * max(1, float64(resolveMaxStates(options))/ctmc.DefaultMaxStates)
 }
 
 // newStatePlan returns a plan, without its function, that enumerates the chain
 // and spends perTransition operations. A maxWork of 0 selects the default.
 func (p *problem) newStatePlan[R any](perTransition, bytes, maxWork float64) plan[R] {
-	result := plan[R]{engine: States, operations: math.Inf(1), maxWork: maxWork, enumerates: true}
-	maxStates := cmp.Or(max(p.options.MaxStates, 0), ctmc.DefaultMaxStates)
-	if maxWork == 0 { // a user who raises the limit on states accepts their work
-		result.maxWork = defaultMaxWork * max(1, float64(maxStates)/ctmc.DefaultMaxStates)
-	}
+	result := plan[R]{engine: States, operations: math.Inf(1), enumerates: true}
+	result.setMaxWork(maxWork, computeMaxStateWork(p.options), sweepMargin)
 	if !p.hasSize {
 		return result
 	}
@@ -110,14 +119,15 @@ func (p *problem) newStatePlan[R any](perTransition, bytes, maxWork float64) pla
 		perState := operationsPerThinState + operationsPerVertex*float64(p.election.Graph.Len())
 		result.operations += p.stateCount * perState
 	}
-	result.limitErr = enumerator.CheckStateCount(p.size.States, graph.ExactAmount, maxStates)
+	result.limitErr = enumerator.CheckStateCount(p.size.States, graph.ExactAmount, resolveMaxStates(p.options))
 	result.checkEstimate(bytes, p.options)
 	return result
 }
 
 // newTreePlan returns a plan without its function.
 func (p *problem) newTreePlan[R any](cost treeengine.Cost, maxWork float64) plan[R] {
-	result := plan[R]{engine: Tree, operations: cost.Operations, maxWork: cmp.Or(maxWork, defaultMaxWork)}
+	result := plan[R]{engine: Tree, operations: cost.Operations}
+	result.setMaxWork(maxWork, defaultMaxWork, cost.Margin)
 	result.checkEstimate(cost.Bytes, p.options)
 	return result
 }

@@ -100,7 +100,7 @@ func Transient(ctx context.Context, m ctmc.Model, options TransientOptions) (*Tr
 		plans = append(plans, p.newODEPlan(request, cmp.Or(options.Tolerance, DefaultTolerance)))
 	}
 	if options.Method != ODE {
-		plans = append(plans, p.listFormulaPlans(request, defaultMaxWork)...)
+		plans = append(plans, p.listFormulaPlans(request, 0)...)
 	}
 	result, err := runPlans(ctx, options.Options, p.addTrial(plans))
 	if err == nil && options.States {

@@ -23,6 +23,10 @@ type StateVisit struct {
 	VisitProbability *big.Rat
 }
 
+// Large weights give each state a fraction of thousands of digits, whose reduction costs far more than the state.
+// The limit on that work is in proportion to the limit on states, and is a few seconds for a million or fewer.
+const reductionWorkPerState, minStatesForReductionLimit = 1500, 1_000_000
+
 var errNilVisit = errors.New("the function visit is nil")
 
 // VisitStates is [Exact] by the states engine. It also calls visit for every state, in the
@@ -42,8 +46,10 @@ func VisitStates(
 	}
 	ctx, stopMonitor := work.StartMonitor(ctx, options.Monitor)
 	defer stopMonitor()
+	ctx = work.WithDefaultLimit(ctx, "the operation count of the states engine", computeMaxStateWork(options))
+	maxReductionWork := reductionWorkPerState * float64(max(resolveMaxStates(options), minStatesForReductionLimit))
 	evaluator := election.NewEvaluator()
-	visitState := func(b *enumerator.Block, i int, p *big.Rat) (err error) {
+	visitState := func(b *enumerator.Chunk, i int, p *big.Rat) (err error) {
 		v := StateVisit{
 			State: b.State(i), Election: election, ExitRate: b.DecodeRate(b.ExitRate(i)),
 			VisitProbability: new(big.Rat).Set(p),
@@ -58,7 +64,7 @@ func VisitStates(
 	}
 	var absorption *solution.Absorption
 	if election.HasWordRates() && election.TimeScale == 1 {
-		absorption, err = stateengine.SolveExactly(ctx, election, options, false, visitState)
+		absorption, err = stateengine.VisitExactly(ctx, election, options, maxReductionWork, visitState)
 	} else { // a new time scale would visit the first states again
 		absorption, err = stateengine.SolveInFractions(ctx, election, options, false, visitState)
 	}

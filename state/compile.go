@@ -7,7 +7,7 @@ import (
 	"tggsolve/state/graph"
 )
 
-// Compile returns the rules for g, which must be a [*Graph]. The class is [graph.LeafRemoval]
+// Compile returns the rules for g, which must be a [*Graph]. The kind is [graph.LeafRemoval]
 // if the rules remove only leaves, and g has no subgraph with a leaf that they miss.
 func (s *RuleSet) Compile(g graph.Graph) (graph.Program, error) {
 	s = s.resolveDefault()
@@ -36,9 +36,9 @@ func (s *RuleSet) Compile(g graph.Graph) (graph.Program, error) {
 		return graph.Program{}, err
 	}
 	program.Tree = tree
-	program.Class = graph.LeafRemoval
+	program.Kind = graph.LeafRemoval
 	if analysis.canMissLeaf(tgg) {
-		program.Class = graph.PartialLeafRemoval
+		program.Kind = graph.PartialLeafRemoval
 	}
 	return program, nil
 }

@@ -81,7 +81,7 @@ func TestCompileClassifiesRulesOnEachGraph(t *testing.T) {
 	for name, test := range map[string]struct {
 		rules    *state.RuleSet
 		graph    *state.Graph
-		expected graph.Class
+		expected graph.Kind
 	}{
 		"nil rules":         {graph: NewCounterexampleGraph(), expected: graph.LeafRemoval},
 		"radius1":           {rules: state.Radius1(), graph: NewCounterexampleGraph(), expected: graph.LeafRemoval},
@@ -93,7 +93,7 @@ func TestCompileClassifiesRulesOnEachGraph(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			program := Must(test.rules.Compile(test.graph))
-			assert.Equal(t, test.expected, program.Class)
+			assert.Equal(t, test.expected, program.Kind)
 			if test.expected != graph.General {
 				assert.Equal(t, Must(test.rules.Lemma().Tree.Build(test.graph)), program.Tree)
 			}

@@ -42,14 +42,14 @@ type command struct {
 // newVertexEncoder returns false if guards cannot be derived for the chain's rules.
 func newVertexEncoder(chain *compiledChain) (*vertexEncoder, bool) {
 	election := chain.election
-	storesWeights := chain.Literal || election.Class == graph.General
+	storesWeights := chain.Literal || election.Kind == graph.General
 	if !election.HasDependencies() || len(election.History) > 0 || storesWeights && !election.Rate.IsBuiltIn() {
 		return nil, false
 	}
 	e := &vertexEncoder{
 		compiledChain: chain,
 		storesWeights: storesWeights,
-		isLeafRemoval: !chain.Literal && election.Class == graph.LeafRemoval,
+		isLeafRemoval: !chain.Literal && election.Kind == graph.LeafRemoval,
 		survivors:     graph.NewFullSet(chain.Graph.Len()),
 		coverCache:    map[string][]cube{},
 	}
@@ -209,7 +209,7 @@ func (e *vertexEncoder) deriveCommands(v int) ([]command, error) {
 	var commands []command
 	for i, table := range tables {
 		receiver := int(dependencies[i])
-		// Without stored weights, the class of the rules makes any other receiver unreachable.
+		// Without stored weights, the kind of the rules makes any other receiver unreachable.
 		if table != nil && (e.storesWeights || e.election.Tree.HasEdge(v, receiver)) {
 			commands = append(commands, command{guard: e.formatGuard(v, dependencies, table), receiver: receiver})
 		}

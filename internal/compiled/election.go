@@ -27,7 +27,7 @@ type Election struct {
 	History     []graph.Step // the moves that lead to the initial state
 
 	// The engines that hold rates in words multiply every rate by TimeScale, which then must make it an
-	// integer of at most MaxExitRate. Under the class [graph.General], they find a suitable scale as they run.
+	// integer of at most MaxExitRate. Under the kind [graph.General], they find a suitable scale as they run.
 	TimeScale, MaxExitRate uint32
 
 	weights       []uint32    // nil if every weight is 1
@@ -63,7 +63,7 @@ func NewElection(g graph.Graph, rules graph.RuleSet, rate graph.Rate, weights []
 		return nil, err
 	}
 	if len(history) > 0 { // what the program certifies holds for runs from its own initial state
-		election.Class = graph.General
+		election.Kind = graph.General
 		election.Twins = nil
 		election.ComputeStateLowerBound = nil
 	}
@@ -74,10 +74,10 @@ func (e *Election) checkProgram() error {
 	switch {
 	case e.NewRule == nil:
 		return errors.New("the program's NewRule is nil")
-	case e.Class > graph.LeafRemoval || e.Class != graph.General && (e.Transfer == nil || e.Transfer.AppendDependencies == nil):
-		return fmt.Errorf("the program cannot have class %v", e.Class)
-	case e.Class != graph.General && (e.Tree == nil || len(e.Tree.Order) != e.Graph.Len()):
-		return fmt.Errorf("the program has class %v, but no Tree of %d vertices", e.Class, e.Graph.Len())
+	case e.Kind > graph.LeafRemoval || e.Kind != graph.General && (e.Transfer == nil || e.Transfer.AppendDependencies == nil):
+		return fmt.Errorf("the program cannot have the kind %q", e.Kind)
+	case e.Kind != graph.General && (e.Tree == nil || len(e.Tree.Order) != e.Graph.Len()):
+		return fmt.Errorf("the program has the kind %q, but no Tree of %d vertices", e.Kind, e.Graph.Len())
 	case e.Rate != graph.WeightRate && e.DefinesRates:
 		return fmt.Errorf("it defines its own rates, so the rate %q does not apply", e.Rate)
 	case !e.Rate.IsBuiltIn() && e.Transfer == nil:
@@ -111,7 +111,7 @@ func (e *Election) setWeights(weights []uint32) error {
 	}
 	e.weights = slices.Clone(weights)
 	e.TotalWeight = uint32(total)
-	if e.Class != graph.General {
+	if e.Kind != graph.General {
 		e.branchWeights = slices.Clone(weights)
 		for _, v := range slices.Backward(e.Tree.Order[1:]) {
 			e.branchWeights[e.Tree.Parent[v]] += e.branchWeights[v]
@@ -125,7 +125,7 @@ func (e *Election) TransfersWeights() bool { return e.Transfer != nil }
 
 // HasWordRates reports whether TimeScale and MaxExitRate are known to suit every rate of the chain.
 func (e *Election) HasWordRates() bool {
-	return e.Class != graph.General || e.Transfer != nil && e.Rate.IsBuiltIn()
+	return e.Kind != graph.General || e.Transfer != nil && e.Rate.IsBuiltIn()
 }
 
 // HasUnitWeights reports whether every initial weight is 1.
@@ -157,7 +157,7 @@ func (e *Election) FindReceiverSafely(v int, survivors graph.Set) (receiver int,
 }
 
 // HasDependencies reports whether the rule is a [graph.WeightTransfer] that lists its dependencies.
-// That holds under every class but [graph.General].
+// That holds under every kind but [graph.General].
 func (e *Election) HasDependencies() bool {
 	return e.Transfer != nil && e.Transfer.AppendDependencies != nil
 }

@@ -20,7 +20,7 @@ func (e *Election) BranchWeight(u, v int) uint32 {
 }
 
 // LeafRate returns the removal rate of u as a leaf attached to v, multiplied by TimeScale.
-// It requires a class other than [graph.General].
+// It requires a kind other than [graph.General].
 func (e *Election) LeafRate(u, v int) uint32 {
 	switch {
 	case e.Rate == graph.WeightRate:
@@ -34,20 +34,20 @@ func (e *Election) LeafRate(u, v int) uint32 {
 }
 
 // compileRateLaw tabulates the rate of each directed tree edge. If no time scale makes
-// those rates words, or if they depend on the degree, the class becomes [graph.General].
+// those rates words, or if they depend on the degree, the kind becomes [graph.General].
 func (e *Election) compileRateLaw() error {
 	switch {
 	case e.Transfer != nil && e.Rate.IsBuiltIn():
 		e.MaxExitRate = e.TotalWeight
 	case e.Rate.ReadsDegree():
-		e.Class = graph.General
-	case e.Class != graph.General:
+		e.Kind = graph.General
+	case e.Kind != graph.General:
 		fits, err := e.tabulateLeafRates()
-		if err != nil && e.Class == graph.LeafRemoval { // otherwise the weight at which the law fails may never occur
+		if err != nil && e.Kind == graph.LeafRemoval { // otherwise the weight at which the law fails may never occur
 			return err
 		}
 		if !fits {
-			e.Class = graph.General
+			e.Kind = graph.General
 		}
 	}
 	return nil

@@ -8,31 +8,37 @@ import (
 	"tggsolve/internal/arena"
 )
 
-// A builder builds one block at a time, in tables that fit the cache. Each worker
+// A builder builds one chunk at a time, in tables that fit the cache. Each worker
 // has its own, so there are no locks.
 type builder struct {
 	*codec
-	blockTable
+	chunkTable
 	moveLinker
 	err     error // the last violation of a rule's contract
 	scratch record
 
-	arenas        [2]arena.Arena[uint64] // for even and odd layers
-	currentArena  *arena.Arena[uint64]
-	moveArenas    [2]arena.Arena[storedMove]
-	arcArena      arena.Arena[Arc] // for the current layer only, as is wordArena
-	wordArena     arena.Arena[uint32]
-	reportedBytes int // of the arenas, as last added to the hasher's total
+	arenas       [2]arena.Arena[uint64] // for even and odd layers
+	currentArena *arena.Arena[uint64]
+	moveArenas   [2]arena.Arena[storedMove]
+	arcArena     arena.Arena[Arc] // for the current layer only, as is wordArena
+	wordArena    arena.Arena[uint32]
+
+	usage       *usage
+	reported    usageReport
+	countedKeys map[uint64]bool // of the survivor sets of the current chunk that boundNextLayer has counted
 
 	maxInDegree int // in the current layer
 	maxRateSum  uint64
 	_           [64]byte // prevents false sharing between workers
 }
 
-func (b *builder) reset(c *codec) {
-	b.codec = c
+func (b *builder) reset(c *codec, total *usage) {
+	b.codec, b.usage = c, total
 	b.recordLength = c.stride
 	b.err = nil
+	if b.countedKeys == nil {
+		b.countedKeys = map[uint64]bool{}
+	}
 	b.scratch = resizeSlice(b.scratch, c.stride)
 	b.rule = nil
 }
@@ -47,20 +53,17 @@ func (b *builder) startLayer(ctx context.Context, survivorCount int) {
 	b.wordArena.Reset()
 }
 
-func (b *builder) countBytes() int {
-	return 8*(b.arenas[0].Capacity()+b.arenas[1].Capacity()+b.arcArena.Capacity()) + 4*b.wordArena.Capacity() +
-		12*(b.moveArenas[0].Capacity()+b.moveArenas[1].Capacity())
-}
-
-// buildBlock builds the block that the inflows lead to, or the initial state if there are none.
-func (b *builder) buildBlock(inflows []inflow) {
+// buildChunk builds the chunk that the inflows lead to, or the initial state if there are none.
+func (b *builder) buildChunk(inflows []inflow) {
 	maxSourceCount := 0
 	for _, in := range inflows {
 		maxSourceCount = max(maxSourceCount, in.source.stateCount)
 	}
 	b.resetTable(maxSourceCount)
 	b.reserveStates(1)
-	b.startBlock()
+	b.startChunk()
+	clear(b.countedKeys)
+	b.reported.stateCount, b.reported.operations = 0, 0
 	if b.err != nil {
 		return
 	}
@@ -93,13 +96,13 @@ func (b *builder) linkInflow(in inflow) {
 	}
 }
 
-// storeBlock copies the completed block to the arenas.
-func (b *builder) storeBlock(block *Block) {
+// storeChunk copies the completed chunk to the arenas.
+func (b *builder) storeChunk(chunk *Chunk) {
 	entries, arcCount := b.entries[1:], 0
 	for i, e := range entries {
-		arcCount += int(e.nextArc) - i*b.rowWidth
+		arcCount += int(e.nextArc) - i*b.arcsPerState
 	}
-	*block = Block{
+	*chunk = Chunk{
 		decoder: &b.decoder, codec: b.codec, fractions: slices.Clone(b.fractions),
 		records: copyToArena(b.currentArena, b.records), exitRates: copyToArena(&b.wordArena, b.exitRates),
 		moves: copyToArena(&b.moveArenas[b.survivorCount%2], b.moves),
@@ -107,12 +110,12 @@ func (b *builder) storeBlock(block *Block) {
 	}
 	for i, e := range entries {
 		var rateSum uint64
-		for _, arc := range b.arcs[i*b.rowWidth : e.nextArc] {
-			block.arcs = append(block.arcs, arc)
+		for _, arc := range b.arcs[i*b.arcsPerState : e.nextArc] {
+			chunk.arcs = append(chunk.arcs, arc)
 			rateSum += uint64(arc.Rate)
 		}
-		block.arcOffsets = append(block.arcOffsets, uint32(len(block.arcs)))
-		b.maxInDegree = max(b.maxInDegree, int(e.nextArc)-i*b.rowWidth)
+		chunk.arcOffsets = append(chunk.arcOffsets, uint32(len(chunk.arcs)))
+		b.maxInDegree = max(b.maxInDegree, int(e.nextArc)-i*b.arcsPerState)
 		b.maxRateSum = max(b.maxRateSum, rateSum, uint64(b.exitRates[i]))
 	}
 }

@@ -14,7 +14,7 @@ import (
 	"tggsolve/state/graph"
 )
 
-// DefaultMaxStates is the default limit on the state count. Ranked rows solve that many in about a minute.
+// DefaultMaxStates is the default limit on the state count. The ranked enumerator handles that many in about a minute.
 const DefaultMaxStates = 4_000_000_000
 
 // Options has the fields of ctmc.Options, which documents them and converts to it.
@@ -33,7 +33,7 @@ type Size struct{ States, Transitions *big.Int }
 // An Enumerator keeps its tables from one run to the next, so reuse one for many
 // small graphs. It is not safe for concurrent use.
 type Enumerator struct {
-	// AcceptsFractions says that the visitor reads rates only through [Block.DecodeRate], or compares an exit
+	// AcceptsFractions says that the visitor reads rates only through [Chunk.DecodeRate], or compares an exit
 	// rate with 0. Otherwise Run can fail with an error that [RunWithTimeScale] handles.
 	AcceptsFractions bool
 	// The visitor needs at least BytesPerState for each state of two layers, and OperationsPerTransition.
@@ -44,8 +44,8 @@ type Enumerator struct {
 	count   ranked.Count // zero unless it is known in advance
 	layer   Layer
 	decoder decoder
-	rows    ranked.Enumerator
-	views   []Block // of ranked blocks, by worker
+	ranker  ranked.Enumerator
+	views   []Chunk // of ranked chunks, by worker
 	hasher  hasher
 }
 
@@ -55,8 +55,8 @@ type Layer struct {
 	ranked.Summary
 
 	enumerator   *Enumerator
-	rankedBlocks []ranked.Block
-	hashedBlocks []Block
+	rankedChunks []ranked.Chunk
+	hashedChunks []Chunk
 }
 
 // New returns an enumerator.
@@ -66,22 +66,25 @@ func New(options Options) *Enumerator {
 	}
 	workerCount := parallel.ResolveWorkerCount(options.Workers)
 	return &Enumerator{
-		options: options, rows: ranked.Enumerator{MemoryLimit: options.MemoryLimit},
-		views: make([]Block, workerCount), hasher: newHasher(options, workerCount),
+		options: options, ranker: ranked.Enumerator{MemoryLimit: options.MemoryLimit},
+		views: make([]Chunk, workerCount), hasher: newHasher(options, workerCount),
 	}
 }
 
-// WorkerCount returns the bound on the worker indexes of [Layer.VisitBlocks].
+// WorkerCount returns the bound on the worker indexes of [Layer.VisitChunks].
 func (e *Enumerator) WorkerCount() int { return len(e.views) }
+
+// KnownStateCount returns a lower bound on the state count of the current run.
+func (e *Enumerator) KnownStateCount() int64 { return e.count.States }
 
 // MaxLayerSize returns the state count of the widest layer of the current run, or 0 if it is unknown.
 func (e *Enumerator) MaxLayerSize() int { return int(e.count.MaxLayerSize) }
 
 // Run passes each layer of the election's reachable states to visit, unless that is nil. The
-// order of blocks, states and arcs depends only on the election. A chain that exceeds
+// order of chunks, states and arcs depends only on the election. A chain that exceeds
 // MaxStates, MemoryLimit or the work limit of ctx is rejected with a [*graph.LimitError].
 func (e *Enumerator) Run(ctx context.Context, election *compiled.Election, visit func(*Layer) error) (Size, error) {
-	isRanked := election.Class != graph.General && !e.options.Literal
+	isRanked := election.Kind != graph.General && !e.options.Literal
 	if err := e.checkLimits(ctx, election, isRanked); err != nil {
 		return Size{}, err
 	}
@@ -97,9 +100,9 @@ func (e *Enumerator) Run(ctx context.Context, election *compiled.Election, visit
 		*layer = Layer{SurvivorCount: survivorCount, enumerator: e}
 		var err error
 		if isRanked {
-			layer.Summary, layer.rankedBlocks, err = e.rows.NextLayer()
+			layer.Summary, layer.rankedChunks, err = e.ranker.NextLayer()
 		} else {
-			layer.Summary, layer.hashedBlocks, err = e.hasher.buildNextLayer(ctx, survivorCount)
+			layer.Summary, layer.hashedChunks, err = e.hasher.buildNextLayer(ctx, survivorCount)
 		}
 		if err != nil {
 			return Size{}, err
@@ -117,7 +120,7 @@ func (e *Enumerator) Run(ctx context.Context, election *compiled.Election, visit
 	}
 	transitionCount := e.hasher.transitionCount
 	if isRanked {
-		transitionCount = e.rows.Size().Transitions
+		transitionCount = e.ranker.Size().Transitions
 	}
 	return Size{States: big.NewInt(stateCount), Transitions: big.NewInt(transitionCount)}, nil
 }
@@ -133,34 +136,34 @@ func (e *Enumerator) visitLayer(ctx context.Context, visit func(*Layer) error) e
 	return visit(&e.layer)
 }
 
-// BlockCount returns the number of blocks.
-func (l *Layer) BlockCount() int { return len(l.rankedBlocks) + len(l.hashedBlocks) }
+// ChunkCount returns the number of chunks.
+func (l *Layer) ChunkCount() int { return len(l.rankedChunks) + len(l.hashedChunks) }
 
-// loadBlock returns a block that is valid until the next call for the same worker.
-func (l *Layer) loadBlock(worker, index int) *Block {
-	if l.hashedBlocks != nil {
-		return &l.hashedBlocks[index]
+// loadChunk returns a chunk that is valid until the next call for the same worker.
+func (l *Layer) loadChunk(worker, index int) *Chunk {
+	if l.hashedChunks != nil {
+		return &l.hashedChunks[index]
 	}
-	b, rows := &l.enumerator.views[worker], &l.rankedBlocks[index]
-	b.Index, b.Start, b.SurvivorCount = index, rows.Start, l.SurvivorCount
-	b.decoder, b.rows, b.hasArcLists = &l.enumerator.decoder, rows, false
-	b.exitRates = rows.AppendExitRates(b.exitRates[:0])
+	b, chunk := &l.enumerator.views[worker], &l.rankedChunks[index]
+	b.Index, b.Start, b.SurvivorCount = index, chunk.Start, l.SurvivorCount
+	b.decoder, b.rankedChunk, b.hasArcLists = &l.enumerator.decoder, chunk, false
+	b.exitRates = chunk.AppendExitRates(b.exitRates[:0])
 	return b
 }
 
-// VisitBlocks calls visit for each block, from as many workers at once as its estimated operations justify.
-func (l *Layer) VisitBlocks(ctx context.Context, operations float64, visit func(worker int, b *Block) error) error {
+// VisitChunks calls visit for each chunk, from as many workers at once as its estimated operations justify.
+func (l *Layer) VisitChunks(ctx context.Context, operations float64, visit func(worker int, b *Chunk) error) error {
 	workerCount := parallel.LimitWorkerCount(l.enumerator.WorkerCount(), operations)
-	return parallel.RunTasks(ctx, workerCount, l.BlockCount(), func(worker, index int) error {
-		return visit(worker, l.loadBlock(worker, index))
+	return parallel.RunTasks(ctx, workerCount, l.ChunkCount(), func(worker, index int) error {
+		return visit(worker, l.loadChunk(worker, index))
 	})
 }
 
-// IterateStates yields each state as a block and an index into it, in the chain's order.
-func (l *Layer) IterateStates() iter.Seq2[*Block, int] {
-	return func(yield func(*Block, int) bool) {
-		for index := range l.BlockCount() {
-			b := l.loadBlock(0, index)
+// IterateStates yields each state as a chunk and an index into it, in the chain's order.
+func (l *Layer) IterateStates() iter.Seq2[*Chunk, int] {
+	return func(yield func(*Chunk, int) bool) {
+		for index := range l.ChunkCount() {
+			b := l.loadChunk(0, index)
 			for i := range b.Len() {
 				if !yield(b, i) {
 					return

@@ -26,7 +26,7 @@ func TestStatesWithEqualKeysStayDistinct(t *testing.T) {
 }
 
 // A literal enumeration stores the weights, and hashes every state.
-func TestRankedRowsMatchLiteralEnumeration(t *testing.T) {
+func TestRankedStatesMatchLiteralEnumeration(t *testing.T) {
 	for name, m := range map[string]ctmc.Model{
 		"leaf removal":         {Graph: Must(state.Triangle(7))},
 		"partial leaf removal": {Graph: Must(state.Triangle(9)), Rules: state.Printed()},

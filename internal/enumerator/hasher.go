@@ -4,12 +4,9 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"math/big"
 	"slices"
-	"sync/atomic"
 
 	"tggsolve/internal/limits"
-	"tggsolve/internal/memory"
 	"tggsolve/internal/parallel"
 	"tggsolve/internal/ranked"
 	"tggsolve/internal/work"
@@ -21,15 +18,15 @@ const minStatesPerWorker = 256
 
 // A hasher enumerates states with their labels, on all cores and with two layers in memory.
 type hasher struct {
-	options    Options
-	codec      codec
-	builders   []builder
-	arenaBytes atomic.Int64
+	options  Options
+	codec    codec
+	builders []builder
+	usage    *usage
 
-	stateCount, transitionCount int64
-	layerSize                   int
+	transitionCount int64
+	layerSize       int
 
-	blocks           []Block     // the current layer
+	chunks           []Chunk     // the current layer
 	partitions       []partition // the same states, indexed by transition
 	sourcePartitions []partition // the previous layer
 	hasSplitters     bool
@@ -41,6 +38,7 @@ type hasher struct {
 func newHasher(options Options, workerCount int) hasher {
 	return hasher{
 		options: options, codec: codec{keyMultiplier: keyMultiplier},
+		usage:    &usage{maxStates: options.MaxStates, memoryLimit: options.MemoryLimit},
 		builders: make([]builder, workerCount), targetIndexes: map[uint64]int{},
 	}
 }
@@ -48,9 +46,10 @@ func newHasher(options Options, workerCount int) hasher {
 func (h *hasher) reset(d decoder) {
 	h.codec.compile(d, h.options.Literal)
 	for i := range h.builders {
-		h.builders[i].reset(&h.codec)
+		h.builders[i].reset(&h.codec, h.usage)
 	}
-	h.stateCount, h.transitionCount, h.layerSize = 0, 0, 0
+	h.usage.stateCount.Store(0)
+	h.transitionCount, h.layerSize = 0, 0
 	h.hasSplitters = false
 	h.splitters = resizeSlice(h.splitters, h.codec.stride-h.codec.activeOffset)
 	clear(h.splitters)
@@ -59,24 +58,25 @@ func (h *hasher) reset(d decoder) {
 }
 
 // buildNextLayer replaces the current layer by its successors, or starts with the initial state.
-func (h *hasher) buildNextLayer(ctx context.Context, survivorCount int) (summary ranked.Summary, _ []Block, _ error) {
-	if h.stateCount > 0 {
+func (h *hasher) buildNextLayer(ctx context.Context, survivorCount int) (summary ranked.Summary, _ []Chunk, _ error) {
+	if h.layerSize > 0 {
 		if err := h.balancePartitions(ctx, h.layerSize); err != nil {
 			return summary, nil, err
 		}
 		h.planTargets()
 	}
+	h.usage.removalCount.Store(0)
 	for i := range h.builders {
 		h.builders[i].startLayer(ctx, survivorCount)
 	}
 	h.partitions, h.sourcePartitions = resizeSlice(h.sourcePartitions, len(h.targets)), h.partitions
-	h.blocks = resizeSlice(h.blocks, len(h.targets))
+	h.chunks = resizeSlice(h.chunks, len(h.targets))
 	workerCount := min(len(h.builders), 1+h.layerSize/minStatesPerWorker)
 	if err := parallel.RunTasks(ctx, workerCount, len(h.targets), h.buildPartition); err != nil {
 		return summary, nil, err
 	}
-	for i := range h.blocks {
-		b := &h.blocks[i]
+	for i := range h.chunks {
+		b := &h.chunks[i]
 		b.Index, b.Start, b.SurvivorCount = i, summary.StateCount, survivorCount
 		for r := range slices.Chunk(b.records, h.codec.stride) {
 			r[indexOffset] = uint64(summary.StateCount)
@@ -89,44 +89,24 @@ func (h *hasher) buildNextLayer(ctx context.Context, survivorCount int) (summary
 		summary.MaxRateSum = max(summary.MaxRateSum, h.builders[i].maxRateSum)
 	}
 	h.layerSize = summary.StateCount
-	h.stateCount += int64(summary.StateCount)
 	h.transitionCount += summary.ArcCount
-	if h.stateCount > h.options.MaxStates {
-		return summary, nil, CheckStateCount(big.NewInt(h.stateCount), graph.LowerBound, h.options.MaxStates)
-	}
-	return summary, h.blocks, checkLayerSize(float64(summary.StateCount))
+	return summary, h.chunks, checkLayerSize(float64(summary.StateCount))
 }
 
 // buildPartition builds target i of the layer.
 func (h *hasher) buildPartition(worker, i int) error {
-	const operationsPerArc, operationsPerMove = 20, 60
 	b := &h.builders[worker]
-	b.buildBlock(h.targets[i].inflows)
-	arcCapacity := float64(len(b.entries) * b.rowWidth)
-	limitErr := limits.Check(graph.Size, "a block's arc count", graph.ExactAmount, arcCapacity, maxBlockArcs)
+	b.buildChunk(h.targets[i].inflows)
+	arcCapacity := float64(len(b.entries) * b.arcsPerState)
+	limitErr := limits.Check(graph.Size, "a chunk's arc count", graph.ExactAmount, arcCapacity, maxChunkArcs)
 	if err := cmp.Or(b.err, limitErr); err != nil {
 		return err
 	}
-	block := &h.blocks[i]
-	b.storeBlock(block)
-	h.partitions[i] = newPartition(&h.codec, h.targets[i].key, block.records, b.currentArena)
-	h.partitions[i].moves, h.partitions[i].fractions = block.moves, block.fractions
-	operations := operationsPerArc*len(block.arcs) + operationsPerMove*len(block.moves) + len(block.records)
-	return cmp.Or(h.checkArenas(b), work.Charge(b.ctx, float64(operations)))
-}
-
-// checkArenas stops a layer that exceeds the memory limit while it is built.
-func (h *hasher) checkArenas(b *builder) error {
-	growth := b.countBytes() - b.reportedBytes
-	if growth == 0 {
-		return nil
-	}
-	b.reportedBytes += growth
-	return checkLayerMemory(float64(h.arenaBytes.Add(int64(growth))), h.options.MemoryLimit)
-}
-
-func checkLayerMemory(byteCount float64, limit int64) error {
-	return memory.CheckLimit("the memory for two layers of states", graph.LowerBound, byteCount, limit)
+	chunk := &h.chunks[i]
+	b.storeChunk(chunk)
+	h.partitions[i] = newPartition(&h.codec, h.targets[i].key, chunk.records, b.currentArena)
+	h.partitions[i].moves, h.partitions[i].fractions = chunk.moves, chunk.fractions
+	return cmp.Or(b.reportUsage(), work.Charge(b.ctx, float64(operationsPerArc*len(chunk.arcs))))
 }
 
 func checkLayerSize(stateCount float64) error {

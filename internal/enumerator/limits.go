@@ -16,24 +16,29 @@ import (
 // minVerticesForPrecheck is the vertex count below which enumerating is cheaper than counting first.
 const minVerticesForPrecheck = 16
 
+const stateCountName = "the state count"
+
 // ComputeStateLowerBound returns a lower bound on the number of states, in about
 // linear time, and whether it is the exact count.
 func ComputeStateLowerBound(e *compiled.Election) (count *big.Int, accuracy graph.Accuracy) {
 	switch {
-	case e.Class == graph.LeafRemoval:
+	case e.Kind == graph.LeafRemoval:
 		count, _ = subtrees.Count(e.Tree)
 		return count, graph.ExactAmount
 	case e.ComputeStateLowerBound != nil:
 		return e.ComputeStateLowerBound(), graph.LowerBound
-	case !e.HasDependencies() || len(e.History) > 0:
+	case !e.HasDependencies():
 		return big.NewInt(1), graph.LowerBound
 	}
 	// Active vertices that do not depend on one another can be removed in any combination.
 	survivors := graph.NewFullSet(e.Graph.Len())
+	for _, step := range e.History {
+		survivors.Toggle(step.Vertex)
+	}
 	isChosen, isExcluded := make([]bool, e.Graph.Len()), make([]bool, e.Graph.Len())
 	var dependencies []int32
 	var chosenCount uint
-	for v := range isChosen {
+	for v := range survivors.All() {
 		if isExcluded[v] {
 			continue
 		}
@@ -59,7 +64,7 @@ func CheckStateCount(count *big.Int, accuracy graph.Accuracy, maxStates int64) e
 		return nil
 	}
 	return &graph.LimitError{
-		Resource: graph.States, Quantity: "the state count", Limit: float64(maxStates),
+		Resource: graph.States, Quantity: stateCountName, Limit: float64(maxStates),
 		Required: new(big.Float).SetInt(count), Accuracy: accuracy,
 	}
 }
@@ -67,11 +72,11 @@ func CheckStateCount(count *big.Int, accuracy graph.Accuracy, maxStates int64) e
 // CountStates returns the size of the chain. Under full or partial leaf removal it
 // visits no state, and a count that is quick to complete may exceed MaxStates.
 func (e *Enumerator) CountStates(ctx context.Context, election *compiled.Election) (Size, error) {
-	if election.Class == graph.General || e.options.Literal {
+	if election.Kind == graph.General || e.options.Literal {
 		return e.Run(ctx, election, nil)
 	}
-	e.rows.Reset(ctx, election)
-	count, err := e.rows.CountStates(e.options.MaxStates)
+	e.ranker.Reset(ctx, election)
+	count, err := e.ranker.CountStates(e.options.MaxStates)
 	if err == nil && !count.IsExact {
 		err = CheckStateCount(big.NewInt(count.States), graph.LowerBound, e.options.MaxStates)
 	}
@@ -81,24 +86,24 @@ func (e *Enumerator) CountStates(ctx context.Context, election *compiled.Electio
 	return Size{States: big.NewInt(count.States), Transitions: big.NewInt(count.Transitions)}, nil
 }
 
-// checkLimits rejects a chain that is known to exceed a limit. It sets e.count, and resets e.rows.
+// checkLimits rejects a chain that is known to exceed a limit. It sets e.count, and resets e.ranker.
 func (e *Enumerator) checkLimits(ctx context.Context, election *compiled.Election, isRanked bool) (err error) {
 	e.count = ranked.Count{}
 	isSmall := election.Graph.Len() < minVerticesForPrecheck && e.options.MaxStates >= 1<<minVerticesForPrecheck
-	if !isSmall && election.Class != graph.PartialLeafRemoval {
+	if !isSmall && election.Kind != graph.PartialLeafRemoval {
 		count, accuracy := ComputeStateLowerBound(election)
 		if err := CheckStateCount(count, accuracy, e.options.MaxStates); err != nil {
 			return err
 		}
 	}
-	if election.Class == graph.General {
+	if election.Kind == graph.General {
 		return nil
 	}
-	e.rows.Reset(ctx, election)
+	e.ranker.Reset(ctx, election)
 	if isSmall {
 		return nil
 	}
-	if e.count, err = e.rows.CountStates(e.options.MaxStates); err != nil {
+	if e.count, err = e.ranker.CountStates(e.options.MaxStates); err != nil {
 		return err
 	}
 	accuracy, bytesPerState := graph.LowerBound, e.BytesPerState

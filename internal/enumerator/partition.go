@@ -77,14 +77,14 @@ func newPartition(c *codec, key uint64, records []uint64, a *arena.Arena[uint64]
 	return p
 }
 
-// transposeBits sets bit i of columns[j] wherever bit j of rows[i*stride] is set.
-func transposeBits(columns *[64]uint64, rows []uint64, stride int) {
-	rowBit := uint64(1)
-	for offset := 0; uint(offset) < uint(len(rows)); offset += stride {
-		for row := rows[offset]; row != 0; row &= row - 1 {
-			columns[bits.TrailingZeros64(row)&63] |= rowBit
+// transposeBits sets bit i of columns[j] wherever bit j of words[i*stride] is set.
+func transposeBits(columns *[64]uint64, words []uint64, stride int) {
+	stateBit := uint64(1)
+	for offset := 0; uint(offset) < uint(len(words)); offset += stride {
+		for word := words[offset]; word != 0; word &= word - 1 {
+			columns[bits.TrailingZeros64(word)&63] |= stateBit
 		}
-		rowBit <<= 1
+		stateBit <<= 1
 	}
 }
 
@@ -175,8 +175,8 @@ func (h *hasher) chooseSplitter(stateCount int) (v int32, isUseful bool) {
 		cumulativeSize += size
 		for ; pairIndex*stateCount < cumulativeSize*splitterSampleSize; pairIndex++ {
 			random := hashVertex(int32(pairIndex))
-			first := c.survivorsOf(p.records[int(random>>33)%size*c.stride:])
-			second := c.survivorsOf(p.records[int(random<<33>>33)%size*c.stride:])
+			first := c.getSurvivors(p.records[int(random>>33)%size*c.stride:])
+			second := c.getSurvivors(p.records[int(random<<33>>33)%size*c.stride:])
 			for i := range first {
 				for difference := first[i] ^ second[i]; difference != 0; difference &= difference - 1 {
 					differenceCounts[64*i+bits.TrailingZeros64(difference)]++
@@ -199,7 +199,7 @@ func (h *hasher) splitPartitions(ctx context.Context, v int32) error {
 		records, scratch := surviving.records, h.builders[worker].scratch
 		boundary := 0
 		for r := range slices.Chunk(records, c.stride) {
-			if c.survivorsOf(r).Has(int(v)) {
+			if c.getSurvivors(r).Has(int(v)) {
 				copy(scratch, r)
 				copy(r, records[boundary:])
 				boundary += copy(records[boundary:], scratch)

@@ -16,9 +16,10 @@ import (
 // limit of its context, and checks the size of the result, before the operation starts. After
 // a failure every result is 0, and [Calculator.Err] reports why. It is safe for concurrent use.
 type Calculator struct {
-	ctx         context.Context
-	memoryLimit int64
-	err         atomic.Pointer[error]
+	ctx           context.Context
+	memoryLimit   int64
+	err           atomic.Pointer[error]
+	retainedBytes atomic.Int64
 }
 
 // NewCalculator returns a calculator. A memoryLimit of 0 selects the default.
@@ -50,6 +51,19 @@ func (c *Calculator) Reserve(operations float64, result Size) bool {
 		c.err.CompareAndSwap(nil, new(err))
 	}
 	return err == nil
+}
+
+// Retain counts p towards the memory limit, for a caller that keeps it until the job ends.
+func (c *Calculator) Retain(p Poly) {
+	const bytesPerCheck = 1 << 22 // reading the default limit is slow
+	growth := int64(p.Size().CountBytes())
+	total := c.retainedBytes.Add(growth)
+	if total/bytesPerCheck == (total-growth)/bytesPerCheck {
+		return
+	}
+	if err := memory.CheckLimit("the memory for the formulas", graph.Estimate, float64(total), c.memoryLimit); err != nil {
+		c.err.CompareAndSwap(nil, new(err))
+	}
 }
 
 // Mul returns p × q.

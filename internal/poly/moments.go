@@ -73,6 +73,15 @@ func NewUnitMoments(support Support) Moments {
 	return delta.solveODE(0, 1)
 }
 
+// Size returns the number of moments, and the length of one.
+func (m Moments) Size() Size {
+	size := Size{Words: float64(len(m.denominator.Bits()))}
+	for _, row := range m.numerators {
+		size.Terms += float64(len(row))
+	}
+	return size
+}
+
 // minProductsPerWorker is the work below which another worker costs more than it saves.
 const minProductsPerWorker = 1000
 

@@ -18,8 +18,8 @@ type columnIndex struct {
 	innerMoves moveCache
 	contexts   map[string]*moveCache
 	sets       map[string]*columnSet
-	classes    map[classKey]*class // by any set whose closure the class has
-	unions     map[[2]*class]*class
+	closures   map[closureKey]*closure // by any set that has this closure
+	unions     map[[2]*closure]*closure
 	filters    map[filterKey]*filter
 	links      map[linkKey]*link
 	exitRates  map[exitKey]*exitRates
@@ -30,7 +30,7 @@ type columnIndex struct {
 	key       []byte
 	ranks     []uint32 // by column
 	arcs      []rankArc
-	totals    []arcTotals // by rank
+	inDegrees []uint32 // by rank
 }
 
 // A moveCache lists some of the removals from each column: those of the inner vertices, or
@@ -52,15 +52,15 @@ type columnSet struct {
 	byDepth [][]uint32 // nil until sortColumns
 }
 
-// A class is a column set that is closed under the removals in one context.
-type class struct {
-	classKey
+// A closure is a column set that is closed under the removals in one context.
+type closure struct {
+	closureKey
 	arcCount  int   // of those removals
-	link      *link // nil until completeClass
+	link      *link // nil until completeClosure
 	exitRates *exitRates
 }
 
-type classKey struct {
+type closureKey struct {
 	context *moveCache
 	set     *columnSet
 }
@@ -82,8 +82,8 @@ func newColumnIndex(rule *leafRule, c *cut, recordStep func() bool) *columnIndex
 	x := &columnIndex{
 		rule: rule, cut: c, depths: []int32{0}, recordStep: recordStep,
 		innerMoves: moveCache{vertices: c.innerColumnVertices, context: make(graph.Set, len(c.columnPart))},
-		contexts:   map[string]*moveCache{}, sets: map[string]*columnSet{}, classes: map[classKey]*class{},
-		unions: map[[2]*class]*class{}, filters: map[filterKey]*filter{},
+		contexts:   map[string]*moveCache{}, sets: map[string]*columnSet{}, closures: map[closureKey]*closure{},
+		unions: map[[2]*closure]*closure{}, filters: map[filterKey]*filter{},
 		links: map[linkKey]*link{}, exitRates: map[exitKey]*exitRates{},
 	}
 	x.table.reset(rule, 0)
@@ -158,11 +158,11 @@ func (x *columnIndex) listMoves(cache *moveCache, column uint32) []move {
 	return cache.moves[s.start:s.end]
 }
 
-// findClass returns the class of the columns that are reachable from seeds in context.
-// The class is incomplete if x.recordStep returns false.
-func (x *columnIndex) findClass(context *moveCache, seeds *columnSet) *class {
-	key := classKey{context: context, set: seeds}
-	if c := x.classes[key]; c != nil {
+// findClosure returns the columns that are reachable from seeds in context.
+// The closure is incomplete if x.recordStep returns false.
+func (x *columnIndex) findClosure(context *moveCache, seeds *columnSet) *closure {
+	key := closureKey{context: context, set: seeds}
+	if c := x.closures[key]; c != nil {
 		return c
 	}
 	members := slices.Clone(seeds.members)
@@ -183,30 +183,30 @@ func (x *columnIndex) findClass(context *moveCache, seeds *columnSet) *class {
 			}
 		}
 	}
-	x.classes[key] = x.internClass(context, x.internSet(members))
-	return x.classes[key]
+	x.closures[key] = x.internClosure(context, x.internSet(members))
+	return x.closures[key]
 }
 
-func (x *columnIndex) internClass(context *moveCache, closed *columnSet) *class {
-	key := classKey{context: context, set: closed}
-	if x.classes[key] == nil {
-		c := &class{classKey: key}
+func (x *columnIndex) internClosure(context *moveCache, closed *columnSet) *closure {
+	key := closureKey{context: context, set: closed}
+	if x.closures[key] == nil {
+		c := &closure{closureKey: key}
 		for column := range closed.members.All() {
 			c.arcCount += len(x.listMoves(&x.innerMoves, uint32(column))) + len(x.listMoves(context, uint32(column)))
 		}
-		x.classes[key] = c
+		x.closures[key] = c
 	}
-	return x.classes[key]
+	return x.closures[key]
 }
 
-// mergeClasses returns the union of two classes of one context.
-func (x *columnIndex) mergeClasses(a, b *class) *class {
-	key := [2]*class{a, b}
+// mergeClosures returns the union of two closures of one context.
+func (x *columnIndex) mergeClosures(a, b *closure) *closure {
+	key := [2]*closure{a, b}
 	if x.unions[key] == nil {
 		if len(a.set.members) < len(b.set.members) {
 			a, b = b, a
 		}
-		x.unions[key] = x.internClass(a.context, x.internSet(storeUnion(nil, a.set.members, b.set.members)))
+		x.unions[key] = x.internClosure(a.context, x.internSet(storeUnion(nil, a.set.members, b.set.members)))
 	}
 	return x.unions[key]
 }

@@ -38,7 +38,7 @@ func newExactCount(size Size, layerSizes []uint64) Count {
 // CountStates counts the chain from its rows and columns, in a small fraction of the time
 // of a sweep. It may stop at a lower bound above maxStates. It must precede [Enumerator.NextLayer].
 func (e *Enumerator) CountStates(maxStates int64) (Count, error) {
-	if tree := e.rule.Tree; e.rule.Class == graph.LeafRemoval {
+	if tree := e.rule.Tree; e.rule.Kind == graph.LeafRemoval {
 		states, transitions := subtrees.Count(tree)
 		if !transitions.IsInt64() || states.Int64() > maxStates {
 			return Count{States: min(maxStates, math.MaxInt64-1) + 1}, nil
@@ -75,7 +75,7 @@ func (e *Enumerator) countLevel(layerSizes []uint64) (hasRows bool) {
 		return false
 	}
 	for _, r := range e.level(e.depth).rows {
-		for columnDepth, columns := range e.columns.sortColumns(r.class.set) {
+		for columnDepth, columns := range e.columns.sortColumns(r.closure.set) {
 			if len(columns) > 0 {
 				layerSizes[columnDepth] += uint64(len(columns))
 			}

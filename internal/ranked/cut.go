@@ -68,8 +68,8 @@ const (
 	costPerSegment      = 60
 	costPerEmptySegment = 5
 	costPerColumn       = 900
-	// Under partial leaf removal, a column belongs to about this many times as many classes.
-	classesPerColumn = 4
+	// Under partial leaf removal, a column belongs to about this many times as many closures.
+	closuresPerColumn = 4
 )
 
 // minVerticesForCut is the vertex count below which a cut seldom saves the cost of choosing it.
@@ -116,8 +116,8 @@ func summarizeBranches(tree *graph.Tree) []forest {
 // branch or several consecutive branches at one vertex, or none if the tree is small or thin.
 func chooseColumnPart(election *compiled.Election) []int32 {
 	tree, columnCost := election.Tree, float64(costPerColumn)
-	if election.Class != graph.LeafRemoval {
-		columnCost *= classesPerColumn
+	if election.Kind != graph.LeafRemoval {
+		columnCost *= closuresPerColumn
 	}
 	if len(tree.Order) < minVerticesForCut {
 		return nil

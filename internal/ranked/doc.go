@@ -1,7 +1,8 @@
 // Package ranked enumerates a chain of full or partial leaf removal without hashing its states.
 //
 // A cut divides the vertices into two parts, so a state is a pair: its survivors in the row
-// part, and its survivors in the column part. Only rows and columns are hashed. The columns
+// part, and its survivors in the column part. The states are thus entries of a sparse matrix.
+// Only rows and columns are hashed. The columns
 // that are reachable with a row form a set, and few distinct sets occur, so each is stored
 // once with the transitions between its columns. The states of one row in one layer are
 // consecutive, and form a segment. Most removals in the row part then map a whole segment

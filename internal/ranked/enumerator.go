@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// targetBlockLength is the number of states at which a block ends, after a whole segment.
-	targetBlockLength = 512
+	// targetChunkLength is the number of states at which a chunk ends, after a whole segment.
+	targetChunkLength = 512
 	// stepsPerCheck is the interval at which the context and the limits are checked.
 	stepsPerCheck = 1024
 )
@@ -22,7 +22,7 @@ const (
 type Size struct{ States, Transitions int64 }
 
 // An Enumerator yields the layers of one election after another, and reuses its
-// storage. It is not safe for concurrent use, but the blocks of a layer are.
+// storage. It is not safe for concurrent use, but the chunks of a layer are.
 type Enumerator struct {
 	MemoryLimit int64 // in bytes; 0 selects the default
 
@@ -39,7 +39,7 @@ type Enumerator struct {
 	countLimit int64 // on the states, during a count; otherwise 0
 
 	depth    int // of the current layer
-	blocks   []Block
+	chunks   []Chunk
 	segments []segment
 }
 
@@ -120,24 +120,25 @@ func (e *Enumerator) checkLimits() error {
 func (e *Enumerator) Size() Size { return e.size }
 
 // NextLayer returns the next layer, which is empty after the last, and invalidates the previous
-// one. The order of its blocks, states and arcs depends only on the election.
-func (e *Enumerator) NextLayer() (layer Summary, _ []Block, _ error) {
+// one. The order of its chunks, states and arcs depends only on the election.
+func (e *Enumerator) NextLayer() (layer Summary, _ []Chunk, _ error) {
 	e.depth++
 	if e.columns == nil {
 		layer = e.nextUncutLayer()
-		e.blocks = append(e.blocks[:0], Block{Len: layer.StateCount, e: e})
-		return layer, e.blocks, e.err
+		e.chunks = append(e.chunks[:0], Chunk{Len: layer.StateCount, e: e})
+		return layer, e.chunks, e.err
 	}
 	if err := e.expandLevel(e.depth); err != nil {
 		return layer, nil, err
 	}
 	e.linkRows(e.depth)
-	e.blocks, e.segments = e.blocks[:0], e.segments[:0]
+	layer.MaxRateSum = e.rule.boundRateSum()
+	e.chunks, e.segments = e.chunks[:0], e.segments[:0]
 	for rowDepth := max(0, e.depth-e.cut.columnVertexCount); rowDepth <= e.depth; rowDepth++ {
 		rows := e.level(rowDepth).rows
 		for i := range rows {
 			r := &rows[i]
-			count := len(r.class.set.byDepth[e.depth-rowDepth])
+			count := len(r.closure.set.byDepth[e.depth-rowDepth])
 			r.starts[e.depth&1] = uint32(layer.StateCount)
 			if count == 0 {
 				continue
@@ -147,23 +148,22 @@ func (e *Enumerator) NextLayer() (layer Summary, _ []Block, _ error) {
 				start: uint32(layer.StateCount), count: uint32(count),
 			})
 			layer.StateCount += count
-			layer.ArcCount += int64(len(r.class.link.byDepth[e.depth-rowDepth]) + count*int(r.inflowCount))
+			layer.ArcCount += int64(len(r.closure.link.byDepth[e.depth-rowDepth]) + count*int(r.inflowCount))
 			layer.MaxInDegree = max(layer.MaxInDegree, int(r.maxInDegree))
-			layer.MaxRateSum = max(layer.MaxRateSum, r.maxRateSum)
 		}
 	}
 	e.groupSegments()
-	return layer, e.blocks, nil
+	return layer, e.chunks, nil
 }
 
-// groupSegments divides the segments among blocks.
+// groupSegments divides the segments among chunks.
 func (e *Enumerator) groupSegments() {
 	first := 0
 	for i, s := range e.segments {
 		start := e.segments[first].start
-		if count := s.start + s.count - start; count >= targetBlockLength || i == len(e.segments)-1 {
-			b := Block{Start: int(start), Len: int(count), e: e, segments: e.segments[first : i+1]}
-			e.blocks = append(e.blocks, b)
+		if count := s.start + s.count - start; count >= targetChunkLength || i == len(e.segments)-1 {
+			b := Chunk{Start: int(start), Len: int(count), e: e, segments: e.segments[first : i+1]}
+			e.chunks = append(e.chunks, b)
 			first = i + 1
 		}
 	}

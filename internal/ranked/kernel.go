@@ -8,7 +8,7 @@ const MaxNarrowWidth = 8
 
 // AddInflows adds Σ rate·value(source) over the arcs into each state of b. A value has width
 // components. sums has one for each state of b, and previous for each of the previous layer.
-func AddInflows[T Number](b *Block, sums, previous []T, width int) {
+func AddInflows[T Number](b *Chunk, sums, previous []T, width int) {
 	e, parity := b.e, (b.e.depth-1)&1
 	if b.segments == nil && e.depth > 0 {
 		addLink(sums, previous, e.uncut.arcs[e.depth&1], width)
@@ -27,7 +27,7 @@ func AddInflows[T Number](b *Block, sums, previous []T, width int) {
 			}
 		}
 		AddArcs(z, previous, wholeArcs, width)
-		if arcs := s.row.class.link.byDepth[columnDepth]; len(arcs) > 0 {
+		if arcs := s.row.closure.link.byDepth[columnDepth]; len(arcs) > 0 {
 			addLink(z, previous[int(s.row.starts[parity])*width:], arcs, width)
 		}
 	}

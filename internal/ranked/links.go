@@ -8,7 +8,6 @@ import (
 type link struct {
 	byDepth     [][]rankArc // by the depth of the target column
 	maxInDegree uint32
-	maxRateSum  uint64 // of the arcs into one column
 }
 
 type rankArc struct{ source, target, rate uint32 }
@@ -22,17 +21,11 @@ type linkKey struct {
 // exitRates has the part of an exit rate that depends on the column.
 type exitRates struct {
 	byDepth [][]uint32
-	max     uint32
 }
 
 type exitKey struct {
 	base   *exitRates
 	filter *filter
-}
-
-type arcTotals struct {
-	inDegree uint32
-	rateSum  uint64
 }
 
 // loadRanks fills x.ranks for the members of set.
@@ -45,34 +38,25 @@ func (x *columnIndex) loadRanks(set *columnSet) {
 	}
 }
 
-func (e *exitRates) addRate(depth, rank int, rate uint32) {
-	e.byDepth[depth][rank] += rate
-	e.max = max(e.max, e.byDepth[depth][rank])
-}
-
 // addDepth appends a copy of the arcs into the next depth, which has targetCount columns.
 func (x *columnIndex) addDepth(l *link, arcs []rankArc, targetCount int) {
 	l.byDepth = append(l.byDepth, slices.Clone(arcs))
 	x.entryCount += len(arcs)
-	x.totals = resetSlice(x.totals, targetCount)
-	bounds := sumArcs(x.totals, arcs)
-	l.maxInDegree, l.maxRateSum = max(l.maxInDegree, bounds.inDegree), max(l.maxRateSum, bounds.rateSum)
+	x.inDegrees = resetSlice(x.inDegrees, targetCount)
+	l.maxInDegree = max(l.maxInDegree, findMaxInDegree(x.inDegrees, arcs))
 }
 
-// sumArcs adds each arc to the totals of its target, and returns their maxima.
-func sumArcs(totals []arcTotals, arcs []rankArc) (maxima arcTotals) {
+// findMaxInDegree counts the arcs into each target in inDegrees, which must be zero, and returns the maximum.
+func findMaxInDegree(inDegrees []uint32, arcs []rankArc) (maxInDegree uint32) {
 	for _, arc := range arcs {
-		total := &totals[arc.target]
-		total.inDegree++
-		total.rateSum += uint64(arc.rate)
-		maxima.inDegree = max(maxima.inDegree, total.inDegree)
-		maxima.rateSum = max(maxima.rateSum, total.rateSum)
+		inDegrees[arc.target]++
+		maxInDegree = max(maxInDegree, inDegrees[arc.target])
 	}
-	return maxima
+	return maxInDegree
 }
 
-// completeClass lists the arcs and the exit rates of c.
-func (x *columnIndex) completeClass(c *class) {
+// completeClosure lists the arcs and the exit rates of c.
+func (x *columnIndex) completeClosure(c *closure) {
 	c.link = new(link)
 	c.exitRates = &exitRates{byDepth: x.newRates(c.set)}
 	x.loadRanks(c.set)
@@ -84,7 +68,7 @@ func (x *columnIndex) completeClass(c *class) {
 			for _, cache := range [...]*moveCache{&x.innerMoves, c.context} {
 				for _, m := range x.listMoves(cache, column) {
 					x.arcs = append(x.arcs, rankArc{source: uint32(rank), target: x.ranks[m.column], rate: m.rate})
-					c.exitRates.addRate(depth, rank, m.rate)
+					c.exitRates.byDepth[depth][rank] += m.rate
 				}
 			}
 		}
@@ -99,7 +83,7 @@ func (x *columnIndex) addFilter(base *exitRates, f *filter, set *columnSet) *exi
 		for depth, rates := range f.rates {
 			copy(sum.byDepth[depth], base.byDepth[depth])
 			for rank, rate := range rates {
-				sum.addRate(depth, rank, rate)
+				sum.byDepth[depth][rank] += rate
 			}
 		}
 		x.exitRates[key] = sum

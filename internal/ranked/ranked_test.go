@@ -75,7 +75,7 @@ func enumerateChain(t *testing.T, e *Enumerator, rng *rand.Rand) (c chain, layer
 	var previous []graph.Set
 	var lists ArcLists
 	for {
-		layer, blocks, err := e.NextLayer()
+		layer, chunks, err := e.NextLayer()
 		require.NoError(t, err)
 		if layer.StateCount == 0 {
 			return c, layerSizes
@@ -87,7 +87,7 @@ func enumerateChain(t *testing.T, e *Enumerator, rng *rand.Rand) (c chain, layer
 		}
 		var current []graph.Set
 		var arcCount int64
-		for _, b := range blocks {
+		for _, b := range chunks {
 			require.Len(t, current, b.Start)
 			b.ListArcs(&lists)
 			expected, actual := make([]uint64, b.Len*width), make([]uint64, b.Len*width)
@@ -208,10 +208,10 @@ func BenchmarkCuts(b *testing.B) {
 				var previous, current []float64
 				e.rule.compile(election)
 				e.applyCut(b.Context(), columnVertices)
-				for layer, blocks, _ := e.NextLayer(); layer.StateCount > 0; layer, blocks, _ = e.NextLayer() {
+				for layer, chunks, _ := e.NextLayer(); layer.StateCount > 0; layer, chunks, _ = e.NextLayer() {
 					previous, current = current, resetSlice(previous, layer.StateCount)
-					for i := range blocks {
-						AddInflows(&blocks[i], current[blocks[i].Start:], previous, 1)
+					for i := range chunks {
+						AddInflows(&chunks[i], current[chunks[i].Start:], previous, 1)
 					}
 				}
 			}

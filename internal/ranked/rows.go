@@ -10,9 +10,8 @@ type level struct {
 }
 
 type row struct {
-	class       *class
+	closure     *closure
 	exitRates   *exitRates
-	maxRateSum  uint64 // bounds the exit rate of a state, and the sum of the rates into it
 	maxInDegree uint32
 	inflowCount uint32
 	exitRate    uint32    // the part that is common to all columns
@@ -48,8 +47,8 @@ func (e *Enumerator) addInitialRow() {
 	first, x := e.level(0), e.columns
 	first.reset(&e.rule, 0)
 	first.table.addPart(e.cut.rowPart)
-	c := x.findClass(x.internContext(e.cut.rowPart, e.cut.contextMask), x.internSet(graph.Set{1}))
-	first.rows = append(first.rows, row{class: c, lastInflow: -1})
+	c := x.findClosure(x.internContext(e.cut.rowPart, e.cut.contextMask), x.internSet(graph.Set{1}))
+	first.rows = append(first.rows, row{closure: c, lastInflow: -1})
 	e.size = Size{}
 }
 
@@ -57,9 +56,9 @@ func (e *Enumerator) addInitialRow() {
 func (e *Enumerator) expandRow(depth, i int) {
 	current, x := e.level(depth), e.columns
 	r, survivors := &current.rows[i], current.table.survivors(i)
-	set := r.class.set
+	set := r.closure.set
 	e.size.States += int64(set.count)
-	e.size.Transitions += int64(r.class.arcCount)
+	e.size.Transitions += int64(r.closure.arcCount)
 	for v := range current.table.leaves(i).All() {
 		in, seeds := inflow{source: int32(i)}, set
 		var removal edge
@@ -80,19 +79,19 @@ func (e *Enumerator) expandRow(depth, i int) {
 		r.exitRate += removal.rate
 		e.size.Transitions += int64(seeds.count)
 
-		next, c := e.level(depth+1), r.class
+		next, c := e.level(depth+1), r.closure
 		target, isNew := next.table.internSuccessor(&current.table, i, v, removal.receiver)
 		if e.cut.contextMask.Has(v) {
-			c = x.findClass(x.internContext(next.table.survivors(target), e.cut.contextMask), seeds)
+			c = x.findClosure(x.internContext(next.table.survivors(target), e.cut.contextMask), seeds)
 		} else if seeds != set {
-			c = x.findClass(c.context, seeds)
+			c = x.findClosure(c.context, seeds)
 		}
 		if isNew {
-			next.rows = append(growGeometrically(next.rows, 1), row{class: c, lastInflow: -1})
+			next.rows = append(growGeometrically(next.rows, 1), row{closure: c, lastInflow: -1})
 		}
 		successor := &next.rows[target]
-		if successor.class != c {
-			successor.class = x.mergeClasses(successor.class, c)
+		if successor.closure != c {
+			successor.closure = x.mergeClosures(successor.closure, c)
 		}
 		in.previous, successor.lastInflow = successor.lastInflow, int32(len(next.inflows))
 		next.inflows = append(growGeometrically(next.inflows, 1), in)
@@ -104,31 +103,24 @@ func (e *Enumerator) linkRows(depth int) {
 	current, sources, x := e.level(depth), e.level(depth-1).rows, e.columns
 	for i := range current.rows {
 		r := &current.rows[i]
-		if r.class.link == nil {
-			x.completeClass(r.class)
+		if r.closure.link == nil {
+			x.completeClosure(r.closure)
 		}
-		r.exitRates = r.class.exitRates
-		r.maxInDegree, r.maxRateSum = r.class.link.maxInDegree, r.class.link.maxRateSum
+		r.exitRates = r.closure.exitRates
+		r.maxInDegree = r.closure.link.maxInDegree
 		for k := r.lastInflow; k >= 0; k = current.inflows[k].previous {
 			in := &current.inflows[k]
 			r.maxInDegree++
 			r.inflowCount++
-			if source := sources[in.source].class.set; source == r.class.set && in.filter == nil {
-				r.maxRateSum += uint64(in.rate)
-			} else {
-				in.link = x.findLink(linkKey{filter: in.filter, rate: in.rate, source: source, target: r.class.set})
-				r.maxRateSum += in.link.maxRateSum
+			if source := sources[in.source].closure.set; source != r.closure.set || in.filter != nil {
+				in.link = x.findLink(linkKey{filter: in.filter, rate: in.rate, source: source, target: r.closure.set})
 			}
 		}
 	}
 	for _, out := range e.level(depth + 1).inflows {
 		if out.filter != nil {
 			r := &current.rows[out.source]
-			r.exitRates = x.addFilter(r.exitRates, out.filter, r.class.set)
+			r.exitRates = x.addFilter(r.exitRates, out.filter, r.closure.set)
 		}
-	}
-	for i := range current.rows {
-		r := &current.rows[i]
-		r.maxRateSum = max(r.maxRateSum, uint64(r.exitRate+r.exitRates.max))
 	}
 }

@@ -35,7 +35,11 @@ func (r *leafRule) compile(election *compiled.Election) {
 	}
 }
 
-// findEdge returns the degree of v among survivors, or 2 if that is less. If it is 1, it also returns the edge.
+// boundRateSum bounds the sum of the rates out of a state, and of those into one. The arcs into a state remove
+// different branches, so they are also the removals of some leaves of one larger subtree.
+func (r *leafRule) boundRateSum() uint64 { return uint64(r.MaxExitRate) }
+
+// findEdge returns min(degree, 2) for the degree of v among survivors. If that is 1, it also returns the edge.
 func (r *leafRule) findEdge(v int, survivors graph.Set) (found edge, degree int) {
 	for _, e := range r.edges[r.edgeStarts[v]:r.edgeStarts[v+1]] {
 		if survivors.Has(int(e.receiver)) {
@@ -51,7 +55,7 @@ func (r *leafRule) findEdge(v int, survivors graph.Set) (found edge, degree int)
 // findRemoval returns the edge along which the survivor v is removed. Its rate is 0 if v is inactive.
 func (r *leafRule) findRemoval(v int, survivors graph.Set) edge {
 	found, degree := r.findEdge(v, survivors)
-	if degree != 1 || r.Class != graph.LeafRemoval && r.FindReceiver(v, survivors) == graph.None {
+	if degree != 1 || r.Kind != graph.LeafRemoval && r.FindReceiver(v, survivors) == graph.None {
 		return edge{}
 	}
 	return found
@@ -59,7 +63,7 @@ func (r *leafRule) findRemoval(v int, survivors graph.Set) edge {
 
 // appendDependencies appends the vertices whose survival findRemoval reads for v. Some may repeat.
 func (r *leafRule) appendDependencies(dst []int32, v int) []int32 {
-	if r.Class != graph.LeafRemoval {
+	if r.Kind != graph.LeafRemoval {
 		dst = r.AppendDependencies(dst, v)
 	}
 	return r.Tree.AppendNeighbors(dst, v)

@@ -3,12 +3,12 @@ package ranked
 import "slices"
 
 // An uncutChain enumerates a tree that is too small or too thin for a cut to pay. Every
-// state is then a row of one column, so it keeps only their table, and a layer is one block.
+// state is then a row of one column, so it keeps only their table, and a layer is one chunk.
 type uncutChain struct {
 	tables    [2]survivorTable // by the parity of the depth
 	arcs      [2][]rankArc     // into that layer
 	exitRates []uint32         // of the current layer
-	totals    []arcTotals      // of the arcs into each of its states
+	inDegrees []uint32         // of its states
 }
 
 // nextUncutLayer expands the layer at e.depth.
@@ -24,7 +24,6 @@ func (e *Enumerator) nextUncutLayer() Summary {
 	next.reset(&e.rule, current.count)
 	u.exitRates = slices.Grow(u.exitRates[:0], current.count)[:current.count]
 	arcs := u.arcs[1-e.depth&1][:0]
-	var maxExitRate uint32
 	for i := 0; i < current.count && e.recordStep(); i++ {
 		var exitRate uint32
 		survivors := current.survivors(i)
@@ -36,31 +35,29 @@ func (e *Enumerator) nextUncutLayer() Summary {
 			}
 		}
 		u.exitRates[i] = exitRate
-		maxExitRate = max(maxExitRate, exitRate)
 	}
 	u.arcs[1-e.depth&1] = arcs
 	e.size.States += int64(current.count)
 	e.size.Transitions += int64(len(arcs))
 
 	incoming := u.arcs[e.depth&1]
-	u.totals = resetSlice(u.totals, current.count)
-	bounds := sumArcs(u.totals, incoming)
+	u.inDegrees = resetSlice(u.inDegrees, current.count)
 	return Summary{
 		StateCount: current.count, ArcCount: int64(len(incoming)),
-		MaxInDegree: int(bounds.inDegree), MaxRateSum: max(bounds.rateSum, uint64(maxExitRate)),
+		MaxInDegree: int(findMaxInDegree(u.inDegrees, incoming)), MaxRateSum: e.rule.boundRateSum(),
 	}
 }
 
 func (u *uncutChain) countBytes() int {
-	return u.tables[0].countBytes() + u.tables[1].countBytes() + 12*(cap(u.arcs[0])+cap(u.arcs[1])) + 20*cap(u.totals)
+	return u.tables[0].countBytes() + u.tables[1].countBytes() + 12*(cap(u.arcs[0])+cap(u.arcs[1])) + 8*cap(u.inDegrees)
 }
 
 // listArcs overwrites lists with the arcs into the layer at depth.
 func (u *uncutChain) listArcs(lists *ArcLists, depth int) {
 	var arcCount uint32
-	for i, total := range u.totals {
+	for i, inDegree := range u.inDegrees {
 		lists.spans[i] = span{start: arcCount, end: arcCount}
-		arcCount += total.inDegree
+		arcCount += inDegree
 	}
 	lists.arcs = slices.Grow(lists.arcs[:0], int(arcCount))[:arcCount]
 	lists.addArcs(0, 0, u.arcs[depth&1])

@@ -31,6 +31,14 @@ func WithDefaultLimit(ctx context.Context, quantity string, limit float64) conte
 	return WithLimit(ctx, quantity, limit)
 }
 
+// GetCount returns the operations that have been charged to the limit of ctx, or 0 if it has none.
+func GetCount(ctx context.Context) float64 {
+	if m, hasLimit := ctx.Value(meterKey{}).(*meter); hasLimit {
+		return float64(m.count.Load())
+	}
+	return 0
+}
+
 // Charge counts operations that are about to run. It returns a [*graph.LimitError] if they
 // exceed the limit of ctx, or the cause if ctx is cancelled. It is safe for concurrent use.
 func Charge(ctx context.Context, operations float64) error {

@@ -26,31 +26,31 @@ type uniformTwins struct{ *searchOrder }
 // Order returns the vertices in the order of the search.
 func (o *searchOrder) Order() []int32 { return o.vertices }
 
-func isCandidate(class twinrule.TwinClass, i int) bool {
-	return class.IsNeighbor[i] && class.Labels[i] <= inactiveLabel
+func isCandidate(twinClass twinrule.TwinClass, i int) bool {
+	return twinClass.IsNeighbor[i] && twinClass.Labels[i] <= inactiveLabel
 }
 
-func (uniformTwins) CountChoices(class twinrule.TwinClass) (count int) {
-	for i := range class.Labels {
-		if isCandidate(class, i) {
+func (uniformTwins) CountChoices(twinClass twinrule.TwinClass) (count int) {
+	for i := range twinClass.Labels {
+		if isCandidate(twinClass, i) {
 			count++
 		}
 	}
 	return max(count, 1)
 }
 
-func (uniformTwins) Relabel(class twinrule.TwinClass, choice int) {
+func (uniformTwins) Relabel(twinClass twinrule.TwinClass, choice int) {
 	candidateCount := 0
-	for i, label := range class.Labels {
-		isActivated := class.RemovedCount == 0
-		if isCandidate(class, i) {
+	for i, label := range twinClass.Labels {
+		isActivated := twinClass.RemovedCount == 0
+		if isCandidate(twinClass, i) {
 			isActivated = candidateCount == choice
 			candidateCount++
 		}
 		if isActivated {
-			class.Labels[i] = activateTwin(class.RemovedCount)
+			twinClass.Labels[i] = activateTwin(twinClass.RemovedCount)
 		} else {
-			class.Labels[i] = resetRate(max(label, inactiveLabel))
+			twinClass.Labels[i] = resetRate(max(label, inactiveLabel))
 		}
 	}
 }
@@ -76,14 +76,14 @@ type simplicialTwins struct{ *searchOrder }
 
 func (simplicialTwins) CountChoices(twinrule.TwinClass) int { return 1 }
 
-func (simplicialTwins) Relabel(class twinrule.TwinClass, _ int) {
-	if class.IsFinal && !slices.Contains(class.IsNeighbor, false) { // the survivors already formed a clique
+func (simplicialTwins) Relabel(twinClass twinrule.TwinClass, _ int) {
+	if twinClass.IsFinal && !slices.Contains(twinClass.IsNeighbor, false) { // the survivors already formed a clique
 		return
 	}
-	for i, removedCount := range class.RemovedCounts {
-		class.Labels[i] = 1 + removedCount
-		if class.IsFinal {
-			class.Labels[i] = fixWeight(class.Labels[i], class.RemovedCount)
+	for i, removedCount := range twinClass.RemovedCounts {
+		twinClass.Labels[i] = 1 + removedCount
+		if twinClass.IsFinal {
+			twinClass.Labels[i] = fixWeight(twinClass.Labels[i], twinClass.RemovedCount)
 		}
 	}
 }

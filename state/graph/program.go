@@ -58,10 +58,10 @@ type Program struct {
 	// rule may keep state from Initialize to the end of a run, and make its random choices in Apply.
 	NewDistributedRule func(random *rand.Rand) Program
 
-	// Class certifies that the survivors determine the state, so that the engines store no labels.
-	// Only the program of a [WeightTransfer] can have a class other than [General].
-	Class Class
-	// Tree is the spanning tree that Class refers to.
+	// Kind certifies that the survivors determine the state, so that the engines store no labels.
+	// Only the program of a [WeightTransfer] can have a kind other than [General].
+	Kind Kind
+	// Tree is the spanning tree that Kind refers to.
 	Tree *Tree
 
 	// Twins is set by package chordal. It certifies that the rule acts on one twin class at a time.
@@ -76,12 +76,12 @@ type Program struct {
 	Transfer *WeightTransfer
 }
 
-// A Class says how a program relates to leaf removal.
-type Class uint8
+// A Kind says how a program relates to leaf removal.
+type Kind uint8
 
 const (
 	// General promises nothing.
-	General Class = iota
+	General Kind = iota
 	// PartialLeafRemoval promises that only leaves of the tree are removed, each
 	// into its tree neighbour. The survivors then determine the weights.
 	PartialLeafRemoval
@@ -90,6 +90,6 @@ const (
 )
 
 // String returns "general", "partial leaf removal" or "leaf removal".
-func (c Class) String() string {
-	return enum.Format(c, "general", "partial leaf removal", "leaf removal")
+func (k Kind) String() string {
+	return enum.Format(k, "general", "partial leaf removal", "leaf removal")
 }

@@ -33,7 +33,7 @@ type WeightTransfer struct {
 // maxDependencies is the limit on the sum, over all vertices, of the number of vertices that its rule reads.
 const maxDependencies = 2 * MaxEdges
 
-// Program returns a program of class [General] that runs t.
+// Program returns a program of kind [General] that runs t.
 func (t *WeightTransfer) Program() Program {
 	program := Program{NewRule: func() Rule { return transferRule{t} }, AcceptsWeights: true, Transfer: t}
 	if t.AppendDependencies != nil {
@@ -133,7 +133,7 @@ type LocalRules struct {
 // GetName returns r.Name.
 func (r LocalRules) GetName() string { return r.Name }
 
-// Compile returns a program of class [General].
+// Compile returns a program of kind [General].
 func (r LocalRules) Compile(g Graph) (Program, error) {
 	if r.FindReceiver == nil {
 		return Program{}, fmt.Errorf("rule set %q: FindReceiver is nil", r.Name)

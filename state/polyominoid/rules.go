@@ -40,7 +40,7 @@ func (ruleSet) Compile(g graph.Graph) (graph.Program, error) {
 		Graph: g, FindReceiver: rule.findReceiver, AppendDependencies: rule.appendDependencies,
 	}
 	program := transfer.Program()
-	program.Class, program.Tree = graph.LeafRemoval, tree
+	program.Kind, program.Tree = graph.LeafRemoval, tree
 	return program, nil
 }
 

@@ -270,13 +270,13 @@ func TestRateExpressions(t *testing.T) {
 	assert.Equal(t, laws, script.SplitRates(strings.Join(laws, ",")))
 	assert.Equal(t, graph.ConstantRate, Must(script.ParseRate(" Constant")))
 	g := Must(state.Triangle(4))
-	for expression, expectedClass := range map[string]graph.Class{
+	for expression, expectedClass := range map[string]graph.Kind{
 		"pow(weight, 2)": graph.LeafRemoval, "1 / weight": graph.LeafRemoval, "weight * degree": graph.General,
 		"pow(weight, 20)": graph.General, "1 / (1000 + weight)": graph.General,
 	} {
 		t.Run(expression, func(t *testing.T) {
 			m := ctmc.Model{Graph: g, Rate: Must(script.ParseRate(expression))}
-			require.Equal(t, expectedClass, Must(m.Compile()).Class)
+			require.Equal(t, expectedClass, Must(m.Compile()).Kind)
 			assert.Equal(t, listReference(m), listResult(t, m, solve.Options{Engine: solve.States}))
 			if expectedClass == graph.LeafRemoval {
 				assert.Equal(t, listReference(m), listResult(t, m, solve.Options{Engine: solve.Tree}))

@@ -28,7 +28,7 @@ func (ruleSet) Compile(g graph.Graph) (graph.Program, error) {
 		Graph: g, FindReceiver: leafRule{tree: tree}.findReceiver, AppendDependencies: tree.AppendNeighbors,
 	}
 	program := transfer.Program()
-	program.Class, program.Tree = graph.LeafRemoval, tree
+	program.Kind, program.Tree = graph.LeafRemoval, tree
 	return program, nil
 }
 

@@ -20,7 +20,7 @@ const maxCachedSignatures = 1 << 17
 
 // A Batch computes τ₀ for many small chains on one core. They repeat the same sums, so it
 // caches signatures from one chain to the next. Values are in lowest terms, so that a
-// class means the same in every layer and every chain.
+// lump means the same in every layer and every chain.
 type Batch struct {
 	sweep
 	table                signatureTable
@@ -65,7 +65,7 @@ func (b *Batch) AppendProbabilities(ctx context.Context, election *compiled.Elec
 	for _, index := range b.leaderIndexes {
 		probability := &b.zero
 		if index != graph.None {
-			probability = b.pool.Values[b.sources[index].class]
+			probability = b.pool.Values[b.sources[index].lump]
 		}
 		dst = append(dst, probability)
 	}
@@ -75,12 +75,12 @@ func (b *Batch) AppendProbabilities(ctx context.Context, election *compiled.Elec
 // visitLayer finds the signature of each state, and evaluates each new one.
 func (b *Batch) visitLayer(layer *enumerator.Layer) error {
 	b.nextSources = b.nextSources[:0]
-	for block, i := range layer.IterateStates() {
-		index := b.table.intern(block.ExitRate(i), block.Incoming(i), b.sources)
+	for chunk, i := range layer.IterateStates() {
+		index := b.table.intern(chunk.ExitRate(i), chunk.Incoming(i), b.sources)
 		if index == len(b.results) {
 			c := b.pool.Intern(b.evaluateSignature(&b.table.signatures[index]))
-			b.results = append(b.results, source{class: c, hash: hashClass(c)})
-			b.table.reserveClasses(len(b.pool.Values))
+			b.results = append(b.results, source{lump: c, hash: hashLump(c)})
+			b.table.reserveLumps(len(b.pool.Values))
 		}
 		b.nextSources = append(b.nextSources, b.results[index])
 	}

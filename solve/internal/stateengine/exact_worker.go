@@ -25,7 +25,7 @@ type exactWorker struct {
 
 	divisions [2]divisionCache // by integral
 	factors   [][2]uint64      // by label and integral
-	sums      []uint64         // scratch: the inflows of a block
+	sums      []uint64         // scratch: the inflows of a chunk
 
 	maxBitLength     int // of the quotients
 	hasAbsorbing     bool

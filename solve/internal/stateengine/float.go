@@ -103,7 +103,7 @@ func (s *floatSweep) visitLayer(layer *enumerator.Layer) error {
 		return err
 	}
 	operations := s.enumerator.OperationsPerTransition * float64(layer.ArcCount)
-	err := layer.VisitBlocks(s.ctx, operations, func(worker int, b *enumerator.Block) error {
+	err := layer.VisitChunks(s.ctx, operations, func(worker int, b *enumerator.Chunk) error {
 		values := s.current[b.Start*width:][:b.Len()*width]
 		clear(values)
 		if s.previous == nil {

@@ -23,7 +23,7 @@ type formulaSweep struct {
 
 	sumsLayers bool // only a snapshot has the survivors
 
-	formulas            []poly.Poly       // by class
+	formulas            []poly.Poly       // by lump
 	layerSums, noLeader []poly.ScaledPoly // the coefficient of a layer's sum is its survivor count
 }
 
@@ -33,7 +33,7 @@ func newFormulaSweep(
 ) *formulaSweep {
 	s := &formulaSweep{sweep: newSweep(ctx, election, options), visit: visit}
 	s.calculator = poly.NewCalculator(ctx, options.MemoryLimit)
-	s.startClassifier(hasFractions)
+	s.startLumper(hasFractions)
 	return s
 }
 
@@ -105,7 +105,7 @@ func (s *formulaSweep) listLeaderFormulas() (list solution.PolyList) {
 	for _, index := range s.leaderIndexes {
 		var formula poly.Poly
 		if index != graph.None {
-			formula = s.formulas[s.classifier.classOf(index)]
+			formula = s.formulas[s.lumper.getLump(index)]
 		}
 		list.Indexes = append(list.Indexes, pool.Intern(formula))
 	}
@@ -116,7 +116,7 @@ func (s *formulaSweep) listLeaderFormulas() (list solution.PolyList) {
 // visitLayer solves the equation of each signature.
 func (s *formulaSweep) visitLayer(layer *enumerator.Layer) error {
 	const signaturesPerTask = 16
-	signatures, err := s.classifier.listSignatures(layer)
+	signatures, err := s.lumper.listSignatures(layer)
 	if err != nil {
 		return err
 	}
@@ -132,15 +132,15 @@ func (s *formulaSweep) visitLayer(layer *enumerator.Layer) error {
 		return err
 	}
 	pool := intern.NewPool[poly.Poly](poly.Hasher{})
-	classes := make([]class, len(signatures))
+	lumps := make([]lump, len(signatures))
 	for i, summand := range summands {
-		classes[i] = pool.Intern(summand.Poly)
+		lumps[i] = pool.Intern(summand.Poly)
 		if signatures[i].exitRate == 0 && layer.SurvivorCount > 1 {
 			s.noLeader = append(s.noLeader, summand)
 		}
 	}
 	s.formulas = slices.Clip(pool.Values)
-	s.classifier.assignClasses(func(index uint32) class { return classes[index] })
+	s.lumper.assignLumps(func(index uint32) lump { return lumps[index] })
 	if s.sumsLayers {
 		layerSum := poly.ScaledPoly{Coefficient: int64(layer.SurvivorCount), Poly: s.calculator.Sum(summands...)}
 		s.layerSums = append(s.layerSums, layerSum)
@@ -149,7 +149,7 @@ func (s *formulaSweep) visitLayer(layer *enumerator.Layer) error {
 		return nil
 	}
 	for b, i := range layer.IterateStates() {
-		if err := s.visit(b.State(i), s.formulas[s.classifier.classOf(b.Start+i)]); err != nil {
+		if err := s.visit(b.State(i), s.formulas[s.lumper.getLump(b.Start+i)]); err != nil {
 			return err
 		}
 	}

@@ -77,7 +77,7 @@ func SolveInFractions(
 // The costs of the fraction sweep, in operations. The second is that of a GCD.
 const operationsPerFractionArc, operationsPerSquaredWord = 1000, 20
 
-func (s *fractionSweep) evaluateBlock(b *enumerator.Block, values []integrals) error {
+func (s *fractionSweep) evaluateChunk(b *enumerator.Chunk, values []integrals) error {
 	for i := range b.Len() {
 		values[i] = s.evaluateState(b, i)
 		wordCount := len(values[i].tau0.Denom().Bits()) + len(values[i].tau1.Denom().Bits())
@@ -89,7 +89,7 @@ func (s *fractionSweep) evaluateBlock(b *enumerator.Block, values []integrals) e
 	return nil
 }
 
-func (s *fractionSweep) evaluateState(b *enumerator.Block, i int) integrals {
+func (s *fractionSweep) evaluateState(b *enumerator.Chunk, i int) integrals {
 	value := integrals{tau0: new(big.Rat), tau1: new(big.Rat), leader: graph.None}
 	if len(b.Incoming(i)) == 0 {
 		value.tau0.SetInt64(1)
@@ -119,8 +119,8 @@ func (s *fractionSweep) evaluateState(b *enumerator.Block, i int) integrals {
 func (s *fractionSweep) visitLayer(layer *enumerator.Layer) error {
 	values := make([]integrals, layer.StateCount)
 	operations := operationsPerFractionArc * float64(layer.ArcCount)
-	err := layer.VisitBlocks(s.ctx, operations, func(_ int, b *enumerator.Block) error {
-		return s.evaluateBlock(b, values[b.Start:])
+	err := layer.VisitChunks(s.ctx, operations, func(_ int, b *enumerator.Chunk) error {
+		return s.evaluateChunk(b, values[b.Start:])
 	})
 	if err != nil {
 		return err

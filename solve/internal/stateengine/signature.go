@@ -8,15 +8,15 @@ import (
 	"tggsolve/internal/enumerator"
 )
 
-// A class is the index of one exact value, shared by all the states that have it.
-type class = uint32
+// A lump is the index of one exact value, shared by all the states that have it.
+type lump = uint32
 
 // A signature is all that a state's value depends on: its exit rate, and the sum of
-// the rates into it from each class. Millions of states often have few signatures,
+// the rates into it from each lump. Millions of states often have few signatures,
 // and the arithmetic is done once for each.
 type signature struct {
 	exitRate   uint32
-	inflows    []enumerator.Arc // from classes; empty for the initial state
+	inflows    []enumerator.Arc // from lumps; empty for the initial state
 	stateCount int64
 	position   int // the index of its first state in the layer
 
@@ -25,18 +25,18 @@ type signature struct {
 
 // A source is what is known of a state of the previous layer.
 type source struct {
-	class class
-	hash  uint32 // of the class
+	lump lump
+	hash uint32 // of the lump
 }
 
 const goldenRatioMultiplier = 0x9e3779b97f4a7c15
 
-func hashClass(c class) uint32 {
+func hashLump(c lump) uint32 {
 	z := (uint64(c) + 1) * goldenRatioMultiplier
 	return uint32((z ^ z>>31) * 0xbf58476d1ce4e5b9 >> 32)
 }
 
-// computeMaxArcRate returns a bound on the rate of any arc of a block or of a signature.
+// computeMaxArcRate returns a bound on the rate of any arc of a chunk or of a signature.
 func computeMaxArcRate(e *compiled.Election) uint64 {
 	const headroom = 16 // the rates into a state seldom sum to more than this many single rates
 	return min(headroom*uint64(e.MaxExitRate), math.MaxUint32)
@@ -47,15 +47,15 @@ type signatureTable struct {
 	signatures []signature
 	slots      []uint32         // open addressing by hash: 1 + an index into signatures
 	inflows    []enumerator.Arc // storage for those of the signatures
-	classRates []uint32         // by class; all 0 between calls
+	lumpRates  []uint32         // by lump; all 0 between calls
 	maxArcRate uint64
 	_          [64]byte // prevents false sharing between workers
 }
 
 const minSlotCount = 64
 
-// reset empties t for a layer whose predecessors have classCount classes.
-func (t *signatureTable) reset(classCount int) {
+// reset empties t for a layer whose predecessors have lumpCount lumps.
+func (t *signatureTable) reset(lumpCount int) {
 	const maxSlotsPerSignature = 16 // above which clearing costs more than growing again
 	if len(t.slots) == 0 || len(t.slots) > minSlotCount+maxSlotsPerSignature*len(t.signatures) {
 		t.slots = make([]uint32, minSlotCount)
@@ -63,25 +63,25 @@ func (t *signatureTable) reset(classCount int) {
 	clear(t.slots)
 	t.signatures = t.signatures[:0]
 	t.inflows = t.inflows[:0]
-	t.reserveClasses(classCount)
+	t.reserveLumps(lumpCount)
 }
 
-func (t *signatureTable) reserveClasses(classCount int) {
-	if missingCount := classCount - len(t.classRates); missingCount > 0 {
-		t.classRates = append(t.classRates, make([]uint32, missingCount)...)
+func (t *signatureTable) reserveLumps(lumpCount int) {
+	if missingCount := lumpCount - len(t.lumpRates); missingCount > 0 {
+		t.lumpRates = append(t.lumpRates, make([]uint32, missingCount)...)
 	}
 }
 
 // intern returns the index of a state's signature. A new one has a stateCount of 0.
 // The hash is linear in the rates, so the arcs need no sorting.
 func (t *signatureTable) intern(exitRate uint32, arcs []enumerator.Arc, sources []source) int {
-	classRates := t.classRates
+	lumpRates := t.lumpRates
 	hash := uint64(exitRate) << 40
 	var rateSum uint64
 	for _, arc := range arcs {
 		s := sources[arc.Source]
 		hash += uint64(s.hash) * uint64(arc.Rate)
-		classRates[s.class] += arc.Rate
+		lumpRates[s.lump] += arc.Rate
 		rateSum += uint64(arc.Rate)
 	}
 	hash *= goldenRatioMultiplier
@@ -93,27 +93,27 @@ func (t *signatureTable) intern(exitRate uint32, arcs []enumerator.Arc, sources 
 			return len(t.signatures) - 1
 		}
 		s := &t.signatures[*entry-1]
-		if s.hash == hash && s.exitRate == exitRate && s.rateSum == rateSum && t.consumeClassRates(s) {
+		if s.hash == hash && s.exitRate == exitRate && s.rateSum == rateSum && t.consumeLumpRates(s) {
 			return int(*entry - 1)
 		}
 	}
 }
 
-// consumeClassRates confirms what equal hashes suggest, and then leaves every class rate 0.
-// The sums are equal, so no class outside s has a rate. If it fails, it changes nothing.
-func (t *signatureTable) consumeClassRates(s *signature) bool {
-	classRates := t.classRates
+// consumeLumpRates confirms what equal hashes suggest, and then leaves every lump rate 0.
+// The sums are equal, so no lump outside s has a rate. If it fails, it changes nothing.
+func (t *signatureTable) consumeLumpRates(s *signature) bool {
+	lumpRates := t.lumpRates
 	var difference uint32
 	for _, inflow := range s.inflows {
-		remainder := classRates[inflow.Source] - inflow.Rate
-		classRates[inflow.Source] = remainder
+		remainder := lumpRates[inflow.Source] - inflow.Rate
+		lumpRates[inflow.Source] = remainder
 		difference |= remainder
 	}
 	if difference == 0 && s.rateSum <= t.maxArcRate {
 		return true
 	}
 	for _, inflow := range s.inflows {
-		classRates[inflow.Source] += inflow.Rate
+		lumpRates[inflow.Source] += inflow.Rate
 	}
 	return false
 }
@@ -124,14 +124,14 @@ func (t *signatureTable) appendSignature(s signature, arcs []enumerator.Arc, sou
 	}
 	start := len(t.inflows)
 	for _, arc := range arcs {
-		c := sources[arc.Source].class
+		c := sources[arc.Source].lump
 		if s.rateSum <= t.maxArcRate { // otherwise a sum could overflow, so the arcs stay separate
-			arc.Rate = t.classRates[c]
+			arc.Rate = t.lumpRates[c]
 		}
 		if arc.Rate != 0 {
 			t.inflows = append(t.inflows, enumerator.Arc{Source: c, Rate: arc.Rate})
 		}
-		t.classRates[c] = 0
+		t.lumpRates[c] = 0
 	}
 	s.inflows = t.inflows[start:]
 	t.signatures = append(t.signatures, s)

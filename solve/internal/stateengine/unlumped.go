@@ -11,24 +11,24 @@ import (
 // A signatureLister gives the sweeps over time the equations of each layer.
 type signatureLister interface {
 	listSignatures(layer *enumerator.Layer) ([]signature, error)
-	assignClasses(classOf func(index uint32) class)
-	classOf(index int) class
+	assignLumps(getLump func(index uint32) lump)
+	getLump(index int) lump
 }
 
 // A signatureSweep is a sweep over signatures, at any rates.
 type signatureSweep struct {
 	sweep
-	classifier signatureLister
-	unlumped   *unlumpedLister // the classifier, if the rates exceed words
+	lumper   signatureLister
+	unlumped *unlumpedLister // the lumper, if the rates exceed words
 }
 
-func (s *signatureSweep) startClassifier(hasFractions bool) {
+func (s *signatureSweep) startLumper(hasFractions bool) {
 	s.enumerator.AcceptsFractions = hasFractions
 	if hasFractions {
 		s.unlumped = new(unlumpedLister)
-		s.classifier = s.unlumped
+		s.lumper = s.unlumped
 	} else {
-		s.classifier = newClassifier(&s.sweep)
+		s.lumper = newLumper(&s.sweep)
 	}
 }
 
@@ -54,7 +54,7 @@ func runAtAnyRates[R any](
 // An unlumpedLister gives each state its own signature, whose rates are indexes into a table.
 type unlumpedLister struct {
 	rates      []graph.Fraction // of the current layer; element 0 is the exit rate of an absorbing state
-	classes    []class          // by state of the layer that ended last
+	lumps      []lump           // by state of the layer that ended last
 	stateCount int
 }
 
@@ -70,7 +70,7 @@ func (l *unlumpedLister) listSignatures(layer *enumerator.Layer) (signatures []s
 	for b, i := range layer.IterateStates() {
 		sig := signature{exitRate: encodeRate(b.DecodeRate(b.ExitRate(i))), stateCount: 1}
 		for _, arc := range b.Incoming(i) {
-			inflow := enumerator.Arc{Source: l.classes[arc.Source], Rate: encodeRate(b.DecodeRate(arc.Rate))}
+			inflow := enumerator.Arc{Source: l.lumps[arc.Source], Rate: encodeRate(b.DecodeRate(arc.Rate))}
 			sig.inflows = append(sig.inflows, inflow)
 		}
 		signatures = append(signatures, sig)
@@ -79,11 +79,11 @@ func (l *unlumpedLister) listSignatures(layer *enumerator.Layer) (signatures []s
 	return signatures, nil
 }
 
-func (l *unlumpedLister) assignClasses(classOf func(index uint32) class) {
-	l.classes = l.classes[:0]
+func (l *unlumpedLister) assignLumps(getLump func(index uint32) lump) {
+	l.lumps = l.lumps[:0]
 	for index := range uint32(l.stateCount) {
-		l.classes = append(l.classes, classOf(index))
+		l.lumps = append(l.lumps, getLump(index))
 	}
 }
 
-func (l *unlumpedLister) classOf(index int) class { return l.classes[index] }
+func (l *unlumpedLister) getLump(index int) lump { return l.lumps[index] }

@@ -1,13 +1,16 @@
 package treeengine_test
 
 import (
+	"context"
 	"fmt"
+	"math"
 	"math/big"
 	"slices"
 	"testing"
 
 	"tggsolve/ctmc"
 	. "tggsolve/internal/testkit"
+	"tggsolve/internal/work"
 	"tggsolve/solve/internal/solution"
 	"tggsolve/solve/internal/treeengine"
 	"tggsolve/state"
@@ -24,7 +27,8 @@ func newWeightedRhombus(side, period int) ctmc.Model {
 	return ctmc.Model{Graph: Must(state.Rhombus(side, side)), Weights: weights}
 }
 
-// BenchmarkCostEstimate reports the time on one core over the estimated time, which should be near 1.
+// BenchmarkCostEstimate reports the time on one core and the counted operations,
+// each over the estimate. Both should be near 1.
 func BenchmarkCostEstimate(b *testing.B) {
 	models := map[string]ctmc.Model{
 		"path":     {Graph: Must(state.Path(300))},
@@ -47,19 +51,21 @@ func BenchmarkCostEstimate(b *testing.B) {
 	request := solution.Request{Options: options, Times: []*big.Rat{big.NewRat(1, 1)}}
 	for name, m := range models {
 		election := Must(m.Compile())
-		runBenchmark := func(method string, cost treeengine.Cost, run func()) {
+		runBenchmark := func(method string, cost treeengine.Cost, run func(context.Context)) {
 			b.Run(fmt.Sprint(name, "/", method), func(b *testing.B) {
+				ctx := work.WithLimit(b.Context(), "the work", math.Inf(1))
 				for b.Loop() {
-					run()
+					run(ctx)
 				}
+				b.ReportMetric(work.GetCount(ctx)/float64(b.N)/cost.Operations, "count/estimate")
 				b.ReportMetric(float64(b.Elapsed())/float64(b.N)/cost.Operations, "actual/estimate")
 			})
 		}
-		runBenchmark("exact", treeengine.EstimateExactCost(election), func() {
-			Must(treeengine.SolveExactly(b.Context(), election, options, treeengine.MomentOptions{}))
+		runBenchmark("exact", treeengine.EstimateExactCost(election), func(ctx context.Context) {
+			Must(treeengine.SolveExactly(ctx, election, options, treeengine.MomentOptions{}))
 		})
-		runBenchmark("formulas", treeengine.EstimateFormulaCost(election, 0), func() {
-			Must(treeengine.FindFormulas(b.Context(), election, request))
+		runBenchmark("formulas", treeengine.EstimateFormulaCost(election, 0), func(ctx context.Context) {
+			Must(treeengine.FindFormulas(ctx, election, request))
 		})
 	}
 }

@@ -32,7 +32,7 @@ func estimateBlockCost(election *compiled.Election) Cost {
 		blockCount += math.Pow(blockGrowth, cliqueSize)
 		transitionCount += math.Pow(blockGrowth*labellingGrowth, cliqueSize)
 	}
-	cost := Cost{Operations: blockOperations * transitionCount, Bytes: blockBytes * blockCount}
+	cost := Cost{Operations: blockOperations * transitionCount, Bytes: blockBytes * blockCount, Margin: powerMargin}
 	if election.Rate == graph.WeightRate {
 		return cost
 	}

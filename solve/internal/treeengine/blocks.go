@@ -166,7 +166,7 @@ func (s *blockSolver) solveBlock(k *clique, twins vertexMask) []labelling {
 		state := &b.states[i]
 		s.computeRates(state, b.class.IsFinal)
 		if b.class.RemovedCount == 0 { // the inflow is the initial probability
-			state.probability = s.polys.Intern(poly.DecayRat(state.exitRate.Rat()).Mul(s.sumInflows(b.inflows[i])))
+			state.probability = s.intern(poly.DecayRat(state.exitRate.Rat()).Mul(s.sumInflows(b.inflows[i])))
 		} else {
 			state.probability = s.solveEquation(state.exitRate, b.inflows[i], momentOrder)
 		}
@@ -275,5 +275,5 @@ func (s *blockSolver) computeCoverProbability(k *clique, mask vertexMask) (proba
 		sign := 1 - 2*(bits.OnesCount32(uint32(subset))%2)
 		summands = append(summands, inflow{source: product, rate: graph.NewInteger(int64(sign))})
 	}
-	return s.polys.Intern(s.sumInflows(summands)), true
+	return s.intern(s.sumInflows(summands)), true
 }

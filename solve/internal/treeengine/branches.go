@@ -147,7 +147,7 @@ func (s *branchSolver) solveEquation(e equation) int32 {
 		s.otherBranches[e] = index
 	}
 	removalCDF := s.calculator.ApplyDelay(s.tree.rates.toFraction(e.rate), s.polys.Values[e.leafCDF])
-	s.branches = append(s.branches, branch{equation: e, removalCDF: s.polys.Intern(removalCDF)})
+	s.branches = append(s.branches, branch{equation: e, removalCDF: s.intern(removalCDF)})
 	return index
 }
 

@@ -13,6 +13,7 @@ import (
 type Cost struct {
 	Operations float64 // of about a nanosecond on one core
 	Bytes      float64
+	Margin     float64 // the factor by which Operations can exceed what a run counts
 }
 
 // The constants are calibrated by BenchmarkCostEstimate, which reports actual over estimated time.
@@ -22,6 +23,10 @@ const (
 	reductionOperations       = 50_000 // for each integral, apart from its words
 	gcdOperationsPerSquare    = 30     // of the words
 )
+
+// The margins cover the greatest ratios of estimate to count on stars, brooms, spiders, paths and random
+// trees, under several rates and weights. The number of distinct exponentials is the hardest to predict.
+const momentMargin, powerMargin, modeMargin = 5, 30, 100
 
 // ExpectsSparseFormulas reports whether each F is likely to have one term. It only selects
 // between two general algorithms and their cost estimates, so no result depends on it.
@@ -48,7 +53,7 @@ func estimateUpwardPass(tree rootedTree) (shapes []shape, cost Cost) {
 
 func estimateSparseCost(election *compiled.Election) Cost {
 	vertexCount := float64(election.Graph.Len())
-	return Cost{Operations: sparseOperationsPerVertex * vertexCount, Bytes: sparseBytesPerVertex * vertexCount}
+	return Cost{Operations: sparseOperationsPerVertex * vertexCount, Bytes: sparseBytesPerVertex * vertexCount, Margin: 1}
 }
 
 // EstimateExactCost predicts [SolveExactly], in linear time.
@@ -85,9 +90,7 @@ func estimateMomentCost(rates edgeRates) Cost {
 		var children shape
 		for _, child := range tree.Children(v) {
 			s := shapes[child]
-			integralCost := poly.EstimateProduct(estimateTable(shape{}), s.estimateSize())
-			reductionCost := reductionOperations + gcdOperationsPerSquare*momentWords*momentWords
-			cost.Operations += 2*estimateTable(s).EstimatePass() + momentCount*(integralCost+reductionCost)
+			cost.Operations += estimateEdgeCost(estimateTable(s), s.estimateSize())
 			if children.vertexCount > 0 {
 				cost.Operations += poly.EstimateProduct(estimateTable(children), s.estimateSize())
 				cost.Operations += poly.EstimateProduct(estimateTable(s), children.estimateSize())
@@ -95,9 +98,18 @@ func estimateMomentCost(rates edgeRates) Cost {
 			children = children.multiply(s)
 		}
 	}
+	cost.Margin = momentMargin
 	const liveMomentTables = 4
 	cost.Bytes += liveMomentTables * estimateTable(shapes[0]).CountBytes()
 	return cost
+}
+
+// estimateEdgeCost returns the operations to pass a table of moments down an edge, and
+// to integrate it against the polynomial of the branch below.
+func estimateEdgeCost(table, branch poly.Size) float64 {
+	integralCost := poly.EstimateProduct(poly.Size{Terms: 1, Words: table.Words}, branch)
+	reductionCost := reductionOperations + gcdOperationsPerSquare*table.Words*table.Words
+	return 2*table.EstimatePass() + momentCount*(integralCost+reductionCost)
 }
 
 // EstimateFormulaCost predicts [FindFormulas] with evaluation at timeCount times, in linear time.
@@ -115,8 +127,13 @@ func estimateBranchCost(rates edgeRates, timeCount int) Cost {
 	if !rates.expectsSparseFormulas() {
 		shapes, _ := estimateUpwardPass(rates.rootAtVertexZero())
 		whole := shapes[0]
+		cost.Margin = powerMargin
+		if slices.ContainsFunc(shapes, shape.hasModes) {
+			cost.Margin = modeMargin
+		}
 		const polynomialsPerEdge = 5 // G, F, two products over the edge, and a vertex's sum
-		for _, s := range shapes[1:] {
+		for _, v := range listEdgeOrbits(rates) {
+			s := shapes[v]
 			rest := whole.divide(s)
 			size := whole.estimateSize()
 			if whole.hasModes() {

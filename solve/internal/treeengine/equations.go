@@ -82,7 +82,7 @@ func (s *equationSolver) solveEquation(exitRate graph.Fraction, inflows []inflow
 	} else {
 		p = s.calculator.SolveForMoments(exitRate.Rat(), s.sumInflows(inflows), momentOrder)
 	}
-	s.solutions = append(s.solutions, s.polys.Intern(p))
+	s.solutions = append(s.solutions, s.intern(p))
 	return s.solutions[index]
 }
 
@@ -93,7 +93,7 @@ func (s *equationSolver) sumInflows(inflows []inflow) poly.Poly {
 func (s *equationSolver) differentiate(p polyIndex) polyIndex {
 	derivative, exists := s.derivatives[p]
 	if !exists {
-		derivative = s.polys.Intern(s.polys.Values[p].Differentiate())
+		derivative = s.intern(s.polys.Values[p].Differentiate())
 		s.derivatives[p] = derivative
 	}
 	return derivative

@@ -59,7 +59,7 @@ func (s *branchSolver) computeElectionCDFs(ctx context.Context, workerCount int)
 	if err != nil {
 		return solution.PolyList{}, err
 	}
-	integrals, err := computeDistinct(ctx, workerCount, products.Distinct, products.Indexes, s.calculator.Integrate)
+	integrals, err := s.computeDistinct(ctx, workerCount, products.Distinct, products.Indexes, s.calculator.Integrate)
 	if err != nil {
 		return solution.PolyList{}, err
 	}
@@ -74,7 +74,7 @@ func (s *branchSolver) computeElectionCDFs(ctx context.Context, workerCount int)
 			sumIndexes[v] = sums.Intern(slices.Clone(inflows))
 		}
 	}
-	return computeDistinct(ctx, workerCount, sums.Values, sumIndexes, func(inflows []inflow) poly.Poly {
+	return s.computeDistinct(ctx, workerCount, sums.Values, sumIndexes, func(inflows []inflow) poly.Poly {
 		return sumInflows(s.calculator, integrals.Distinct, inflows)
 	})
 }
@@ -123,13 +123,13 @@ func (s *branchSolver) mapEdges(
 	for v := 1; v < len(s.up); v++ {
 		pairIndexes[v-1] = pairs.Intern([2]int32{min(s.up[v], s.down[v]), max(s.up[v], s.down[v])})
 	}
-	return computeDistinct(ctx, workerCount, pairs.Values, pairIndexes, func(pair [2]int32) poly.Poly {
+	return s.computeDistinct(ctx, workerCount, pairs.Values, pairIndexes, func(pair [2]int32) poly.Poly {
 		return compute(pair[0], pair[1])
 	})
 }
 
 // computeDistinct returns the list of compute(keys[i]) for each i in keyIndexes, which it overwrites.
-func computeDistinct[K any](
+func (p *formulaPool) computeDistinct[K any](
 	ctx context.Context, workerCount int, keys []K, keyIndexes []uint32, compute func(K) poly.Poly,
 ) (solution.PolyList, error) {
 	const tasksPerWorker = 256
@@ -145,7 +145,7 @@ func computeDistinct[K any](
 		mutex.Lock()
 		defer mutex.Unlock()
 		for i, value := range values {
-			valueIndexes[lo+i] = pool.Intern(value)
+			valueIndexes[lo+i] = internAndRetain(p.calculator, pool, value)
 		}
 		return nil
 	})

@@ -26,8 +26,22 @@ func newFormulaPool(ctx context.Context, memoryLimit int64) *formulaPool {
 		polys:      intern.NewPool[poly.Poly](poly.Hasher{}),
 		products:   map[[2]polyIndex]polyIndex{},
 	}
-	p.polys.Intern(poly.One)
+	p.intern(poly.One)
 	return p
+}
+
+// intern returns the index of a polynomial, and counts a new one towards the memory limit.
+func (p *formulaPool) intern(value poly.Poly) polyIndex {
+	return internAndRetain(p.calculator, p.polys, value)
+}
+
+func internAndRetain(c *poly.Calculator, pool *intern.Pool[poly.Poly], value poly.Poly) polyIndex {
+	count := len(pool.Values)
+	index := pool.Intern(value)
+	if len(pool.Values) > count {
+		c.Retain(value)
+	}
+	return index
 }
 
 func (p *formulaPool) multiply(a, b polyIndex) polyIndex {
@@ -37,7 +51,7 @@ func (p *formulaPool) multiply(a, b polyIndex) polyIndex {
 	key := [2]polyIndex{min(a, b), max(a, b)}
 	product, exists := p.products[key]
 	if !exists {
-		product = p.polys.Intern(p.calculator.Mul(p.polys.Values[a], p.polys.Values[b]))
+		product = p.intern(p.calculator.Mul(p.polys.Values[a], p.polys.Values[b]))
 		p.products[key] = product
 	}
 	return product

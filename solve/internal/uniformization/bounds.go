@@ -28,7 +28,7 @@ const roundingsPerMean = 4
 //   - 4·μ in w_0 = 2^(−μ·log₂e), whose exponent has a relative error below 3·u;
 //   - 3 more for each power of A if the rates are rounded;
 //   - 1 for each order in the sum over k;
-//   - the sums over classes and layers, which countFixedRoundings counts with d.
+//   - the sums over lumps and layers, which countFixedRoundings counts with d.
 func (s *solver) countRoundings(order float64) float64 {
 	const secondOrderFactor = 1.01
 	roundingsPerOrder := 7.0
@@ -43,7 +43,7 @@ func (s *solver) countRoundings(order float64) float64 {
 // two sums for each. A constant covers math.Exp2, the state count, and the final scaling.
 func (s *solver) countFixedRoundings() float64 {
 	const roundingsPerLayer, constantRoundings = 4, 32
-	count := classesPerTask + len(s.taskMasses) + constantRoundings
+	count := lumpsPerTask + len(s.taskMasses) + constantRoundings
 	for depth := range s.layers {
 		maxInDegree := 0
 		for c := range s.layers[depth].ExitRates {
@@ -84,7 +84,7 @@ func (e enclosure) addScaled(factor float64, other enclosure) enclosure {
 	return sum
 }
 
-// A cell is one column of one layer's accumulator: a mass, or massColumnCount + a class.
+// A cell is one column of one layer's accumulator: a mass, or massColumnCount + a lump.
 type cell struct{ depth, column int }
 
 // iterateEnclosures yields every cell at one time, with the omitted terms bounded.
@@ -122,10 +122,10 @@ func (s *solver) iterateEnclosures(time int) iter.Seq2[cell, enclosure] {
 					return
 				}
 			}
-			if a.classes == nil {
+			if a.lumps == nil {
 				continue
 			}
-			for c, sum := range a.classes.RawRowView(time) {
+			for c, sum := range a.lumps.RawRowView(time) {
 				if !yieldColumn(massColumnCount+c, sum, s.current[depth][c], s.layers[depth].ExitRates[c] == 0, true) {
 					return
 				}

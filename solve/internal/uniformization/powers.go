@@ -12,12 +12,12 @@ import (
 )
 
 const (
-	// batchSize is the number of powers in one pass over the generator. Those of one class fill a cache line.
+	// batchSize is the number of powers in one pass over the generator. Those of one lump fill a cache line.
 	batchSize = 8
-	// classesPerTask is the number of classes that a worker takes at a time.
-	classesPerTask = 512
-	// minClassesPerWorker is the layer size below which another worker costs more than it saves.
-	minClassesPerWorker = 8 * classesPerTask
+	// lumpsPerTask is the number of lumps that a worker takes at a time.
+	lumpsPerTask = 512
+	// minLumpsPerWorker is the layer size below which another worker costs more than it saves.
+	minLumpsPerWorker = 8 * lumpsPerTask
 	// flushThreshold is the probability below which a layer is dropped.
 	flushThreshold = 1e-305
 )
@@ -33,7 +33,7 @@ type powerIterator struct {
 	workerCount int
 
 	order          int         // the first k of the next batch
-	current        [][]float64 // v_k of one state of each class, by layer
+	current        [][]float64 // v_k of one state of each lump, by layer
 	firstLiveLayer int         // the layers before it are empty
 	batches        [2][]float64
 	taskMasses     [][2 * batchSize]float64
@@ -41,12 +41,12 @@ type powerIterator struct {
 
 func newPowerIterator(chain *stateengine.LumpedChain, workerCount int) *powerIterator {
 	p := &powerIterator{layers: chain.Layers, workerCount: workerCount}
-	maxClassCount := 0
+	maxLumpCount := 0
 	for _, layer := range p.layers {
 		for _, exitRate := range layer.ExitRates {
 			p.maxRate = max(p.maxRate, layer.DecodeRate(exitRate))
 		}
-		maxClassCount = max(maxClassCount, len(layer.ExitRates))
+		maxLumpCount = max(maxLumpCount, len(layer.ExitRates))
 		p.current = append(p.current, make([]float64, len(layer.ExitRates)))
 	}
 	p.maxRate = cmp.Or(p.maxRate, 1)
@@ -55,32 +55,32 @@ func newPowerIterator(chain *stateengine.LumpedChain, workerCount int) *powerIte
 	}
 	p.current[0][0] = 1
 	for i := range p.batches {
-		p.batches[i] = make([]float64, batchSize*maxClassCount)
+		p.batches[i] = make([]float64, batchSize*maxLumpCount)
 	}
-	p.taskMasses = make([][2 * batchSize]float64, 1+maxClassCount/classesPerTask)
+	p.taskMasses = make([][2 * batchSize]float64, 1+maxLumpCount/lumpsPerTask)
 	return p
 }
 
 // advanceBatch computes the next batch of powers. For each layer that has any mass, it calls
-// visit with a row of powers for each class, and with two rows of masses: that of the
+// visit with a row of powers for each lump, and with two rows of masses: that of the
 // transient states, and that of the absorbing ones.
 func (p *powerIterator) advanceBatch(ctx context.Context, visit func(depth int, rows, masses []float64)) error {
 	for depth := p.firstLiveLayer; depth < min(len(p.current), p.order+batchSize+1); depth++ {
-		classCount := len(p.current[depth])
-		rows, previousRows := p.batches[depth%2][:batchSize*classCount], p.batches[1-depth%2]
+		lumpCount := len(p.current[depth])
+		rows, previousRows := p.batches[depth%2][:batchSize*lumpCount], p.batches[1-depth%2]
 		if depth == p.firstLiveLayer && depth > 0 {
 			clear(previousRows[:batchSize*len(p.current[depth-1])])
 		}
-		workerCount := min(p.workerCount, 1+classCount/minClassesPerWorker)
-		err := parallel.RunRanges(ctx, workerCount, classCount, classesPerTask, func(_, lo, hi int) error {
-			p.taskMasses[lo/classesPerTask] = p.advanceClasses(depth, lo, hi, previousRows, rows)
+		workerCount := min(p.workerCount, 1+lumpCount/minLumpsPerWorker)
+		err := parallel.RunRanges(ctx, workerCount, lumpCount, lumpsPerTask, func(_, lo, hi int) error {
+			p.taskMasses[lo/lumpsPerTask] = p.advanceLumps(depth, lo, hi, previousRows, rows)
 			return nil
 		})
 		if err != nil {
 			return err
 		}
 		masses := p.taskMasses[0][:]
-		for task := 1; task*classesPerTask < classCount; task++ {
+		for task := 1; task*lumpsPerTask < lumpCount; task++ {
 			floats.Add(masses, p.taskMasses[task][:])
 		}
 		visit(depth, rows, masses)
@@ -96,8 +96,8 @@ func (p *powerIterator) isLayerEmpty(depth int) bool {
 	return !slices.Contains(p.layers[depth].ExitRates, 0) && floats.Max(p.current[depth]) < flushThreshold
 }
 
-// advanceClasses takes the classes lo to hi of a layer through the batch.
-func (p *powerIterator) advanceClasses(
+// advanceLumps takes the lumps lo to hi of a layer through the batch.
+func (p *powerIterator) advanceLumps(
 	depth, lo, hi int,
 	previousRows, rows []float64,
 ) (masses [2 * batchSize]float64) {

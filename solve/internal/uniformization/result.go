@@ -37,10 +37,10 @@ func (s *solver) buildResult(ctx context.Context) (*Result, error) {
 }
 
 func (s *solver) buildSnapshot(time int) (snapshot solution.Snapshot, massDefect float64) {
-	vertexCount := len(s.chain.LeaderClasses)
+	vertexCount := len(s.chain.LeaderLumps)
 	snapshot.T = s.request.Times[time]
 	snapshot.Survivors = make([]numeral.Decimal, vertexCount)
-	classValues := make([][]numeral.Decimal, vertexCount) // by depth
+	lumpValues := make([][]numeral.Decimal, vertexCount) // by depth
 	var finished, noLeader, meanSurvivors, total, layerMass enclosure
 	for c, e := range s.iterateEnclosures(time) {
 		switch survivorCount := s.chain.InitialSurvivorCount - c.depth; c.column {
@@ -56,7 +56,7 @@ func (s *solver) buildSnapshot(time int) (snapshot solution.Snapshot, massDefect
 			meanSurvivors = meanSurvivors.addScaled(float64(survivorCount), layerMass)
 			total = total.addScaled(1, layerMass)
 		default:
-			classValues[c.depth] = append(classValues[c.depth], s.roundEnclosure(e))
+			lumpValues[c.depth] = append(lumpValues[c.depth], s.roundEnclosure(e))
 		}
 	}
 	if s.request.SkipsSurvivors {
@@ -66,13 +66,13 @@ func (s *solver) buildSnapshot(time int) (snapshot solution.Snapshot, massDefect
 	snapshot.NoLeader = s.roundEnclosure(noLeader)
 	snapshot.MeanSurvivors = s.roundEnclosure(meanSurvivors)
 	snapshot.Elected = make([]numeral.Decimal, vertexCount)
-	for v, leaderClass := range s.chain.LeaderClasses {
-		if leaderClass != graph.None {
-			snapshot.Elected[v] = classValues[s.chain.InitialSurvivorCount-1][leaderClass]
+	for v, leaderLump := range s.chain.LeaderLumps {
+		if leaderLump != graph.None {
+			snapshot.Elected[v] = lumpValues[s.chain.InitialSurvivorCount-1][leaderLump]
 		}
 	}
 	for depth := range s.layers {
-		snapshot.States = append(snapshot.States, solution.Gather(classValues[depth], s.layers[depth].ListedClasses)...)
+		snapshot.States = append(snapshot.States, solution.Gather(lumpValues[depth], s.layers[depth].ListedLumps)...)
 	}
 	return snapshot, math.Abs(1 - scaledFloat{mantissa: total.value, exponent: total.exponent}.scaleToExponent(0))
 }

@@ -66,7 +66,7 @@ type solver struct {
 	scaledWeights *mat.Dense
 }
 
-// The columns of a layer's masses. Its classes follow them.
+// The columns of a layer's masses. Its lumps follow them.
 const (
 	transientColumn = iota
 	absorbedColumn
@@ -78,7 +78,7 @@ const (
 type layerAccumulator struct {
 	exponents  []int64
 	masses     *mat.Dense
-	classes    *mat.Dense // nil unless the layer's states are needed individually
+	lumps      *mat.Dense // nil unless the layer's states are needed individually
 	lastMasses [massColumnCount]float64
 	hasStates  [massColumnCount]bool
 }
@@ -88,7 +88,7 @@ type layerAccumulator struct {
 func Solve(
 	ctx context.Context, election *compiled.Election, request solution.Request, tolerance, maxWork float64,
 ) (*Result, error) {
-	if err := checkTolerance(tolerance, classesPerTask); err != nil {
+	if err := checkTolerance(tolerance, lumpsPerTask); err != nil {
 		return nil, err
 	}
 	chain, err := stateengine.LumpChain(ctx, election, request)
@@ -168,7 +168,7 @@ func (s *solver) newLayerAccumulator(depth int) layerAccumulator {
 	a.hasStates[transientColumn] = slices.Max(exitRates) > 0
 	a.hasStates[absorbedColumn] = slices.Contains(exitRates, 0)
 	if s.request.ListsStates || depth == s.chain.InitialSurvivorCount-1 {
-		a.classes = mat.NewDense(len(s.weights), len(exitRates), nil)
+		a.lumps = mat.NewDense(len(s.weights), len(exitRates), nil)
 	}
 	for i := range s.weights {
 		a.exponents = append(a.exponents, s.weights[i].estimateExponent(depth))
@@ -207,7 +207,7 @@ func (s *solver) estimateWorkPerOrder() float64 {
 	operationCount := 0
 	for depth := range s.layers {
 		operationCount += s.layers[depth].CountEntries() + operationsPerLayer + operationsPerLayerAndTime*len(s.weights)
-		if s.accumulators[depth].classes != nil {
+		if s.accumulators[depth].lumps != nil {
 			operationCount += len(s.layers[depth].ExitRates) * len(s.weights)
 		}
 	}
@@ -243,8 +243,8 @@ func (s *solver) increaseOrder(ctx context.Context) error {
 			}
 		}
 		addTerms(a.masses, scaled, masses)
-		if a.classes != nil {
-			addTerms(a.classes, scaled, rows)
+		if a.lumps != nil {
+			addTerms(a.lumps, scaled, rows)
 		}
 		a.lastMasses = [massColumnCount]float64{masses[batchSize-1], masses[2*batchSize-1]}
 		floats.Add(s.transientMasses[firstOrder:], masses[:batchSize])

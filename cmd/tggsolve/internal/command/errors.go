@@ -126,7 +126,7 @@ func (a *application) suggestTreeEngine(m ctmc.Model) string {
 		return ""
 	}
 	election, err := m.Compile()
-	if err != nil || election.Class != graph.LeafRemoval && election.Twins == nil {
+	if err != nil || election.Kind != graph.LeafRemoval && election.Twins == nil {
 		return ""
 	}
 	return "--engine tree solves it without enumerating the states."

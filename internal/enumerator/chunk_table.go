@@ -6,43 +6,43 @@ import (
 	"slices"
 )
 
-// A blockTable is a block under construction, with a hash table of its states.
+// A chunkTable is a chunk under construction, with a hash table of its states.
 //
 // The ordinal of a state is 1 + its index. Ordinal 0 is a sentinel without room for an arc,
 // so an empty slot needs no test of its own.
-type blockTable struct {
+type chunkTable struct {
 	records      []uint64
 	recordLength int
-	rowWidth     int
+	arcsPerState int
 
 	slots    []uint32 // ordinals, by open addressing on the high bits of the key
 	keyShift uint
 	entries  []entry // by ordinal
-	arcs     []Arc   // a row of rowWidth for each state
+	arcs     []Arc   // a list of arcsPerState elements for each state
 }
 
-// An entry is the key of a state, and the unused part of its row of arcs.
+// An entry is the key of a state, and the unused part of its list of arcs.
 type entry struct {
 	key             uint64
 	nextArc, endArc uint32
 }
 
 const (
-	minRowWidth  = 4
-	maxBlockArcs = math.MaxUint32 // the range of an entry's indexes
+	minArcsPerState = 4
+	maxChunkArcs    = math.MaxUint32 // the range of an entry's indexes
 	// Slots are small, so a sparse table is cheaper than the collisions of a dense one.
 	initialSlotsPerState, minSlotsPerState = 16, 2
 )
 
-// resetTable empties t for a block of about stateCount states.
-func (t *blockTable) resetTable(stateCount int) {
+// resetTable empties t for a chunk of about stateCount states.
+func (t *chunkTable) resetTable(stateCount int) {
 	t.records = t.records[:0]
-	t.rowWidth = max(t.rowWidth, minRowWidth)
+	t.arcsPerState = max(t.arcsPerState, minArcsPerState)
 	t.entries = append(t.entries[:0], entry{})
 	t.resizeSlots(stateCount)
 }
 
-func (t *blockTable) resizeSlots(stateCount int) {
+func (t *chunkTable) resizeSlots(stateCount int) {
 	indexBits := bits.Len(uint(initialSlotsPerState * stateCount))
 	t.slots = resizeSlice(t.slots, 1<<indexBits)
 	t.keyShift = uint(64 - indexBits)
@@ -57,7 +57,7 @@ func (t *blockTable) resizeSlots(stateCount int) {
 }
 
 // reserveStates makes room for count more calls of appendState.
-func (t *blockTable) reserveStates(count int) {
+func (t *chunkTable) reserveStates(count int) {
 	ordinalCount := len(t.entries) + count
 	if minSlotsPerState*ordinalCount > len(t.slots) {
 		t.resizeSlots(ordinalCount)
@@ -68,14 +68,14 @@ func (t *blockTable) reserveStates(count int) {
 	if wordCount := ordinalCount * t.recordLength; wordCount > cap(t.records) {
 		t.records = slices.Grow(t.records, 2*wordCount)
 	}
-	if arcCount := ordinalCount * t.rowWidth; arcCount > len(t.arcs) {
+	if arcCount := ordinalCount * t.arcsPerState; arcCount > len(t.arcs) {
 		t.arcs = append(t.arcs, make([]Arc, arcCount)...)
 	}
 }
 
 // findSlot returns the slot of the state that has this key and has the words of identity
 // from survivorsOffset on, or else the empty slot where it belongs.
-func (t *blockTable) findSlot(key uint64, identity []uint64) *uint32 {
+func (t *chunkTable) findSlot(key uint64, identity []uint64) *uint32 {
 	for index := key >> (t.keyShift & 63); ; index = (index + 1) & uint64(len(t.slots)-1) {
 		slot := &t.slots[index]
 		if *slot == 0 || t.entries[*slot].key == key && t.hasIdentity(*slot, identity) {
@@ -84,45 +84,45 @@ func (t *blockTable) findSlot(key uint64, identity []uint64) *uint32 {
 	}
 }
 
-func (t *blockTable) hasIdentity(ordinal uint32, identity []uint64) bool {
-	return slices.Equal(identity, t.recordOf(ordinal)[survivorsOffset:][:len(identity)])
+func (t *chunkTable) hasIdentity(ordinal uint32, identity []uint64) bool {
+	return slices.Equal(identity, t.getRecord(ordinal)[survivorsOffset:][:len(identity)])
 }
 
 // appendState puts a state without arcs in an empty slot, and returns its record for the caller to fill.
-func (t *blockTable) appendState(slot *uint32, key uint64) record {
+func (t *chunkTable) appendState(slot *uint32, key uint64) record {
 	ordinal, start := len(t.entries), len(t.records)
 	*slot = uint32(ordinal)
 	t.entries = t.entries[:ordinal+1]
-	firstArc := (ordinal - 1) * t.rowWidth
-	t.entries[ordinal] = entry{key: key, nextArc: uint32(firstArc), endArc: uint32(firstArc + t.rowWidth)}
+	firstArc := (ordinal - 1) * t.arcsPerState
+	t.entries[ordinal] = entry{key: key, nextArc: uint32(firstArc), endArc: uint32(firstArc + t.arcsPerState)}
 	t.records = t.records[:start+t.recordLength]
 	return t.records[start:]
 }
 
-func (t *blockTable) appendArc(ordinal uint32, arc Arc) {
+func (t *chunkTable) appendArc(ordinal uint32, arc Arc) {
 	e := &t.entries[ordinal]
 	if e.nextArc == e.endArc {
-		t.widenRows()
+		t.growArcLists()
 	}
 	t.arcs[e.nextArc] = arc
 	e.nextArc++
 }
 
-// widenRows raises the number of arcs that each state can hold.
-func (t *blockTable) widenRows() {
-	oldWidth := t.rowWidth
-	width := oldWidth + 1 + oldWidth/8
-	arcs := make([]Arc, len(t.arcs)/oldWidth*width)
+// growArcLists raises the number of arcs that each state can hold.
+func (t *chunkTable) growArcLists() {
+	oldCapacity := t.arcsPerState
+	capacity := oldCapacity + 1 + oldCapacity/8
+	arcs := make([]Arc, len(t.arcs)/oldCapacity*capacity)
 	for i := range len(t.entries) - 1 {
 		e := &t.entries[i+1]
-		inDegree := copy(arcs[i*width:], t.arcs[i*oldWidth:e.nextArc])
-		e.nextArc = uint32(i*width + inDegree)
-		e.endArc = uint32((i + 1) * width)
+		inDegree := copy(arcs[i*capacity:], t.arcs[i*oldCapacity:e.nextArc])
+		e.nextArc = uint32(i*capacity + inDegree)
+		e.endArc = uint32((i + 1) * capacity)
 	}
 	t.arcs = arcs
-	t.rowWidth = width
+	t.arcsPerState = capacity
 }
 
-func (t *blockTable) recordOf(ordinal uint32) record {
+func (t *chunkTable) getRecord(ordinal uint32) record {
 	return t.records[int(ordinal-1)*t.recordLength:]
 }

@@ -13,8 +13,8 @@ type Arc struct {
 	Rate   uint32
 }
 
-// A Block is a range of the states of a layer.
-type Block struct {
+// A Chunk is a range of the states of a layer.
+type Chunk struct {
 	Start, Len int
 
 	e        *Enumerator
@@ -22,7 +22,7 @@ type Block struct {
 }
 
 // AppendExitRates appends the exit rate of each state.
-func (b *Block) AppendExitRates(dst []uint32) []uint32 {
+func (b *Chunk) AppendExitRates(dst []uint32) []uint32 {
 	if b.segments == nil {
 		return append(dst, b.e.uncut.exitRates...)
 	}
@@ -38,8 +38,8 @@ func (b *Block) AppendExitRates(dst []uint32) []uint32 {
 	return dst
 }
 
-// StoreSurvivors overwrites dst with the survivors of state i of the block, and returns it.
-func (b *Block) StoreSurvivors(dst graph.Set, i int) graph.Set {
+// StoreSurvivors overwrites dst with the survivors of state i of the chunk, and returns it.
+func (b *Chunk) StoreSurvivors(dst graph.Set, i int) graph.Set {
 	if b.segments == nil {
 		return append(dst[:0], b.e.uncut.tables[b.e.depth&1].survivors(i)...)
 	}
@@ -48,18 +48,18 @@ func (b *Block) StoreSurvivors(dst graph.Set, i int) graph.Set {
 		return cmp.Compare(s.start+s.count-1, index)
 	})
 	s := b.segments[k]
-	column := s.row.class.set.byDepth[b.e.depth-int(s.rowDepth)][index-s.start]
+	column := s.row.closure.set.byDepth[b.e.depth-int(s.rowDepth)][index-s.start]
 	row := b.e.level(int(s.rowDepth)).table.survivors(int(s.rowIndex))
 	return storeUnion(dst, row, b.e.columns.table.survivors(int(column)))
 }
 
-// ArcLists has the arcs into each state of a block.
+// ArcLists has the arcs into each state of a chunk.
 type ArcLists struct {
 	arcs  []Arc
 	spans []span
 }
 
-// Incoming returns the arcs into state i of the block.
+// Incoming returns the arcs into state i of the chunk.
 func (l *ArcLists) Incoming(i int) []Arc { return l.arcs[l.spans[i].start:l.spans[i].end] }
 
 // addArcs appends to each list its arcs, whose targets count from start and whose sources count from sourceStart.
@@ -73,7 +73,7 @@ func (l *ArcLists) addArcs(start int, sourceStart uint32, arcs []rankArc) {
 }
 
 // ListArcs overwrites lists with the arcs of b.
-func (b *Block) ListArcs(lists *ArcLists) {
+func (b *Chunk) ListArcs(lists *ArcLists) {
 	e, parity := b.e, (b.e.depth-1)&1
 	lists.spans = slices.Grow(lists.spans[:0], b.Len)[:b.Len]
 	if b.segments == nil {
@@ -91,7 +91,7 @@ func (b *Block) ListArcs(lists *ArcLists) {
 	arcs := lists.arcs
 	for _, s := range b.segments {
 		start, columnDepth := int(s.start)-b.Start, e.depth-int(s.rowDepth)
-		lists.addArcs(start, s.row.starts[parity], s.row.class.link.byDepth[columnDepth])
+		lists.addArcs(start, s.row.starts[parity], s.row.closure.link.byDepth[columnDepth])
 		inflows, sources := e.level(int(s.rowDepth)).inflows, e.level(int(s.rowDepth)-1).rows
 		for k := s.row.lastInflow; k >= 0; k = inflows[k].previous {
 			in := &inflows[k]

@@ -11,16 +11,16 @@ import (
 // An Arc is a transition, as stored at the state that it enters.
 type Arc = ranked.Arc
 
-// A Block is a range of the states of a layer, with the arcs into each. It is not safe for concurrent use.
-type Block struct {
-	Index         int // among the blocks of its layer
+// A Chunk is a range of the states of a layer, with the arcs into each. It is not safe for concurrent use.
+type Chunk struct {
+	Index         int // among the chunks of its layer
 	Start         int // the index in the layer of its first state
 	SurvivorCount int
 
 	decoder   *decoder
 	exitRates []uint32
 
-	rows        *ranked.Block // nil if the states are hashed
+	rankedChunk *ranked.Chunk // nil if the states are hashed
 	arcLists    ranked.ArcLists
 	hasArcLists bool
 	survivors   graph.Set // scratch
@@ -34,26 +34,26 @@ type Block struct {
 }
 
 // Len returns the number of states.
-func (b *Block) Len() int { return len(b.exitRates) }
+func (b *Chunk) Len() int { return len(b.exitRates) }
 
 // Incoming returns the arcs into state i. Only the initial state has none.
-func (b *Block) Incoming(i int) []Arc {
-	if b.rows == nil {
+func (b *Chunk) Incoming(i int) []Arc {
+	if b.rankedChunk == nil {
 		return b.arcs[b.arcOffsets[i]:b.arcOffsets[i+1]]
 	}
 	if !b.hasArcLists {
-		b.rows.ListArcs(&b.arcLists)
+		b.rankedChunk.ListArcs(&b.arcLists)
 		b.hasArcLists = true
 	}
 	return b.arcLists.Incoming(i)
 }
 
 // AddInflows adds Σ rate·value(source) over the arcs into each state of b, much faster than a loop over
-// [Block.Incoming]. A value has width components. sums has one for each state of b, and previous for
+// [Chunk.Incoming]. A value has width components. sums has one for each state of b, and previous for
 // each state of the previous layer.
-func AddInflows[T ranked.Number](b *Block, sums, previous []T, width int) {
-	if b.rows != nil && width <= ranked.MaxNarrowWidth {
-		ranked.AddInflows(b.rows, sums, previous, width)
+func AddInflows[T ranked.Number](b *Chunk, sums, previous []T, width int) {
+	if b.rankedChunk != nil && width <= ranked.MaxNarrowWidth {
+		ranked.AddInflows(b.rankedChunk, sums, previous, width)
 		return
 	}
 	for i := range b.Len() {
@@ -63,21 +63,21 @@ func AddInflows[T ranked.Number](b *Block, sums, previous []T, width int) {
 
 // ExitRate returns λ, the sum of the rates out of state i. It is 0 in an absorbing state.
 // Like the rate of an arc, it is multiplied by the election's TimeScale.
-func (b *Block) ExitRate(i int) uint32 { return b.exitRates[i] }
+func (b *Chunk) ExitRate(i int) uint32 { return b.exitRates[i] }
 
-// ExitRates returns [Block.ExitRate] for each state. The caller must not modify them.
-func (b *Block) ExitRates() []uint32 { return b.exitRates }
+// ExitRates returns [Chunk.ExitRate] for each state. The caller must not modify them.
+func (b *Chunk) ExitRates() []uint32 { return b.exitRates }
 
 // DecodeRate returns the true value of the rate of an arc, or of an exit rate.
-func (b *Block) DecodeRate(rate uint32) graph.Fraction {
+func (b *Chunk) DecodeRate(rate uint32) graph.Fraction {
 	return b.decoder.decodeRate(b.fractions, rate)
 }
 
 // State returns the labels of state i.
-func (b *Block) State(i int) graph.State { return b.decoder.decodeState(b.loadWords(i)) }
+func (b *Chunk) State(i int) graph.State { return b.decoder.decodeState(b.loadWords(i)) }
 
 // FindFirstSurvivor returns the least survivor of state i. In the last layer that is the leader.
-func (b *Block) FindFirstSurvivor(i int) int {
+func (b *Chunk) FindFirstSurvivor(i int) int {
 	for v := range graph.Set(b.loadWords(i)).All() {
 		return v
 	}
@@ -85,7 +85,7 @@ func (b *Block) FindFirstSurvivor(i int) int {
 }
 
 // IterateMoves yields the vertex and the choice of each move of state i. It requires [Options.Literal].
-func (b *Block) IterateMoves(i int) iter.Seq2[int, int] {
+func (b *Chunk) IterateMoves(i int) iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
 		for _, move := range b.codec.selectMoves(b.moves, b.records[i*b.codec.stride:]) {
 			if !yield(int(move.vertex), int(move.choice)) {
@@ -96,11 +96,11 @@ func (b *Block) IterateMoves(i int) iter.Seq2[int, int] {
 }
 
 // loadWords returns the survivors of state i, followed by any stored labels.
-func (b *Block) loadWords(i int) []uint64 {
-	if b.rows == nil {
+func (b *Chunk) loadWords(i int) []uint64 {
+	if b.rankedChunk == nil {
 		return b.records[i*b.codec.stride:][survivorsOffset:b.codec.movesOffset]
 	}
-	b.survivors = b.rows.StoreSurvivors(b.survivors, i)
+	b.survivors = b.rankedChunk.StoreSurvivors(b.survivors, i)
 	return b.survivors
 }
 
@@ -154,7 +154,7 @@ type StateList struct {
 }
 
 // AppendState appends state i of b.
-func (l *StateList) AppendState(b *Block, i int) {
+func (l *StateList) AppendState(b *Chunk, i int) {
 	l.decoder = *b.decoder
 	l.words = append(l.words, b.loadWords(i)...)
 	l.count++

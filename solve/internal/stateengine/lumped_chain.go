@@ -13,25 +13,25 @@ import (
 	"tggsolve/state/graph"
 )
 
-// A LumpedChain is the chain with one class for each set of states that have the same
-// signature. By induction over the layers, the states of a class have the same P_S(t).
+// A LumpedChain is the chain with one lump for each set of states that have the same
+// signature. By induction over the layers, the states of a lump have the same P_S(t).
 // This is exact lumping: it needs no arithmetic, and assumes nothing about the rules.
 type LumpedChain struct {
-	Size          ctmc.Size // of the original chain
-	Layers        []LumpedLayer
-	LeaderClasses []int // by vertex: its class in the layer of one survivor, or [graph.None]
-	ListedStates  []graph.State
+	Size         ctmc.Size // of the original chain
+	Layers       []LumpedLayer
+	LeaderLumps  []int // by vertex: its lump in the layer of one survivor, or [graph.None]
+	ListedStates []graph.State
 
 	InitialSurvivorCount int
 	TimeScale            uint32 // by which every rate is multiplied
 	HasRoundedRates      bool   // each rate has passed through up to three roundings
 }
 
-// A LumpedLayer is the generator's columns for the classes of one layer.
+// A LumpedLayer is the generator's columns for the lumps of one layer.
 type LumpedLayer struct {
-	ExitRates     []uint32 // see [LumpedLayer.DecodeRate]; 0 for an absorbing class
-	StateCounts   []uint32
-	ListedClasses []uint32 // of the layer's listed states
+	ExitRates   []uint32 // see [LumpedLayer.DecodeRate]; 0 for an absorbing lump
+	StateCounts []uint32
+	ListedLumps []uint32 // of the layer's listed states
 
 	arcOffsets []uint32
 	arcs       []enumerator.Arc
@@ -46,12 +46,12 @@ func (l *LumpedLayer) DecodeRate(code uint32) float64 {
 	return float64(code)
 }
 
-// Incoming returns the arcs into one state of class c, from the classes of the previous layer.
+// Incoming returns the arcs into one state of lump c, from the lumps of the previous layer.
 func (l *LumpedLayer) Incoming(c int) []enumerator.Arc {
 	return l.arcs[l.arcOffsets[c]:l.arcOffsets[c+1]]
 }
 
-// CountEntries returns the number of classes and arcs.
+// CountEntries returns the number of lumps and arcs.
 func (l *LumpedLayer) CountEntries() int { return len(l.ExitRates) + len(l.arcs) }
 
 type lumpingSweep struct {
@@ -66,7 +66,7 @@ func LumpChain(ctx context.Context, election *compiled.Election, request solutio
 	return runAtAnyRates(election, func(e *compiled.Election, hasFractions bool) (*LumpedChain, error) {
 		s := &lumpingSweep{sweep: newSweep(ctx, e, request.Options), request: request}
 		s.chain = LumpedChain{TimeScale: e.TimeScale, HasRoundedRates: hasFractions}
-		s.startClassifier(hasFractions)
+		s.startLumper(hasFractions)
 		return s.buildChain()
 	})
 }
@@ -79,18 +79,18 @@ func (s *lumpingSweep) buildChain() (*LumpedChain, error) {
 	chain := s.chain
 	chain.Size = size
 	for _, index := range s.leaderIndexes {
-		leaderClass := graph.None
+		leaderLump := graph.None
 		if index != graph.None {
-			leaderClass = int(s.classifier.classOf(index))
+			leaderLump = int(s.lumper.getLump(index))
 		}
-		chain.LeaderClasses = append(chain.LeaderClasses, leaderClass)
+		chain.LeaderLumps = append(chain.LeaderLumps, leaderLump)
 	}
 	return &chain, nil
 }
 
-// visitLayer stores each signature as a class.
+// visitLayer stores each signature as a lump.
 func (s *lumpingSweep) visitLayer(layer *enumerator.Layer) error {
-	signatures, err := s.classifier.listSignatures(layer)
+	signatures, err := s.lumper.listSignatures(layer)
 	if err != nil {
 		return err
 	}
@@ -115,11 +115,11 @@ func (s *lumpingSweep) visitLayer(layer *enumerator.Layer) error {
 		return err
 	}
 	s.chain.InitialSurvivorCount = max(s.chain.InitialSurvivorCount, layer.SurvivorCount)
-	s.classifier.assignClasses(func(index uint32) class { return index })
+	s.lumper.assignLumps(func(index uint32) lump { return index })
 	if s.request.ListsStates {
 		for b, i := range layer.IterateStates() {
 			s.chain.ListedStates = append(s.chain.ListedStates, b.State(i))
-			lumped.ListedClasses = append(lumped.ListedClasses, s.classifier.classOf(b.Start+i))
+			lumped.ListedLumps = append(lumped.ListedLumps, s.lumper.getLump(b.Start+i))
 		}
 	}
 	s.chain.Layers = append(s.chain.Layers, lumped)
@@ -144,8 +144,8 @@ func (s *lumpingSweep) roundRates() (rates []float64, err error) {
 	return rates, limits.Check(graph.Work, quantity, graph.Estimate, magnitude, maxMagnitude)
 }
 
-func (s *lumpingSweep) checkLimits(layer *enumerator.Layer, classCount, arcCount int) error {
-	const bytesPerClass, bytesPerArc = 20, 8 // a class has three words here, and a float in the solver
+func (s *lumpingSweep) checkLimits(layer *enumerator.Layer, lumpCount, arcCount int) error {
+	const bytesPerLump, bytesPerArc = 20, 8 // a lump has three words here, and a float in the solver
 	if s.request.ListsStates {
 		listedCount := float64(len(s.chain.ListedStates) + layer.StateCount)
 		if err := s.request.CheckValueCount(s.election.Graph.Len(), listedCount); err != nil {
@@ -156,6 +156,6 @@ func (s *lumpingSweep) checkLimits(layer *enumerator.Layer, classCount, arcCount
 	if err != nil {
 		return err
 	}
-	s.byteCount += float64(bytesPerClass*classCount + bytesPerArc*arcCount)
+	s.byteCount += float64(bytesPerLump*lumpCount + bytesPerArc*arcCount)
 	return memory.CheckLimit("the memory for the generator", graph.LowerBound, s.byteCount, s.request.MemoryLimit)
 }

@@ -7,29 +7,29 @@ import (
 	"tggsolve/internal/enumerator"
 )
 
-// operationsPerClassifiedArc is the cost of listing an arc and adding it to a signature, from BenchmarkODE.
-const operationsPerClassifiedArc = 6
+// operationsPerLumpedArc is the cost of listing an arc and adding it to a signature, from BenchmarkODE.
+const operationsPerLumpedArc = 6
 
-// A classifier labels the states of a layer by signature. Its user computes a value
+// A lumper labels the states of a layer by signature. Its user computes a value
 // for each signature, and tells it which of those values are equal.
-type classifier struct {
-	sweep     *sweep
-	tables    []signatureTable // by worker
-	merged    signatureTable
-	hashClass func(class) uint32
+type lumper struct {
+	sweep    *sweep
+	tables   []signatureTable // by worker
+	merged   signatureTable
+	hashLump func(lump) uint32
 
 	// A label identifies a signature in the table of one worker.
-	stateLabels  []uint32
-	sources      []source // by state
-	classSources []source // by class
-	indexes      []uint32 // by label: its index in merged
-	labels       []uint32
+	stateLabels []uint32
+	sources     []source // by state
+	lumpSources []source // by lump
+	indexes     []uint32 // by label: its index in merged
+	labels      []uint32
 }
 
-func newClassifier(s *sweep) *classifier {
+func newLumper(s *sweep) *lumper {
 	s.enumerator.BytesPerState = 6
-	s.enumerator.OperationsPerTransition = operationsPerClassifiedArc
-	c := &classifier{sweep: s, tables: make([]signatureTable, s.enumerator.WorkerCount()), hashClass: hashClass}
+	s.enumerator.OperationsPerTransition = operationsPerLumpedArc
+	c := &lumper{sweep: s, tables: make([]signatureTable, s.enumerator.WorkerCount()), hashLump: hashLump}
 	c.merged.maxArcRate = computeMaxArcRate(s.election)
 	for i := range c.tables {
 		c.tables[i].maxArcRate = c.merged.maxArcRate
@@ -38,7 +38,7 @@ func newClassifier(s *sweep) *classifier {
 	return c
 }
 
-func (c *classifier) labelBlock(worker int, b *enumerator.Block) error {
+func (c *lumper) labelChunk(worker int, b *enumerator.Chunk) error {
 	table, workerCount := &c.tables[worker], len(c.tables)
 	for i := range b.Len() {
 		index := table.intern(b.ExitRate(i), b.Incoming(i), c.sources)
@@ -52,19 +52,19 @@ func (c *classifier) labelBlock(worker int, b *enumerator.Block) error {
 	return nil
 }
 
-func (c *classifier) signatureOf(label uint32) *signature {
+func (c *lumper) getSignature(label uint32) *signature {
 	workerCount := uint32(len(c.tables))
 	return &c.tables[label%workerCount].signatures[label/workerCount]
 }
 
 // listSignatures returns the distinct signatures of the layer in order of first
 // occurrence, which does not depend on the worker count.
-func (c *classifier) listSignatures(layer *enumerator.Layer) ([]signature, error) {
+func (c *lumper) listSignatures(layer *enumerator.Layer) ([]signature, error) {
 	if err := resizeValues(c.sweep, &c.stateLabels, layer.StateCount, 1, 8*len(c.sources)); err != nil {
 		return nil, err
 	}
-	operations := operationsPerClassifiedArc * float64(layer.ArcCount)
-	if err := layer.VisitBlocks(c.sweep.ctx, operations, c.labelBlock); err != nil {
+	operations := operationsPerLumpedArc * float64(layer.ArcCount)
+	if err := layer.VisitChunks(c.sweep.ctx, operations, c.labelChunk); err != nil {
 		return nil, err
 	}
 	c.labels = c.labels[:0]
@@ -76,29 +76,29 @@ func (c *classifier) listSignatures(layer *enumerator.Layer) ([]signature, error
 		}
 	}
 	slices.SortFunc(c.labels, func(a, b uint32) int {
-		return cmp.Compare(c.signatureOf(a).position, c.signatureOf(b).position)
+		return cmp.Compare(c.getSignature(a).position, c.getSignature(b).position)
 	})
 	c.indexes = slices.Grow(c.indexes[:0], labelCount)[:labelCount]
-	c.merged.reset(len(c.classSources))
+	c.merged.reset(len(c.lumpSources))
 	for _, label := range c.labels {
-		s := c.signatureOf(label)
-		index := c.merged.intern(s.exitRate, s.inflows, c.classSources)
+		s := c.getSignature(label)
+		index := c.merged.intern(s.exitRate, s.inflows, c.lumpSources)
 		c.merged.signatures[index].stateCount += s.stateCount
 		c.indexes[label] = uint32(index)
 	}
 	return c.merged.signatures, nil
 }
 
-// assignClasses ends the layer. classOf maps the index of a merged signature to a
-// class, which must be less than the number of signatures.
-func (c *classifier) assignClasses(classOf func(index uint32) class) {
-	classCount := len(c.merged.signatures)
-	for next := class(len(c.classSources)); int(next) < classCount; next++ {
-		c.classSources = append(c.classSources, source{class: next, hash: c.hashClass(next)})
+// assignLumps ends the layer. getLump maps the index of a merged signature to a
+// lump, which must be less than the number of signatures.
+func (c *lumper) assignLumps(getLump func(index uint32) lump) {
+	lumpCount := len(c.merged.signatures)
+	for next := lump(len(c.lumpSources)); int(next) < lumpCount; next++ {
+		c.lumpSources = append(c.lumpSources, source{lump: next, hash: c.hashLump(next)})
 	}
 	labelSources := make([]source, len(c.indexes))
 	for _, label := range c.labels {
-		labelSources[label] = c.classSources[classOf(c.indexes[label])]
+		labelSources[label] = c.lumpSources[getLump(c.indexes[label])]
 	}
 	if len(c.stateLabels) > cap(c.sources) {
 		c.sources = make([]source, cap(c.stateLabels))
@@ -108,9 +108,9 @@ func (c *classifier) assignClasses(classOf func(index uint32) class) {
 		c.sources[i] = labelSources[label]
 	}
 	for i := range c.tables {
-		c.tables[i].reset(classCount)
+		c.tables[i].reset(lumpCount)
 	}
 }
 
-// classOf returns the class of a state of the layer that ended last.
-func (c *classifier) classOf(index int) class { return c.sources[index].class }
+// getLump returns the lump of a state of the layer that ended last.
+func (c *lumper) getLump(index int) lump { return c.sources[index].lump }
