@@ -82,7 +82,17 @@ func NewRatCell(x *big.Rat, digits int) Cell {
 	if digits > 0 {
 		return NewNumberCell(numeral.RoundRat(x, digits))
 	}
-	return Cell{kind: fractionCell, text: x.RatString(), value: x}
+	return Cell{kind: fractionCell, text: formatFraction(x), value: x}
+}
+
+// formatFraction is x.RatString(), without its allocations for a fraction of two words.
+func formatFraction(x *big.Rat) string {
+	if x.IsInt() || !x.Num().IsInt64() || !x.Denom().IsInt64() {
+		return x.RatString()
+	}
+	var buffer [40]byte
+	digits := append(strconv.AppendInt(buffer[:0], x.Num().Int64(), 10), '/')
+	return string(strconv.AppendInt(digits, x.Denom().Int64(), 10))
 }
 
 // NewExactCell returns an exact number, as a decimal if it has a finite one.

@@ -57,6 +57,34 @@ func (t Table) WithColumn(key, value string) Table {
 	return t
 }
 
+// withTextCache returns t with a cache of about maxBytes for its first rows. A cached cell has no value, only text.
+// Text output reads each row twice, to measure it and to write it, and building a row costs more than either.
+func (t Table) withTextCache(maxBytes int) Table {
+	const bytesPerCell = 17 // besides its text
+	buildRow, columnCount := t.Row, len(t.Columns)
+	capacity := min(t.RowCount*columnCount, maxBytes/bytesPerCell)
+	texts, kinds := make([]string, 0, capacity), make([]cellKind, 0, capacity)
+	row := make([]Cell, columnCount)
+	t.Row = func(i int) []Cell {
+		start := i * columnCount
+		if start < len(texts) {
+			for k := range row {
+				row[k] = Cell{kind: kinds[start+k], text: texts[start+k]}
+			}
+			return row
+		}
+		cells := buildRow(i)
+		if start == len(texts) && len(cells) == columnCount && maxBytes > 0 {
+			for _, cell := range cells {
+				texts, kinds = append(texts, cell.String()), append(kinds, cell.kind)
+				maxBytes -= bytesPerCell + len(cell.String())
+			}
+		}
+		return cells
+	}
+	return t
+}
+
 func (t Table) iterateRows() iter.Seq[[]Cell] {
 	return func(yield func([]Cell) bool) {
 		for i := range t.RowCount {

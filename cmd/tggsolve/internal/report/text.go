@@ -17,16 +17,53 @@ const (
 	textColumnGap = 2
 	// maxPaddedWidth is the widest cell that sets its column's width. A wider cell shifts only its own row.
 	maxPaddedWidth = 100
+	maxCachedBytes = 32 << 20
 )
 
-// measureTerminalWidth returns the number of terminal columns that s occupies.
-func measureTerminalWidth(s string) int {
-	for i := range len(s) {
-		if s[i] >= utf8.RuneSelf {
-			return uniseg.StringWidth(s)
+// A terminalText is text without control characters, which is safe to print.
+type terminalText struct {
+	text    string
+	isASCII bool // each byte is then one column, which makes large tables several times faster
+}
+
+func newTerminalText(s string) terminalText {
+	for _, c := range []byte(s) {
+		if c < ' ' || c > '~' {
+			return terminalText{text: text.EscapeControls(s)}
 		}
 	}
-	return len(s)
+	return terminalText{text: s, isASCII: true}
+}
+
+// width returns the number of terminal columns that t occupies.
+func (t terminalText) width() int {
+	if t.isASCII {
+		return len(t.text)
+	}
+	return uniseg.StringWidth(t.text)
+}
+
+// cutLine removes and returns the words of t that fit maxLength characters, or else its first word.
+func (t *terminalText) cutLine(maxLength int) terminalText {
+	end := min(maxLength, len(t.text))
+	if !t.isASCII {
+		end = 0
+		for range maxLength {
+			_, size := utf8.DecodeRuneInString(t.text[end:])
+			end += size
+		}
+	}
+	if end < len(t.text) {
+		if space := strings.LastIndexByte(t.text[:end+1], ' '); space > 0 {
+			end = space
+		} else {
+			restOfWord, _, _ := strings.Cut(t.text[end:], " ")
+			end += len(restOfWord)
+		}
+	}
+	line := terminalText{text: strings.TrimRight(t.text[:end], " "), isASCII: t.isASCII}
+	t.text = strings.TrimLeft(t.text[end:], " ")
+	return line
 }
 
 func formatPadding(width int) string { return strings.Repeat(" ", max(0, width)) }
@@ -64,7 +101,7 @@ var textRuler = ruler{
 
 func measureTextCell(cell Cell) extent {
 	const maxUnwrappedWidth = 24
-	width := float64(measureTerminalWidth(text.EscapeControls(cell.String())))
+	width := float64(newTerminalText(cell.String()).width())
 	switch {
 	case width > maxUnwrappedWidth && cell.canWrap():
 		return extent{natural: width, least: maxUnwrappedWidth}
@@ -79,6 +116,9 @@ func (c Cell) canWrap() bool {
 }
 
 func (t Table) writeText(w *bufio.Writer) {
+	if !t.RoundsToFit { // rounding needs the values, which the cache drops
+		t = t.withTextCache(maxCachedBytes)
+	}
 	fitted := t.fit(textRuler, textLineWidth, t.RoundsToFit)
 	if fitted.sumWidths(0) > textLineWidth && t.RoundsToFit {
 		fitted.writeTextPanels(w)
@@ -124,29 +164,34 @@ func (t fittedTable) writeTextRows(w *bufio.Writer) {
 		w.WriteString(formatGroupHeadings(groups, widths) + "\n")
 	}
 	var line []byte
-	remainders := make([]string, len(t.Columns)) // the lines of each cell that are not yet written
+	remainders := make([]terminalText, len(t.Columns)) // the part of each cell that is not yet written
 	writeRow := func(row []Cell) {
 		for i, cell := range row {
-			remainders[i] = text.EscapeControls(cell.String())
-			if len(remainders[i]) > widths[i] && t.wraps(i) {
-				remainders[i] = wordwrap.WrapString(remainders[i], uint(widths[i]))
-			}
+			remainders[i] = newTerminalText(cell.String())
 		}
 		for hasRemainder := true; hasRemainder; {
 			line, hasRemainder = line[:0], false
+			pendingSpaceCount := 0 // written only if more text follows on the line
 			for i := range row {
-				var s string
-				s, remainders[i], _ = strings.Cut(remainders[i], "\n")
-				hasRemainder = hasRemainder || remainders[i] != ""
-				padding := formatPadding(widths[i] - measureTerminalWidth(s))
-				if t.Columns[i].Kind == NumberColumn {
-					line = append(append(line, padding...), s...)
+				part := remainders[i]
+				if t.wraps(i) {
+					part = remainders[i].cutLine(widths[i])
 				} else {
-					line = append(append(line, s...), padding...)
+					remainders[i].text = ""
 				}
-				line = append(line, formatPadding(textColumnGap)...)
+				hasRemainder = hasRemainder || remainders[i].text != ""
+				paddingWidth := max(0, widths[i]-part.width())
+				if t.Columns[i].Kind == NumberColumn {
+					pendingSpaceCount, paddingWidth = pendingSpaceCount+paddingWidth, 0
+				}
+				if part.text != "" {
+					line = append(append(line, formatPadding(pendingSpaceCount)...), part.text...)
+					pendingSpaceCount = 0
+				}
+				pendingSpaceCount += paddingWidth + textColumnGap
 			}
-			w.Write(append(bytes.TrimRight(line, " "), '\n'))
+			line = append(bytes.TrimRight(line, " "), '\n')
+			w.Write(line)
 		}
 	}
 	writeRow(titles)
@@ -159,12 +204,13 @@ func (t fittedTable) writeTextRows(w *bufio.Writer) {
 func formatGroupHeadings(groups []columnGroup, widths []int) string {
 	var line strings.Builder
 	for _, group := range groups {
-		heading := text.EscapeControls(group.name)
+		name := newTerminalText(group.name)
+		heading := name.text
 		spanWidth := -textColumnGap
 		for _, width := range widths[group.start:group.end] {
 			spanWidth += width + textColumnGap
 		}
-		spareWidth := spanWidth - measureTerminalWidth(heading)
+		spareWidth := spanWidth - name.width()
 		widths[group.start] += max(0, -spareWidth)
 		if heading != "" && spareWidth > 1 {
 			heading += " " + strings.Repeat("-", spareWidth-1)
