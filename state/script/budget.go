@@ -123,8 +123,8 @@ func (m *sizeMeter) addCaptures(function *starlark.Function, depth int) {
 // guardBuiltin returns a function that charges for the arguments of builtin, and then calls it.
 // It has the receiver of builtin, so that freezing it freezes that receiver.
 func guardBuiltin(builtin *starlark.Builtin) *starlark.Builtin {
-	guard := starlark.NewBuiltin(builtin.Name(), func(
-		thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+	guard := newBuiltin(builtin.Name(), func(
+		thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple,
 	) (starlark.Value, error) {
 		size := measureSize(thread, args)
 		for _, pair := range kwargs {

@@ -17,7 +17,8 @@ type function func(thread *starlark.Thread, args starlark.Tuple, kwargs []starla
 func newBuiltin(name string, f function) *starlark.Builtin {
 	return starlark.NewBuiltin(name, func(
 		thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
-	) (starlark.Value, error) {
+	) (_ starlark.Value, err error) {
+		defer recoverInspection(&err)
 		return f(thread, args, kwargs)
 	})
 }
@@ -26,14 +27,19 @@ func newBuiltin(name string, f function) *starlark.Builtin {
 var loadPredeclared = sync.OnceValue(func() starlark.StringDict {
 	names := listRewriteFunctions()
 	for name, value := range starlark.Universe {
-		if builtin, ok := value.(*starlark.Builtin); ok && name != "len" && name != "type" && name != "bool" {
+		builtin, isBuiltin := value.(*starlark.Builtin)
+		switch {
+		case name == "len" || name == "type" || name == "bool": // which take constant time
+			names[name] = newBuiltin(name, builtin.CallInternal)
+		case isBuiltin:
 			names[name] = guardBuiltin(builtin)
 		}
 	}
 	for name, f := range map[string]function{
-		"abs": computeAbs, "int": convertToInt, "pow": computePower, "sum": computeSum, "sorted": sortValues,
-		"min": newExtremeFinder("min", -1), "max": newExtremeFinder("max", 1), "getattr": callGetattr,
-		"float": rejectFloat,
+		"abs": propagateDeferred(computeAbs), "int": propagateDeferred(convertToInt),
+		"min": propagateDeferred(newExtremeFinder("min", -1)), "max": propagateDeferred(newExtremeFinder("max", 1)),
+		"pow": propagateDeferred(computePower), "sum": computeSum, "sorted": sortValues,
+		"getattr": callGetattr, "float": rejectFloat,
 	} {
 		names[name] = guardBuiltin(newBuiltin(name, f))
 	}

@@ -36,8 +36,8 @@ type callNode struct {
 
 // A callResult is the outcome of one call.
 type callResult struct {
-	moves   []graph.Move // a choice is an index in the session's effects, or the complement of one in these
-	effects []effect
+	moves   []graph.Move
+	effects []effect // instead of the moves, in effectsMode
 }
 
 // A pathStep is a word of an answer, and the query that follows it, if it is the answer's last word.
@@ -75,7 +75,7 @@ func (t *callTree) findChild(parent int32, word uint64) int32 {
 func (c *callCache) insert(path []pathStep, result *callResult) {
 	weight := len(path) + len(result.moves)
 	for _, e := range result.effects {
-		weight += len(e.relabels)
+		weight += 1 + len(e.relabels)
 	}
 	if weight >= maxCacheNodes/2 {
 		return

@@ -121,6 +121,9 @@ func applyOperator(thread *starlark.Thread, op syntax.Token, x, y starlark.Value
 			return starlark.Bool(holds), err
 		}
 	}
+	if isDeferred(x) || isDeferred(y) {
+		return deferred, nil
+	}
 	if err := chargeSteps(thread, estimateOperatorSteps(thread, op, x, y)); err != nil {
 		return nil, err
 	}
@@ -220,9 +223,9 @@ func applyInPlace(thread *starlark.Thread, op syntax.Token, x, y starlark.Value)
 	_, isRightDict := y.(*starlark.Dict)
 	var methodName string
 	switch {
-	case op == syntax.PLUS && isList && isIterable:
+	case op == syntax.PLUS && isList && (isIterable || isDeferred(y)):
 		methodName = "extend"
-	case op == syntax.PIPE && isLeftDict && isRightDict:
+	case op == syntax.PIPE && isLeftDict && (isRightDict || isDeferred(y)):
 		methodName = "update"
 	default:
 		return applyOperator(thread, op, x, y)

@@ -144,11 +144,8 @@ func (l *expressionLaw) computeRate(weight graph.Fraction, degree int) (graph.Fr
 	if rate, isCached := l.rates.Load(key); isCached && isInteger {
 		return rate.(graph.Fraction), nil
 	}
-	value, err := callFunction(newThread(nil, nil), l.function, convertToValue(weight), starlark.MakeInt(degree))
-	rate, isNumber := convertToFraction(value)
-	if err == nil && !isNumber {
-		err = fmt.Errorf("the result is a %s; expected a number", value.Type())
-	}
+	value, err := callFunction(newThread(nil, nil), l.function, checkRate, convertToValue(weight), starlark.MakeInt(degree))
+	rate, _ := convertToFraction(value)
 	if err != nil {
 		return rate, fmt.Errorf("the rate %q fails at weight %v: %w", l.expression, weight, removeLocation(err))
 	}
@@ -157,4 +154,11 @@ func (l *expressionLaw) computeRate(weight graph.Fraction, degree int) (graph.Fr
 		l.rates.Store(key, rate)
 	}
 	return rate, nil
+}
+
+func checkRate(value starlark.Value) error {
+	if _, isNumber := convertToFraction(value); !isNumber {
+		return fmt.Errorf("the result is a %s; expected a number", value.Type())
+	}
+	return nil
 }

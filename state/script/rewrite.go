@@ -16,7 +16,8 @@ func listRewriteFunctions() starlark.StringDict {
 	add := func(name string, f func(thread *starlark.Thread, args starlark.Tuple) (starlark.Value, error)) {
 		names["$"+name] = starlark.NewBuiltin(name, func(
 			thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple,
-		) (starlark.Value, error) {
+		) (_ starlark.Value, err error) {
+			defer recoverInspection(&err)
 			return f(thread, args)
 		})
 	}
@@ -39,6 +40,10 @@ func listRewriteFunctions() starlark.StringDict {
 	})
 	add("key", func(thread *starlark.Thread, args starlark.Tuple) (starlark.Value, error) {
 		return args[0], chargeSteps(thread, measureSize(nil, args[0])+countCollisionSteps(thread, args[0]))
+	})
+	add("unpack", func(_ *starlark.Thread, args starlark.Tuple) (starlark.Value, error) {
+		targetCount, err := starlark.AsInt32(args[1])
+		return unpackDeferred(args[0], targetCount), err
 	})
 	add("attribute", func(_ *starlark.Thread, args starlark.Tuple) (starlark.Value, error) {
 		return lookUpAttribute(args[0], string(args[1].(starlark.String)))
@@ -112,6 +117,11 @@ func rewriteAssignment(s *syntax.AssignStmt) (before []syntax.Stmt) {
 	switch target := removeParentheses(s.LHS).(type) {
 	case *syntax.Ident:
 		newTarget = func() syntax.Expr { return newIdentifier(target.Name) }
+	case *syntax.TupleExpr:
+		if _, isTuple := s.RHS.(*syntax.TupleExpr); !isTuple {
+			targetCount := &syntax.Literal{Token: syntax.INT, TokenPos: s.OpPos, Value: int64(len(target.List))}
+			s.RHS = newCall("unpack", s.OpPos, s.RHS, targetCount)
+		}
 	case *syntax.IndexExpr:
 		if s.Op == syntax.EQ {
 			break

@@ -21,7 +21,18 @@ type program struct {
 	// readers, and a cache of its own, which need not record the queries that only depend on the graph.
 	calls   *callCache
 	readers *readerIndex
+
+	deferral *deferralScore // nil unless a vertex has minDeferredDegree
 }
+
+// A callMode says what a call of list_moves is for. Each has its own results in the cache.
+type callMode uint8
+
+const (
+	fullMode    callMode = iota // lists the moves
+	ratesMode                   // lists the moves, with placeholders where shouldDefer says so
+	effectsMode                 // finds the effect of a move that is being made, and so adds no reader
+)
 
 // A rule runs a program on one goroutine.
 type rule struct {
@@ -29,11 +40,13 @@ type rule struct {
 	thread *starlark.Thread // nil until the first call that is not cached
 
 	// These describe the current call.
-	view    *graph.View
-	caller  int32 // or graph.None in get_initial_label
-	path    []pathStep
-	queries []query
-	isRead  map[query]bool // of the queries beyond the first few, which are searched
+	view        *graph.View
+	caller      int32 // or graph.None in get_initial_label
+	mode        callMode
+	hasDeferred bool // a query was answered by a placeholder
+	path        []pathStep
+	queries     []query
+	isRead      map[query]bool // of the queries beyond the first few, which are searched
 }
 
 const maxSearchedQueries = 32
@@ -61,41 +74,40 @@ func (r *rule) read(q query) (word uint64, isValid bool) {
 	return word, true
 }
 
-// computeRootWord identifies the calls that have the same arguments and encode their answers alike.
-func computeRootWord(s *graph.View, v int) uint64 { return uint64(len(s.Survivors()))<<32 | uint64(v) }
+// computeRootWord identifies the calls that have the same mode and arguments, and encode their answers alike.
+func (r *rule) computeRootWord(s *graph.View, v int) uint64 {
+	return uint64(r.mode)<<62 | uint64(len(s.Survivors()))<<32 | uint64(v)
+}
+
+// The work of a call, in operations.
+const operationsPerCall, operationsPerStep = 1000, 20
 
 // call runs a function of the script for v, and checks its result.
 func (r *rule) call(
 	function *starlark.Function, s *graph.View, v int, check func(starlark.Value) error,
 ) (starlark.Value, error) {
-	const operationsPerCall, operationsPerStep = 1000, 20
 	if r.thread == nil {
 		r.thread = newThread(r.printLine, r.hashLog)
 		r.thread.SetLocal(ruleKey, r)
 		r.isRead = map[query]bool{}
 	}
-	r.view = s
-	r.path = append(r.path[:0], pathStep{word: computeRootWord(s, v)})
+	r.view, r.hasDeferred = s, false
+	r.path = append(r.path[:0], pathStep{word: r.computeRootWord(s, v)})
 	r.queries = r.queries[:0]
 	if len(r.isRead) > 0 {
 		r.isRead = map[query]bool{}
 	}
-	value, err := callFunction(r.thread, function, graphValue{}, starlark.MakeInt(int(r.encodeVertex(int32(v)))))
+	vertex := starlark.MakeInt(int(r.encodeVertex(int32(v))))
+	value, err := callFunction(r.thread, function, check, graphValue{}, vertex)
 	(*packed.State)(s).AddWork(operationsPerCall + operationsPerStep*int(r.thread.Steps))
-	if err != nil {
-		return nil, err
-	}
-	if err := check(value); err != nil { // the function has no return statement with a value
-		return nil, &graph.SyntaxError{File: r.fileName, Line: int(function.Position().Line), Err: err}
-	}
-	return value, nil
+	return value, err
 }
 
 func (r *rule) Initialize(s *graph.View) error {
 	if r.getInitialLabel == nil {
 		return nil
 	}
-	r.caller = graph.None
+	r.caller, r.mode = graph.None, fullMode
 	labels := make([]uint32, r.graph.Len())
 	for v := range labels {
 		value, err := r.call(r.getInitialLabel, s, v, checkLabel)
@@ -113,19 +125,34 @@ func (r *rule) Initialize(s *graph.View) error {
 }
 
 func (r *rule) AppendMoves(dst []graph.Move, s *graph.View, v int) ([]graph.Move, error) {
+	r.mode = fullMode
+	if r.deferral != nil && r.deferral.isWorthwhile() {
+		r.mode = ratesMode
+	}
 	result, err := r.findResult(s, v)
+	if result == needsFullCall {
+		r.mode = fullMode
+		result, err = r.findResult(s, v)
+	}
 	if err != nil {
 		return dst, err
 	}
+	if r.stepCount > 0 { // the queries of a cached call can be costly too
+		(*packed.State)(s).AddWork(operationsPerStep * r.stepCount)
+		r.stepCount = 0
+	}
 	return append(dst, result.moves...), nil
 }
+
+// needsFullCall is the result of a call in ratesMode that has inspected a placeholder.
+var needsFullCall = new(callResult)
 
 func (r *rule) findResult(s *graph.View, v int) (*callResult, error) {
 	tree := r.calls.tree.Load()
 	if tree == nil {
 		return r.computeResult(s, v)
 	}
-	_, index := tree.findSlot(0, computeRootWord(s, v))
+	_, index := tree.findSlot(0, r.computeRootWord(s, v))
 	for index != 0 && tree.nodes[index].result == nil {
 		word, isValid := r.answer(s, tree.nodes[index].query)
 		if !isValid {
@@ -146,33 +173,53 @@ func (r *rule) findResult(s *graph.View, v int) (*callResult, error) {
 func (r *rule) computeResult(s *graph.View, v int) (*callResult, error) {
 	r.caller = int32(v)
 	list, err := r.call(r.listMoves, s, v, checkMoveList)
-	if err != nil {
+	if r.hasDeferred {
+		r.deferral.addOutcome(err == nil)
+	}
+	result := needsFullCall
+	if err == nil {
+		result = r.newResult(list.(starlark.Iterable))
+	} else if !r.hasDeferred {
 		return nil, err
 	}
-	result := new(callResult)
-	for element := range starlark.Elements(list.(starlark.Iterable)) {
-		m := element.(*moveValue)
-		if m.rate.Sign() == 0 {
-			continue
-		}
-		choice, isInterned := r.session.internEffect(m.effect)
-		if !isInterned {
-			choice = ^int32(len(result.effects))
-			result.effects = append(result.effects, m.effect)
-		}
-		result.moves = append(result.moves, graph.Move{Rate: m.rate, Choice: choice})
-	}
-	if r.readers != nil {
+	if r.readers != nil && r.mode != effectsMode {
 		r.readers.addReader(v, r.queries)
 	}
 	r.calls.insert(r.path, result)
 	return result, nil
 }
 
+func (r *rule) newResult(moves starlark.Iterable) *callResult {
+	result := new(callResult)
+	for element := range starlark.Elements(moves) {
+		m := element.(*moveValue)
+		switch {
+		case m.rate.Sign() == 0:
+		case r.mode == effectsMode:
+			result.effects = append(result.effects, m.effect)
+		default:
+			result.moves = append(result.moves, graph.Move{Rate: m.rate, Choice: r.encodeChoice(m, len(result.moves))})
+		}
+	}
+	return result
+}
+
+// encodeChoice returns the index of the move's effect in the session. If the effect
+// is unknown, or the session is full, it returns the complement of moveIndex.
+func (r *rule) encodeChoice(m *moveValue, moveIndex int) int32 {
+	if !r.hasDeferred {
+		if index, isInterned := r.session.internEffect(m.effect); isInterned {
+			return index
+		}
+	}
+	return ^int32(moveIndex)
+}
+
 func (r *rule) findEffect(s *graph.View, v, choice int) (*effect, error) {
 	if choice >= 0 {
 		return r.session.effects.at(int32(choice)), nil
 	}
+	r.mode = effectsMode
 	result, err := r.findResult(s, v)
 	if err != nil {
 		return nil, err
@@ -194,7 +241,7 @@ func (r *rule) Apply(s *graph.View, v, choice int) error {
 func (p *program) nameMove(s *graph.View, v, choice int) string {
 	r := &rule{program: p}
 	e, err := r.findEffect(s, v, choice)
-	if err != nil { // listing the moves has already succeeded in this state
+	if err != nil { // Apply reports it
 		return ""
 	}
 	return e.name

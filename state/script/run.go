@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"errors"
 
 	"go.starlark.net/resolve"
@@ -41,7 +42,10 @@ func executeFile(
 	if err != nil {
 		return nil, locateError(file.Path, nil, err)
 	}
-	globals, err := program.Init(thread, predeclared)
+	globals, err := func() (_ starlark.StringDict, err error) {
+		defer recoverInspection(&err)
+		return program.Init(thread, predeclared)
+	}()
 	if err != nil {
 		return nil, locateError(file.Path, thread, err)
 	}
@@ -56,23 +60,35 @@ func executeFile(
 	return globals, nil
 }
 
-// callFunction calls a function of a script, with a new budget of steps.
+// callFunction calls a function of a script with a new budget of steps. check rejects a result.
 func callFunction(
-	thread *starlark.Thread, function *starlark.Function, args ...starlark.Value,
+	thread *starlark.Thread, function *starlark.Function, check func(starlark.Value) error, args ...starlark.Value,
 ) (starlark.Value, error) {
 	thread.Steps = 0
 	thread.Uncancel()
 	log := getHashLog(thread)
 	log.buckets, log.peakLengths = nil, nil
-	result, err := starlark.Call(thread, function, args, nil)
+	result, err := callChecked(thread, function, check, args)
 	if err != nil {
-		return nil, locateError(function.Position().Filename(), thread, err)
+		located := locateError(function.Position().Filename(), thread, err)
+		located.Line = cmp.Or(located.Line, int(function.Position().Line))
+		return nil, located
 	}
 	return result, nil
 }
 
+func callChecked(
+	thread *starlark.Thread, function *starlark.Function, check func(starlark.Value) error, args starlark.Tuple,
+) (result starlark.Value, err error) {
+	defer recoverInspection(&err)
+	if result, err = starlark.Call(thread, function, args, nil); err != nil {
+		return nil, err
+	}
+	return result, check(result)
+}
+
 // locateError converts an error of Starlark's resolver or interpreter to a [*graph.SyntaxError].
-func locateError(fileName string, thread *starlark.Thread, err error) error {
+func locateError(fileName string, thread *starlark.Thread, err error) *graph.SyntaxError {
 	located := &graph.SyntaxError{File: fileName, Err: err}
 	if list, ok := errors.AsType[resolve.ErrorList](err); ok {
 		located.Line, located.Err = int(list[0].Pos.Line), errors.New(list[0].Msg)

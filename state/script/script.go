@@ -174,6 +174,11 @@ func (s *RuleSet) Compile(g graph.Graph) (graph.Program, error) {
 	if g.Len() >= minVerticesForReaders {
 		p.readers = newReaderIndex(g.Len())
 		p.calls = new(callCache)
+		for v := 0; v < g.Len() && p.deferral == nil; v++ {
+			if len(adjacency.Neighbors(v)) >= minDeferredDegree {
+				p.deferral = new(deferralScore)
+			}
+		}
 		compiled.AppendAffected = func(dst []int32, view *graph.View, v int) []int32 {
 			return p.readers.appendAffected(dst, view, adjacency, v)
 		}

@@ -65,10 +65,19 @@ func (r *rule) runQuery(kind queryKind, args starlark.Tuple, kwargs []starlark.T
 	if r.readLog != nil && r.caller != graph.None {
 		logQuery(r.readLog, int(r.caller), q)
 	}
+	if r.shouldDefer(q) {
+		r.hasDeferred = true
+		return deferred, nil
+	}
+	earlierStepCount := r.stepCount
 	word, isValid := r.read(q)
 	if !isValid {
 		return nil, fmt.Errorf("vertex %v is removed", args[0])
 	}
+	if err := chargeSteps(r.thread, r.stepCount-earlierStepCount); err != nil {
+		return nil, err
+	}
+	r.stepCount = earlierStepCount
 	switch kind {
 	case labelQuery:
 		return r.session.decodeLabel(uint32(word)), nil
@@ -155,6 +164,9 @@ func newMove(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tup
 	r, ok := thread.Local(ruleKey).(*rule)
 	if !ok {
 		return nil, errors.New("move: labels can be given only within " + listMovesName)
+	}
+	if r.hasDeferred { // a later call finds the effect
+		return m, nil
 	}
 	m.effect.relabels = make([]relabel, 0, labels.Len())
 	for key, value := range labels.Entries() {
