@@ -30,6 +30,9 @@ type Election struct {
 	// integer of at most MaxExitRate. Under the kind [graph.General], they find a suitable scale as they run.
 	TimeScale, MaxExitRate uint32
 
+	// AcceptsSymbolicRates is set by the one engine that can solve for a parameter.
+	AcceptsSymbolicRates bool
+
 	weights       []uint32    // nil if every weight is 1
 	branchWeights []uint32    // by vertex of Tree; nil if every weight is 1
 	leafRates     [][2]uint32 // by vertex of Tree: its rate into its parent, and the reverse; nil under a built-in law

@@ -137,6 +137,8 @@ func (e *Evaluator) Load(state graph.State) error {
 // CopyState returns the labels.
 func (e *Evaluator) CopyState() graph.State { return e.UnpackWords(e.Words()) }
 
+var errSymbolicRate = errors.New("a rate depends on a symbolic parameter, which only parametric.Solve accepts")
+
 // ListMoves returns the moves of the survivor v under the rate law. They are valid until the next call.
 func (e *Evaluator) ListMoves(v int) (moves []graph.Move, err error) {
 	if !e.isGuarded {
@@ -160,6 +162,11 @@ func (e *Evaluator) ListMoves(v int) (moves []graph.Move, err error) {
 	}
 	if err == nil && e.election.Rate != graph.WeightRate {
 		err = e.applyRateLaw(v, moves)
+	}
+	for i := 0; i < len(moves) && err == nil; i++ {
+		if moves[i].Rate.Function() != nil && !e.election.AcceptsSymbolicRates {
+			err = errSymbolicRate
+		}
 	}
 	if err != nil {
 		return nil, e.NewRuleError(v, err)

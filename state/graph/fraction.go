@@ -7,20 +7,34 @@ import (
 	"strconv"
 
 	"tggsolve/internal/numeral"
+	"tggsolve/internal/ratfunc"
 )
 
 // A Fraction is an immutable rational number. It is held in two words where it fits,
 // and in a big number otherwise. The zero value is 0.
+//
+// Within package parametric, a rate can instead be symbolic: a function of a parameter. No other package returns one.
 type Fraction struct {
 	numerator         int64 // never math.MinInt64, so that it can be negated
 	denominatorMinus1 int64
-	large             *big.Rat // set only if the value does not fit the words
+	large             *largeValue // set only if the value does not fit the words
+}
+
+type largeValue struct {
+	rat      big.Rat
+	function *ratfunc.Function // if set, it replaces rat, and is not constant
+}
+
+func newLargeFraction(value *big.Rat) Fraction {
+	large := new(largeValue)
+	large.rat.Set(value)
+	return Fraction{large: large}
 }
 
 // NewInteger returns value as a fraction.
 func NewInteger(value int64) Fraction {
 	if value == math.MinInt64 {
-		return Fraction{large: big.NewRat(math.MinInt64, 1)}
+		return newLargeFraction(big.NewRat(math.MinInt64, 1))
 	}
 	return Fraction{numerator: value}
 }
@@ -30,7 +44,7 @@ func NewFraction(value *big.Rat) Fraction {
 	if value.Num().BitLen() < 64 && value.Denom().BitLen() < 64 {
 		return Fraction{numerator: value.Num().Int64(), denominatorMinus1: value.Denom().Int64() - 1}
 	}
-	return Fraction{large: new(big.Rat).Set(value)}
+	return newLargeFraction(value)
 }
 
 // Words returns f in lowest terms, if its numerator and denominator fit.
@@ -46,7 +60,7 @@ func (f Fraction) Int64() (value int64, ok bool) {
 // Rat returns f as a new big number.
 func (f Fraction) Rat() *big.Rat {
 	if f.large != nil {
-		return new(big.Rat).Set(f.large)
+		return new(big.Rat).Set(&f.large.rat)
 	}
 	// The words are in lowest terms, so SetFrac's reduction is not needed.
 	value := big.NewRat(f.numerator, 1)
@@ -64,7 +78,7 @@ func (f Fraction) Float64() float64 {
 
 func (f Fraction) divideAsFloats() float64 {
 	if f.large != nil {
-		value, _ := f.large.Float64()
+		value, _ := f.large.rat.Float64()
 		return value
 	}
 	return float64(f.numerator) / float64(f.denominatorMinus1+1)
@@ -75,15 +89,26 @@ func (f Fraction) String() string {
 	if value, ok := f.Int64(); ok {
 		return strconv.FormatInt(value, 10)
 	}
+	if f.Function() != nil {
+		return f.large.function.Format("x")
+	}
 	return f.Rat().RatString()
 }
 
 // Sign returns −1, 0 or 1.
 func (f Fraction) Sign() int {
 	if f.large != nil {
-		return f.large.Sign()
+		return f.large.computeSign()
 	}
 	return int(f.numerator>>63) | int(uint64(-f.numerator)>>63)
+}
+
+// computeSign returns 1 for a symbolic rate, because its parameter is confined to where the rate is positive.
+func (v *largeValue) computeSign() int {
+	if v.function != nil {
+		return 1
+	}
+	return v.rat.Sign()
 }
 
 // Cmp returns the sign of f − g.
@@ -101,6 +126,9 @@ func (f Fraction) Add(g Fraction) Fraction {
 	if fFits && gFits && areHalfWords(a, b, c, d) {
 		return reduce(a*d+c*b, b*d)
 	}
+	if f.Function() != nil || g.Function() != nil {
+		return NewSymbolicFraction(f.convertToFunction().Add(g.convertToFunction()))
+	}
 	sum := f.Rat()
 	return NewFraction(sum.Add(sum, g.Rat()))
 }
@@ -115,6 +143,9 @@ func (f Fraction) Mul(g Fraction) Fraction {
 	if fFits && gFits && areHalfWords(a, b, c, d) {
 		return reduce(a*c, b*d)
 	}
+	if f.Function() != nil || g.Function() != nil {
+		return NewSymbolicFraction(f.convertToFunction().Mul(g.convertToFunction()))
+	}
 	product := f.Rat()
 	return NewFraction(product.Mul(product, g.Rat()))
 }
@@ -126,8 +157,10 @@ func (f Fraction) Quo(g Fraction) Fraction {
 		return Fraction{}
 	case g.large == nil:
 		return f.Mul(Fraction{numerator: sign * (g.denominatorMinus1 + 1), denominatorMinus1: sign*g.numerator - 1})
+	case g.Function() != nil:
+		return NewSymbolicFraction(f.convertToFunction().Quo(g.large.function))
 	}
-	return f.Mul(Fraction{large: new(big.Rat).Inv(g.large)})
+	return f.Mul(newLargeFraction(new(big.Rat).Inv(&g.large.rat)))
 }
 
 // areHalfWords reports whether a·d + c·b cannot overflow. The denominators b and d are positive.

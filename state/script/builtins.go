@@ -43,6 +43,7 @@ var loadPredeclared = sync.OnceValue(func() starlark.StringDict {
 	} {
 		names[name] = guardBuiltin(newBuiltin(name, f))
 	}
+	names["print"] = guardBuiltin(newBuiltin("print", printValues))
 	names["move"] = newBuiltin("move", newMove)
 	names["param"] = newBuiltin("param", callParam)
 	return names
@@ -86,7 +87,7 @@ func computePower(thread *starlark.Thread, args starlark.Tuple, kwargs []starlar
 	if err := starlark.UnpackArgs("pow", args, kwargs, "base", &base, "exp", &exponent); err != nil {
 		return nil, err
 	}
-	if _, isNumber := convertToFraction(base); !isNumber {
+	if _, isNumber := convertToRate(base); !isNumber {
 		return nil, fmt.Errorf("pow: the base is a %s; expected a number", base.Type())
 	}
 	var power starlark.Value = starlark.MakeInt(1)

@@ -18,7 +18,8 @@ var (
 	_ starlark.TotallyOrdered = fraction{}
 	_ starlark.HasUnary       = fraction{}
 
-	errFloat = errors.New("a float is not exact; write a fraction, such as 1 / 2")
+	errFloat          = errors.New("a float is not exact; write a fraction, such as 1 / 2")
+	errDivisionByZero = errors.New("division by zero")
 )
 
 func (fraction) Type() string            { return "fraction" }
@@ -95,7 +96,7 @@ func applyArithmetic(op syntax.Token, x, y graph.Fraction) (starlark.Value, erro
 		return nil, nil
 	}
 	if y.Sign() == 0 {
-		return nil, errors.New("division by zero")
+		return nil, errDivisionByZero
 	}
 	quotient := x.Quo(y)
 	if op == syntax.SLASH {
@@ -123,6 +124,9 @@ func applyOperator(thread *starlark.Thread, op syntax.Token, x, y starlark.Value
 	}
 	if isDeferred(x) || isDeferred(y) {
 		return deferred, nil
+	}
+	if isSymbolic(x) || isSymbolic(y) {
+		return applySymbolicOperator(thread, op, x, y)
 	}
 	if err := chargeSteps(thread, estimateOperatorSteps(thread, op, x, y)); err != nil {
 		return nil, err

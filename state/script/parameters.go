@@ -17,10 +17,25 @@ import (
 type Parameter struct {
 	Name  string
 	Value graph.Fraction
+	// IsSymbolic leaves the value open, for package parametric. The parameter may then enter only
+	// rates, through +, -, *, / and integer powers. At most one parameter of a model is symbolic.
+	IsSymbolic bool
 }
 
-// String returns p in the form "alpha=5/8".
-func (p Parameter) String() string { return p.Name + "=" + p.Value.String() }
+// String returns p in the form "alpha=5/8", or its name alone if it is symbolic.
+func (p Parameter) String() string {
+	if p.IsSymbolic {
+		return p.Name
+	}
+	return p.Name + "=" + p.Value.String()
+}
+
+func (p Parameter) convertToValue() starlark.Value {
+	if p.IsSymbolic {
+		return newSymbol(p.Name)
+	}
+	return convertToValue(p.Value)
+}
 
 var parameterNamePattern = regexp.MustCompile(`^[\pL_][\pL\pN_]{0,63}$`)
 
@@ -45,13 +60,21 @@ func findParameter(parameters []Parameter, name string) (Parameter, bool) {
 	return parameters[index], true
 }
 
-func checkDistinctNames(parameters []Parameter) error {
+// checkParameters rejects a repeated name, and a second symbolic parameter.
+func checkParameters(parameters []Parameter) error {
 	for i, p := range parameters {
+		if p.IsSymbolic && containsSymbolic(parameters[:i]) {
+			return fmt.Errorf("the parameter %q is symbolic, but another already is", p.Name)
+		}
 		if _, isRepeated := findParameter(parameters[:i], p.Name); isRepeated {
 			return fmt.Errorf("the parameter %q is given twice", p.Name)
 		}
 	}
 	return nil
+}
+
+func containsSymbolic(parameters []Parameter) bool {
+	return slices.ContainsFunc(parameters, func(p Parameter) bool { return p.IsSymbolic })
 }
 
 // Parameters returns what the script declares with param, in that order. Each has the value
@@ -64,14 +87,20 @@ func (s *RuleSet) WithParameters(parameters ...Parameter) (*RuleSet, error) {
 	if s == nil || s.listMoves == nil {
 		return nil, errZeroRuleSet
 	}
-	if err := checkDistinctNames(parameters); err != nil {
-		return nil, err
-	}
 	if len(parameters) == 0 {
 		return s, nil
 	}
+	given := slices.Clone(parameters)
+	for _, earlier := range s.parameters.given {
+		if _, isReplaced := findParameter(parameters, earlier.Name); !isReplaced {
+			given = append(given, earlier)
+		}
+	}
+	if err := checkParameters(given); err != nil {
+		return nil, err
+	}
 	bound := *s
-	if err := bound.load(slices.Concat(parameters, s.parameters.given)); err != nil {
+	if err := bound.load(given); err != nil {
 		return nil, err
 	}
 	for _, p := range parameters {
@@ -89,7 +118,7 @@ const maxParameterCount = 100
 
 // A parameterTable answers the calls of param.
 type parameterTable struct {
-	given    []Parameter // of two with the same name, the first counts
+	given    []Parameter
 	declared []Parameter
 	defaults []Parameter
 }
@@ -147,5 +176,5 @@ func callParam(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.T
 	if err != nil {
 		return nil, fmt.Errorf("param: %w", err)
 	}
-	return convertToValue(p.Value), nil
+	return p.convertToValue(), nil
 }

@@ -95,7 +95,7 @@ func parseExpression(expression string) (syntax.Expr, error) {
 // compileExpression returns a function of weight and degree.
 func compileExpression(expression string, parameters []Parameter) (*starlark.Function, error) {
 	body, err := parseExpression(expression)
-	if err := cmp.Or(err, checkDistinctNames(parameters)); err != nil {
+	if err := cmp.Or(err, checkParameters(parameters)); err != nil {
 		return nil, err
 	}
 	predeclared := maps.Clone(loadPredeclared())
@@ -103,7 +103,7 @@ func compileExpression(expression string, parameters []Parameter) (*starlark.Fun
 		if p.Name == "weight" || p.Name == "degree" || !parameterNamePattern.MatchString(p.Name) {
 			return nil, fmt.Errorf("a parameter of a rate expression cannot have the name %q", p.Name)
 		}
-		predeclared[p.Name] = convertToValue(p.Value)
+		predeclared[p.Name] = p.convertToValue()
 	}
 	position := syntax.Start(body)
 	newIdentifier := func(name string) *syntax.Ident { return &syntax.Ident{NamePos: position, Name: name} }
@@ -145,7 +145,7 @@ func (l *expressionLaw) computeRate(weight graph.Fraction, degree int) (graph.Fr
 		return rate.(graph.Fraction), nil
 	}
 	value, err := callFunction(newThread(nil, nil), l.function, checkRate, convertToValue(weight), starlark.MakeInt(degree))
-	rate, _ := convertToFraction(value)
+	rate, _ := convertToRate(value)
 	if err != nil {
 		return rate, fmt.Errorf("the rate %q fails at weight %v: %w", l.expression, weight, removeLocation(err))
 	}
@@ -157,7 +157,7 @@ func (l *expressionLaw) computeRate(weight graph.Fraction, degree int) (graph.Fr
 }
 
 func checkRate(value starlark.Value) error {
-	if _, isNumber := convertToFraction(value); !isNumber {
+	if _, isNumber := convertToRate(value); !isNumber {
 		return fmt.Errorf("the result is a %s; expected a number", value.Type())
 	}
 	return nil

@@ -41,6 +41,12 @@ func listRewriteFunctions() starlark.StringDict {
 	add("key", func(thread *starlark.Thread, args starlark.Tuple) (starlark.Value, error) {
 		return args[0], chargeSteps(thread, measureSize(nil, args[0])+countCollisionSteps(thread, args[0]))
 	})
+	add("condition", func(_ *starlark.Thread, args starlark.Tuple) (starlark.Value, error) {
+		if isSymbolic(args[0]) {
+			return nil, args[0].(symbolicValue).inspectionErr
+		}
+		return args[0], nil
+	})
 	add("unpack", func(_ *starlark.Thread, args starlark.Tuple) (starlark.Value, error) {
 		targetCount, err := starlark.AsInt32(args[1])
 		return unpackDeferred(args[0], targetCount), err

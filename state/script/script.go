@@ -82,6 +82,9 @@ func (s *RuleSet) load(given []Parameter) error {
 		return err
 	}
 	spellingErr := checkInitialLabelSpelling(file) // before executeFile rewrites the syntax tree
+	if containsSymbolic(given) {
+		locateConditions(file)
+	}
 	s.parameters = parameterTable{given: given}
 	s.currentSession = new(atomic.Pointer[session])
 	thread := newThread(s.printLine, nil)

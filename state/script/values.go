@@ -151,7 +151,7 @@ func newMove(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tup
 		return nil, err
 	}
 	var isNumber bool
-	switch m.rate, isNumber = convertToFraction(rate); {
+	switch m.rate, isNumber = convertToRate(rate); {
 	case !isNumber:
 		return nil, fmt.Errorf("move: the rate is a %s; expected a number", rate.Type())
 	case m.rate.Sign() < 0:

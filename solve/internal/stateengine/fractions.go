@@ -1,9 +1,9 @@
 package stateengine
 
 import (
+	"cmp"
 	"context"
 	"math/big"
-	"slices"
 
 	"tggsolve/ctmc"
 	"tggsolve/internal/compiled"
@@ -33,145 +33,85 @@ func SolveAtAnyRates(
 	})
 }
 
-// A fractionSweep computes τ₀ and τ₁ in lowest terms. It takes any rates, and is the slowest sweep.
-type fractionSweep struct {
-	ctx          context.Context
-	skipsMoments bool
-	visit        StateVisitor
-
-	previous []integrals // by index in the layer
-	result   solution.Absorption
-
-	noLeader, mean, halfSecondMoment numeral.FractionSum
-}
-
-// integrals holds τ₀ and τ₁, or in an absorbing state their inflows.
-type integrals struct {
-	tau0, tau1  *big.Rat
-	isAbsorbing bool
-	leader      int
-}
-
 // SolveInFractions is [SolveExactly] for rates of any size.
 func SolveInFractions(
 	ctx context.Context, election *compiled.Election, options ctmc.Options, skipsMoments bool,
 	visit StateVisitor,
 ) (*solution.Absorption, error) {
-	e := enumerator.New(enumerator.Options(options))
-	e.AcceptsFractions = true
-	s := &fractionSweep{ctx: ctx, skipsMoments: skipsMoments, visit: visit}
-	s.result.Probabilities = slices.Repeat([]*big.Rat{new(big.Rat)}, election.Graph.Len())
-	size, err := e.Run(ctx, election, s.visitLayer)
+	s := &fractionSweep[*big.Rat]{field: rationalField{ctx}, skipsMoments: skipsMoments}
+	size, err := s.run(ctx, election, options, func(layer *enumerator.Layer) error {
+		if err := s.evaluateLayer(ctx, layer); err != nil || visit == nil {
+			return err
+		}
+		return visitProbabilities(layer, s.previous, visit)
+	})
 	if err != nil {
 		return nil, err
 	}
-	s.result.Size = ctmc.Size(size)
-	s.result.NoLeader = s.noLeader.ToRat(1)
+	noLeader, noLeaderErr := s.sum(s.noLeaderTerms)
+	mean, meanErr := s.sum(s.meanTerms)
+	halfSecondMoment, momentErr := s.sum(s.halfSecondMomentTerms)
+	if err := cmp.Or(noLeaderErr, meanErr, momentErr); err != nil {
+		return nil, err
+	}
+	result := &solution.Absorption{Size: size, Probabilities: s.probabilities, NoLeader: noLeader}
 	if !skipsMoments {
-		s.result.Mean = s.mean.ToRat(1)
-		s.result.Variance = solution.ComputeVariance(s.result.Mean, s.halfSecondMoment.ToRat(2))
+		result.Mean = mean
+		result.Variance = solution.ComputeVariance(mean, numeral.MultiplyRats(halfSecondMoment, big.NewRat(2, 1)))
 	}
-	return &s.result, nil
+	return result, nil
 }
 
-// The costs of the fraction sweep, in operations. The second is that of a GCD.
-const operationsPerFractionArc, operationsPerSquaredWord = 1000, 20
-
-func (s *fractionSweep) evaluateChunk(b *enumerator.Chunk, values []integrals) error {
-	for i := range b.Len() {
-		values[i] = s.evaluateState(b, i)
-		wordCount := len(values[i].tau0.Denom().Bits()) + len(values[i].tau1.Denom().Bits())
-		operations := len(b.Incoming(i)) * (operationsPerFractionArc + operationsPerSquaredWord*wordCount*wordCount)
-		if err := work.Charge(s.ctx, float64(operations)); err != nil {
+// visitProbabilities passes each state of the layer to visit, with the probability that the chain reaches it.
+func visitProbabilities(layer *enumerator.Layer, values []integrals[*big.Rat], visit StateVisitor) error {
+	for chunk, i := range layer.IterateStates() {
+		probability := values[chunk.Start+i].tau0
+		if chunk.ExitRate(i) != 0 {
+			probability = numeral.MultiplyRats(probability, chunk.DecodeRate(chunk.ExitRate(i)).Rat())
+		}
+		if err := visit(chunk, i, probability); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *fractionSweep) evaluateState(b *enumerator.Chunk, i int) integrals {
-	value := integrals{tau0: new(big.Rat), tau1: new(big.Rat), leader: graph.None}
-	if len(b.Incoming(i)) == 0 {
-		value.tau0.SetInt64(1)
-	}
-	var product big.Rat
-	for _, arc := range b.Incoming(i) {
-		rate, source := b.DecodeRate(arc.Rate).Rat(), &s.previous[arc.Source]
-		value.tau0.Add(value.tau0, product.Mul(rate, source.tau0))
-		if !s.skipsMoments {
-			value.tau1.Add(value.tau1, product.Mul(rate, source.tau1))
-		}
-	}
-	if b.SurvivorCount == 1 {
-		value.leader = b.FindFirstSurvivor(i)
-	}
-	if value.isAbsorbing = b.ExitRate(i) == 0; value.isAbsorbing {
-		return value
-	}
-	exitRate := b.DecodeRate(b.ExitRate(i)).Rat()
-	value.tau0.Quo(value.tau0, exitRate)
-	if !s.skipsMoments {
-		value.tau1.Quo(value.tau1.Add(value.tau1, value.tau0), exitRate)
-	}
-	return value
-}
+// A rationalField is the field of the rational numbers. It charges its work to ctx.
+type rationalField struct{ ctx context.Context }
 
-func (s *fractionSweep) visitLayer(layer *enumerator.Layer) error {
-	values := make([]integrals, layer.StateCount)
-	operations := operationsPerFractionArc * float64(layer.ArcCount)
-	err := layer.VisitChunks(s.ctx, operations, func(_ int, b *enumerator.Chunk) error {
-		return s.evaluateChunk(b, values[b.Start:])
-	})
-	if err != nil {
-		return err
-	}
-	s.previous = values
-	if err := s.addToTotals(); err != nil || s.visit == nil {
-		return err
-	}
-	for b, i := range layer.IterateStates() {
-		probability := values[b.Start+i].tau0
-		if b.ExitRate(i) != 0 {
-			probability = new(big.Rat).Mul(probability, b.DecodeRate(b.ExitRate(i)).Rat())
-		}
-		if err := s.visit(b, i, probability); err != nil {
-			return err
-		}
-	}
-	return nil
-}
+func (rationalField) convertRate(rate graph.Fraction) *big.Rat { return rate.Rat() }
 
-// addToTotals sums in a balanced tree, because the denominators of a layer have a long common multiple.
-func (s *fractionSweep) addToTotals() error {
-	var deadlockTerms, meanTerms, secondMomentTerms []*big.Rat
-	for _, value := range s.previous {
-		switch {
-		case !value.isAbsorbing:
-			secondMomentTerms = append(secondMomentTerms, value.tau1)
-			continue
-		case value.leader == graph.None:
-			deadlockTerms = append(deadlockTerms, value.tau0)
-		default:
-			s.result.Probabilities[value.leader] = value.tau0
-		}
-		meanTerms = append(meanTerms, value.tau1)
-	}
-	for total, terms := range map[*numeral.FractionSum][]*big.Rat{
-		&s.noLeader: deadlockTerms, &s.mean: meanTerms, &s.halfSecondMoment: secondMomentTerms,
-	} {
-		sum := sumFractions(s.ctx, terms)
-		total.Add(sum.Num(), sum.Denom())
-	}
-	return context.Cause(s.ctx)
-}
-
-// sumFractions returns a partial sum if ctx is cancelled.
-func sumFractions(ctx context.Context, terms []*big.Rat) *big.Rat {
+// sumProducts adds in a balanced tree, because many denominators have a long common multiple.
+func (f rationalField) sumProducts(rates, values []*big.Rat) (*big.Rat, error) {
+	const operationsPerSquaredWord = 20 // of a GCD
 	switch {
-	case len(terms) == 0 || ctx.Err() != nil:
-		return new(big.Rat)
-	case len(terms) == 1:
-		return terms[0]
+	case len(values) == 0:
+		return new(big.Rat), nil
+	case len(values) == 1 && rates == nil:
+		return values[0], nil
+	case len(values) == 1:
+		return numeral.MultiplyRats(values[0], rates[0]), nil
 	}
-	return new(big.Rat).Add(sumFractions(ctx, terms[:len(terms)/2]), sumFractions(ctx, terms[len(terms)/2:]))
+	middle := len(values) / 2
+	var firstRates, secondRates []*big.Rat
+	if rates != nil {
+		firstRates, secondRates = rates[:middle], rates[middle:]
+	}
+	first, err := f.sumProducts(firstRates, values[:middle])
+	if err != nil {
+		return nil, err
+	}
+	second, err := f.sumProducts(secondRates, values[middle:])
+	if err != nil {
+		return nil, err
+	}
+	wordCount := len(first.Denom().Bits()) + len(second.Denom().Bits())
+	if err := work.Charge(f.ctx, float64(operationsPerFractionArc+operationsPerSquaredWord*wordCount*wordCount)); err != nil {
+		return nil, err
+	}
+	return new(big.Rat).Add(first, second), nil
+}
+
+func (f rationalField) divide(dividend, divisor *big.Rat) (*big.Rat, error) {
+	return numeral.MultiplyRats(dividend, new(big.Rat).Inv(divisor)), work.Charge(f.ctx, operationsPerFractionArc)
 }

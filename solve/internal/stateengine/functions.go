@@ -1,0 +1,87 @@
+package stateengine
+
+import (
+	"context"
+	"sync/atomic"
+
+	"tggsolve/ctmc"
+	"tggsolve/internal/compiled"
+	"tggsolve/internal/enumerator"
+	"tggsolve/internal/memory"
+	"tggsolve/internal/ratfunc"
+	"tggsolve/internal/work"
+	"tggsolve/state/graph"
+)
+
+// Functions are the probabilities of a chain whose rates are rational functions of a parameter.
+type Functions struct {
+	Size          ctmc.Size
+	Probabilities []*ratfunc.Function // of election, by vertex
+	NoLeader      *ratfunc.Function
+}
+
+// SolveInFunctions is [SolveInFractions] for rates that may be symbolic, without the moments. It rejects a function
+// above maxDegree. checkLayer sees each layer first, and must return an error if an exit rate can be 0 everywhere.
+func SolveInFunctions(
+	ctx context.Context, election *compiled.Election, options ctmc.Options, maxDegree int,
+	checkLayer func(*enumerator.Layer) error,
+) (*Functions, error) {
+	f := &functionField{memoryLimit: options.MemoryLimit}
+	f.budget.Meter = func(operations float64) error { return work.Charge(ctx, operations) }
+	f.budget.CheckDegree = func(degree int) error {
+		if degree > maxDegree { // which worker finds which degree varies, so the error omits it
+			return &graph.LimitError{Resource: graph.Size, Quantity: "the degree of a function", Limit: float64(maxDegree)}
+		}
+		return nil
+	}
+	s := &fractionSweep[*ratfunc.Function]{field: f, skipsMoments: true}
+	size, err := s.run(ctx, election, options, func(layer *enumerator.Layer) error {
+		if err := checkLayer(layer); err != nil {
+			return err
+		}
+		f.previousBytes = f.layerBytes.Swap(0)
+		return s.evaluateLayer(ctx, layer)
+	})
+	if err != nil {
+		return nil, err
+	}
+	noLeader, err := s.sum(s.noLeaderTerms)
+	if err != nil {
+		return nil, err
+	}
+	return &Functions{Size: size, Probabilities: s.probabilities, NoLeader: noLeader}, nil
+}
+
+// A functionField is the field of the rational functions.
+type functionField struct {
+	budget      ratfunc.Budget
+	memoryLimit int64
+
+	// The memory of the values of the previous layer, and of the current one so far.
+	previousBytes int64
+	layerBytes    atomic.Int64
+}
+
+func (*functionField) convertRate(rate graph.Fraction) *ratfunc.Function {
+	if function := rate.Function(); function != nil {
+		return function
+	}
+	return ratfunc.NewConstant(rate.Rat())
+}
+
+func (f *functionField) sumProducts(rates, values []*ratfunc.Function) (*ratfunc.Function, error) {
+	return ratfunc.SumProducts(rates, values, f.budget)
+}
+
+func (f *functionField) divide(dividend, divisor *ratfunc.Function) (*ratfunc.Function, error) {
+	const operationsPerResidue, bytesPerCheck = 5, 1 << 22
+	quotient := dividend.Quo(divisor)
+	degree := dividend.Degree()
+	err := f.budget.Meter(float64(operationsPerFractionArc + operationsPerResidue*degree*degree))
+	growth := int64(quotient.CountBytes())
+	total := f.previousBytes + f.layerBytes.Add(growth)
+	if err == nil && total/bytesPerCheck != (total-growth)/bytesPerCheck { // reading the default limit is slow
+		err = memory.CheckLimit("the memory for the functions of two layers", graph.LowerBound, float64(total), f.memoryLimit)
+	}
+	return quotient, err
+}
