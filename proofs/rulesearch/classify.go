@@ -9,49 +9,49 @@ import (
 	"tggsolve/state/graph"
 )
 
-// classNames names the class of each tree family, after its built-in rule set if it has one.
-var classNames = map[state.TreeFamily]string{
+// orbitNames names the orbit of each tree family, after its built-in rule set if it has one.
+var orbitNames = map[state.TreeFamily]string{
 	state.StandardFamily: "completed", state.Radius1Family: "radius1", state.ThirdFamily: "third",
 }
 
 // classifyTables groups complete tables by symmetry, and checks the local lemma for each.
-func (s *searcher) classifyTables(tables []table) ([]Survivor, error) {
-	var survivors []Survivor
-	classByImage := map[string]string{}
+func (s *searcher) classifyTables(tables []table) ([]UniformTable, error) {
+	var uniformTables []UniformTable
+	orbitByImage := map[string]string{}
 	for i, t := range tables {
 		rules, err := state.NewRuleSet(fmt.Sprint("unproved-", i+1), s.domain.mergeRules(t))
 		if err != nil {
 			return nil, err
 		}
-		className := rules.GetName()
+		orbitName := rules.GetName()
 		analysis := rules.Lemma()
 		if analysis.IsLeafRemoval() {
-			className = classNames[analysis.Tree.Family()]
-			rules = rules.WithName(formatTableName(className, analysis.Tree.Symmetry()))
+			orbitName = orbitNames[analysis.Tree.Family()]
+			rules = rules.WithName(formatTableName(orbitName, analysis.Tree.Symmetry()))
 		}
-		if classByImage[string(t)] == "" {
+		if orbitByImage[string(t)] == "" {
 			for symmetry := range state.SymmetryCount {
-				classByImage[string(s.domain.transformTable(t, symmetry))] = className
+				orbitByImage[string(s.domain.transformTable(t, symmetry))] = orbitName
 			}
 		}
-		survivors = append(survivors, Survivor{
-			Rules:         rules,
-			SymmetryClass: classByImage[string(t)],
-			IsProved:      analysis.IsLeafRemoval() && s.rate == graph.WeightRate,
+		uniformTables = append(uniformTables, UniformTable{
+			Rules:    rules,
+			Orbit:    orbitByImage[string(t)],
+			IsProved: analysis.IsLeafRemoval() && s.rate == graph.WeightRate,
 		})
 	}
-	slices.SortStableFunc(survivors, func(a, b Survivor) int {
+	slices.SortStableFunc(uniformTables, func(a, b UniformTable) int {
 		return cmp.Or(
-			cmp.Compare(a.SymmetryClass, b.SymmetryClass),
+			cmp.Compare(a.Orbit, b.Orbit),
 			cmp.Compare(a.Rules.Lemma().Tree.Symmetry(), b.Rules.Lemma().Tree.Symmetry()),
 		)
 	})
-	return survivors, nil
+	return uniformTables, nil
 }
 
 // formatTableName returns a name that is also a file name, such as "third-reflected-120".
-func formatTableName(className string, symmetry state.Symmetry) string {
-	name := className
+func formatTableName(orbitName string, symmetry state.Symmetry) string {
+	name := orbitName
 	if symmetry.IsReflection() {
 		name += "-reflected"
 	}
@@ -61,7 +61,7 @@ func formatTableName(className string, symmetry state.Symmetry) string {
 	return name
 }
 
-// groupOrientations returns the distinct orientations of each graph, once for each symmetry class.
+// groupOrientations returns the distinct orientations of each graph, once for each orbit.
 func groupOrientations(graphs []*state.Graph) (groups [][]*state.Graph, err error) {
 	isListed := map[string]bool{}
 	for _, g := range graphs {

@@ -23,8 +23,9 @@ type Options struct {
 
 // A Result is the outcome of a search.
 type Result struct {
-	// Survivors holds every table that is uniform on all test graphs, grouped by symmetry class.
-	Survivors []Survivor
+	// Survivors holds the tables that the search has not eliminated, which are uniform on all test graphs,
+	// grouped by orbit.
+	Survivors []UniformTable
 	// EliminatingGraphs holds test graphs on one of which every other table is not uniform. Each element
 	// lists the distinct orientations of one induced TGG, and the elements are in increasing order of size.
 	EliminatingGraphs [][]*state.Graph
@@ -36,10 +37,10 @@ type Result struct {
 	TestGraphCount int
 }
 
-// A Survivor is a table that is uniform on every test graph.
-type Survivor struct {
-	Rules         *state.RuleSet
-	SymmetryClass string // a name shared by the tables that are images of each other
+// A UniformTable is a table that is uniform on every test graph.
+type UniformTable struct {
+	Rules *state.RuleSet
+	Orbit string // a name shared by the tables that are images of each other
 	// IsProved reports that the table is leaf removal by Rules.Lemma(), and that
 	// the rate is [graph.WeightRate]. It is then uniform on every TGG.
 	IsProved bool

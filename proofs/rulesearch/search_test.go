@@ -24,7 +24,7 @@ var searchAllTables = sync.OnceValue(func() *Result { return Must(Search(context
 func countByClass(result *Result) map[string]int {
 	counts := map[string]int{}
 	for _, survivor := range result.Survivors {
-		counts[survivor.SymmetryClass]++
+		counts[survivor.Orbit]++
 	}
 	return counts
 }
@@ -73,7 +73,7 @@ func TestSurvivorsAreShortRuleFilesWithDistinctTrees(t *testing.T) {
 		Must(survivor.Rules.WriteTo(&file))
 		rules := Must(state.ReadRules("other.toml", &file))
 		assert.Equal(t, survivor.Rules.GetName(), rules.GetName(), "a built-in name requires equivalent rules")
-		assert.Len(t, rules.Rules(), ruleCounts[survivor.SymmetryClass])
+		assert.Len(t, rules.Rules(), ruleCounts[survivor.Orbit])
 		trees = append(trees, rules.Lemma().Tree)
 	}
 	assert.Equal(t, state.ListSpanningTrees(), trees)
@@ -165,7 +165,7 @@ func TestLemmaRejectsEverySingleEntryMutation(t *testing.T) {
 	survivors := searchAllTables().Survivors
 	for _, name := range []string{"completed", "radius1", "third"} {
 		t.Run(name, func(t *testing.T) {
-			index := slices.IndexFunc(survivors, func(s Survivor) bool { return s.Rules.GetName() == name })
+			index := slices.IndexFunc(survivors, func(s UniformTable) bool { return s.Rules.GetName() == name })
 			require.NotEqual(t, -1, index)
 			mutationCount := 0
 			visitMutations(t, survivors[index].Rules, func(entry state.Neighborhood, mutant *state.RuleSet) {
@@ -230,7 +230,7 @@ func TestClassifyDoesNotProveOtherTables(t *testing.T) {
 	allInactive := slices.Repeat(table{inactive}, len(s.domain.entries))
 	survivors := Must(s.classifyTables([]table{allInactive}))
 	assert.False(t, survivors[0].IsProved)
-	assert.Equal(t, "unproved-1", survivors[0].SymmetryClass)
+	assert.Equal(t, "unproved-1", survivors[0].Orbit)
 }
 
 func TestSearchReturnsErrors(t *testing.T) {

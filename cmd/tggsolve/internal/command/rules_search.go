@@ -89,14 +89,14 @@ func (s *searchCommand) loadOptions(command *cobra.Command) (options rulesearch.
 	return options, err
 }
 
-func (s *searchCommand) writeRuleFiles(ctx context.Context, survivors []rulesearch.Survivor) error {
+func (s *searchCommand) writeRuleFiles(ctx context.Context, uniformTables []rulesearch.UniformTable) error {
 	contentByPath := map[string][]byte{}
-	for _, survivor := range survivors {
+	for _, uniformTable := range uniformTables {
 		var content bytes.Buffer
-		if _, err := survivor.Rules.WriteTo(&content); err != nil {
+		if _, err := uniformTable.Rules.WriteTo(&content); err != nil {
 			return err
 		}
-		contentByPath[filepath.Join(s.outputDirectory, survivor.Rules.GetName()+".toml")] = content.Bytes()
+		contentByPath[filepath.Join(s.outputDirectory, uniformTable.Rules.GetName()+".toml")] = content.Bytes()
 	}
 	err := s.app.files.CreateFiles(ctx, contentByPath)
 	if errors.Is(err, safefile.ErrOtherContent) {

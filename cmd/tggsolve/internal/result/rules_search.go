@@ -19,10 +19,10 @@ type searchReport struct {
 // BuildSearch returns the report on a search that had these options.
 func BuildSearch(found *rulesearch.Result, options rulesearch.Options) report.Report {
 	r := searchReport{Result: found, options: options}
-	survivors := r.buildSurvivorTable()
+	uniformTables := r.buildRuleSetTable()
 	sections := []report.Section{r.buildSummary()}
 	if len(r.Survivors) > 0 {
-		sections = append(sections, survivors)
+		sections = append(sections, uniformTables)
 	}
 	var extendedSet report.Cell
 	if r.options.Extends != nil {
@@ -32,12 +32,12 @@ func BuildSearch(found *rulesearch.Result, options rulesearch.Options) report.Re
 	graphList := report.NewList(testGraphs, func(g *state.Graph) report.Value { return newTGGObject(g) })
 	return report.Report{
 		Sections: append(sections, r.explainElimination(len(testGraphs))...),
-		CSVTable: survivors.WithColumn("rate", r.options.Rate.String()),
+		CSVTable: uniformTables.WithColumn("rate", r.options.Rate.String()),
 		JSONObject: report.Object{}.
 			WithField("radius", report.NewIntCell(r.options.Radius)).
 			WithField("extends", extendedSet).
 			WithField("rate", report.NewTextCell(r.options.Rate.String())).
-			WithField("rule_sets", survivors).
+			WithField("rule_sets", uniformTables).
 			WithField("excluded_rule", r.newExcludedRuleCell()).
 			WithField("test_graphs", graphList),
 	}
@@ -60,39 +60,39 @@ func (r searchReport) buildSummary() report.Summary {
 	}
 	return append(summary,
 		report.SummaryField{Label: "Rate", Value: r.options.Rate.String()},
-		report.SummaryField{Label: "Result", Value: r.describeSurvivors()})
+		report.SummaryField{Label: "Result", Value: r.describeRuleSets()})
 }
 
-func (r searchReport) describeSurvivors() string {
+func (r searchReport) describeRuleSets() string {
 	if len(r.Survivors) == 0 {
 		return "no table is uniform"
 	}
-	classes := map[string]bool{}
+	orbits := map[string]bool{}
 	provedCount := 0
-	for _, survivor := range r.Survivors {
-		classes[survivor.SymmetryClass] = true
-		if survivor.IsProved {
+	for _, uniformTable := range r.Survivors {
+		orbits[uniformTable.Orbit] = true
+		if uniformTable.IsProved {
 			provedCount++
 		}
 	}
 	return fmt.Sprintf("%s in %s; %d proved uniform on every TGG",
 		numeral.FormatPlural(len(r.Survivors), "table", "tables"),
-		numeral.FormatPlural(len(classes), "symmetry class", "symmetry classes"), provedCount)
+		numeral.FormatPlural(len(orbits), "symmetry class", "symmetry classes"), provedCount)
 }
 
-func (r searchReport) buildSurvivorTable() report.Table {
+func (r searchReport) buildRuleSetTable() report.Table {
 	var rows [][]report.Cell
-	for _, survivor := range r.Survivors {
+	for _, uniformTable := range r.Survivors {
 		var tree report.Cell
-		if analysis := survivor.Rules.Lemma(); analysis.IsLeafRemoval() {
+		if analysis := uniformTable.Rules.Lemma(); analysis.IsLeafRemoval() {
 			tree = report.NewTextCell(analysis.Tree.String())
 		}
 		rows = append(rows, []report.Cell{
-			report.NewTextCell(survivor.Rules.GetName()),
-			report.NewTextCell(survivor.SymmetryClass),
-			report.NewIntCell(survivor.Rules.Radius()),
-			report.NewIntCell(len(survivor.Rules.Rules())),
-			report.NewBoolCell(survivor.IsProved),
+			report.NewTextCell(uniformTable.Rules.GetName()),
+			report.NewTextCell(uniformTable.Orbit),
+			report.NewIntCell(uniformTable.Rules.Radius()),
+			report.NewIntCell(len(uniformTable.Rules.Rules())),
+			report.NewBoolCell(uniformTable.IsProved),
 			tree,
 		})
 	}

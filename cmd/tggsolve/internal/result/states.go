@@ -164,5 +164,5 @@ func (l *StateList) newRateCell(rate graph.Fraction) report.Cell {
 	if value, ok := rate.Int64(); ok && l.election.FormatLabel == nil && l.election.Rate.IsBuiltIn() {
 		return report.NewIntCell(value)
 	}
-	return report.NewRatCell(rate.Rat(), 0)
+	return report.NewTextCell(rate.String()) // which CSV does not turn into a decimal
 }
