@@ -45,6 +45,12 @@ func (e *Evaluator) view() *graph.View { return (*graph.View)(&e.State) }
 // Survivors returns the surviving vertices. The caller must not modify them.
 func (e *Evaluator) Survivors() graph.Set { return e.State.Survivors() }
 
+// IsExhausted reports whether the rule has stored so many labels that further runs should compile the model again.
+func (e *Evaluator) IsExhausted() bool {
+	rule, storesLabels := e.rule.(interface{ IsExhausted() bool })
+	return storesLabels && rule.IsExhausted()
+}
+
 // Guard calls run, and returns a rule's panic within it as an error. Each method of e does that by itself
 // otherwise, which costs about as much as a simple rule.
 func (e *Evaluator) Guard(run func() error) (err error) {
@@ -64,6 +70,9 @@ func (e *Evaluator) locatePanic(err *error) {
 
 // NewRuleError locates err at v in the current state.
 func (e *Evaluator) NewRuleError(v int, err error) error {
+	if stop, isStopped := errors.AsType[*packed.StopError](err); isStopped {
+		return stop.Cause
+	}
 	return &graph.RuleError{RulesName: e.election.RulesName, Vertex: v, Labels: e.election.FormatLabels(e.CopyState()), Err: err}
 }
 

@@ -24,7 +24,7 @@ type State struct {
 	labels    []uint64 // 0 for a removed vertex
 
 	relabelled []int32
-	work       int
+	meter      func(operations float64) error
 }
 
 // NewState returns a state without survivors, which can hold labels from 1 to maxLabel.
@@ -133,11 +133,22 @@ func (s *State) UnpackWords(words []uint64) []uint32 {
 	return labels
 }
 
-// AddWork reports that a rule has taken about this many nanoseconds, so that a limit on work can count it.
-func (s *State) AddWork(operations int) { s.work += operations }
+// SetMeter sets the function that ChargeWork calls.
+func (s *State) SetMeter(meter func(operations float64) error) { s.meter = meter }
 
-// TakeWork returns the sum that AddWork has received since the last call.
-func (s *State) TakeWork() (operations int) {
-	operations, s.work = s.work, 0
-	return operations
+// ChargeWork reports that a slow rule has taken about this many nanoseconds. The
+// error says that the computation is cancelled, or has exceeded its limit on work.
+func (s *State) ChargeWork(operations int) error {
+	if s.meter == nil {
+		return nil
+	}
+	if err := s.meter(float64(operations)); err != nil {
+		return &StopError{Cause: err}
+	}
+	return nil
 }
+
+// A StopError is an error of ChargeWork. It concerns the whole computation, not the state in which it occurs.
+type StopError struct{ Cause error }
+
+func (e *StopError) Error() string { return e.Cause.Error() }

@@ -55,9 +55,36 @@ func (w *worker) startStream(seed uint64, runIndex int) {
 	w.source.Seed(w.source.Uint64(), w.source.Uint64()) // decorrelates consecutive seeds
 }
 
+// A sharedElection is the election that the workers run. A script's election
+// stores every label that it has met, so it is replaced whenever those have become many.
+type sharedElection struct {
+	model   ctmc.Model
+	mutex   sync.Mutex
+	current *ctmc.Election
+}
+
+// replace returns the current election, after compiling a new one if that is still old.
+func (s *sharedElection) replace(old *ctmc.Election) (_ *ctmc.Election, err error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.current == nil || s.current == old {
+		s.current, err = s.model.Compile()
+	}
+	return s.current, err
+}
+
 // runBatch returns the sum of the durations of the runs from start to end−1, and of their squares.
-func (w *worker) runBatch(ctx context.Context, seed uint64, start, end int) (sum, squareSum float64, err error) {
+func (w *worker) runBatch(
+	ctx context.Context, shared *sharedElection, seed uint64, start, end int,
+) (sum, squareSum float64, err error) {
 	for runIndex := start; runIndex < end; runIndex++ {
+		if current := w.simulator.election; current.DefinesRates && w.simulator.rule.IsExhausted() {
+			renewed, err := shared.replace(current)
+			if err != nil {
+				return 0, 0, err
+			}
+			w.simulator = newSimulator(renewed, rand.New(&w.source))
+		}
 		w.startStream(seed, runIndex)
 		leader, duration, err := w.simulator.runElection(ctx)
 		if err != nil {
@@ -80,7 +107,8 @@ func Run(ctx context.Context, m ctmc.Model, runCount int, seed uint64, options c
 	if runCount < 0 {
 		return nil, fmt.Errorf("run count %d is negative", runCount)
 	}
-	election, err := m.Compile()
+	shared := &sharedElection{model: m}
+	election, err := shared.replace(nil)
 	if err != nil {
 		return nil, err
 	}
@@ -100,9 +128,14 @@ func Run(ctx context.Context, m ctmc.Model, runCount int, seed uint64, options c
 	completedRuns := 0
 	err = parallel.RunRanges(ctx, len(workers), runCount, batchSize, func(workerIndex, start, end int) (err error) {
 		if workers[workerIndex] == nil {
+			election, err := shared.replace(nil)
+			if err != nil {
+				return err
+			}
 			workers[workerIndex] = newWorker(election)
 		}
-		sums[start/batchSize], squareSums[start/batchSize], err = workers[workerIndex].runBatch(ctx, seed, start, end)
+		batch := start / batchSize
+		sums[batch], squareSums[batch], err = workers[workerIndex].runBatch(ctx, shared, seed, start, end)
 		progressMutex.Lock()
 		defer progressMutex.Unlock()
 		completedRuns += end - start
@@ -112,7 +145,7 @@ func Run(ctx context.Context, m ctmc.Model, runCount int, seed uint64, options c
 	if err != nil {
 		return nil, err
 	}
-	sample := sumWins(workers, election.Graph.Len())
+	sample := sumWins(workers, m.Graph.Len())
 	sample.setDurations(runCount, floats.Sum(sums), floats.Sum(squareSums))
 	return sample, nil
 }

@@ -66,6 +66,7 @@ func newSimulator(e *ctmc.Election, random *rand.Rand) *simulator {
 		program = new(e.NewDistributedRule(random))
 	}
 	s.rule = e.NewEvaluatorOf(program)
+	s.rule.SetMeter(func(float64) error { return context.Cause(s.ctx) })
 	return s
 }
 

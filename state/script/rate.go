@@ -21,23 +21,6 @@ const (
 	expressionFileName = "rate"
 )
 
-// SplitRates splits a list of rate laws at the commas that are outside brackets.
-func SplitRates(list string) (laws []string) {
-	depth, start := 0, 0
-	for i, character := range list {
-		switch {
-		case strings.ContainsRune("([{", character):
-			depth++
-		case strings.ContainsRune(")]}", character):
-			depth--
-		case character == ',' && depth == 0:
-			laws = append(laws, list[start:i])
-			start = i + 1
-		}
-	}
-	return append(laws, list[start:])
-}
-
 // ParseRate returns the law "weight" or "constant", or that of an expression in weight and degree, which is
 // the number of surviving neighbours. The arithmetic is that of a script. The expression may use the names
 // of the given parameters, and need not use all of them. The law's name is the expression.

@@ -2,6 +2,7 @@ package script
 
 import (
 	"slices"
+	"sync"
 
 	"go.starlark.net/starlark"
 
@@ -21,6 +22,9 @@ type program struct {
 	// readers, and a cache of its own, which need not record the queries that only depend on the graph.
 	calls   *callCache
 	readers *readerIndex
+
+	initialMutex  sync.Mutex
+	initialLabels []uint32 // nil until get_initial_label has run
 
 	deferral *deferralScore // nil unless a vertex has minDeferredDegree
 }
@@ -99,13 +103,37 @@ func (r *rule) call(
 	}
 	vertex := starlark.MakeInt(int(r.encodeVertex(int32(v))))
 	value, err := callFunction(r.thread, function, check, graphValue{}, vertex)
-	(*packed.State)(s).AddWork(operationsPerCall + operationsPerStep*int(r.thread.Steps))
+	if stopErr := chargeWork(s, operationsPerCall+operationsPerStep*int(r.thread.Steps)); stopErr != nil {
+		r.hasDeferred = false // so that the call is not tried again
+		return nil, stopErr
+	}
 	return value, err
 }
+
+func chargeWork(s *graph.View, operations int) error {
+	return (*packed.State)(s).ChargeWork(operations)
+}
+
+// IsExhausted is for [tggsolve/internal/compiled.Evaluator].
+func (r *rule) IsExhausted() bool { return r.session.isFull() }
 
 func (r *rule) Initialize(s *graph.View) error {
 	if r.getInitialLabel == nil {
 		return nil
+	}
+	labels, err := r.findInitialLabels(s)
+	for v, label := range labels {
+		s.SetLabel(v, label)
+	}
+	return err
+}
+
+// findInitialLabels calls get_initial_label once for each vertex, however many rules run the program.
+func (r *rule) findInitialLabels(s *graph.View) ([]uint32, error) {
+	r.initialMutex.Lock()
+	defer r.initialMutex.Unlock()
+	if r.initialLabels != nil {
+		return r.initialLabels, nil
 	}
 	r.caller, r.mode = graph.None, fullMode
 	labels := make([]uint32, r.graph.Len())
@@ -115,13 +143,11 @@ func (r *rule) Initialize(s *graph.View) error {
 			labels[v], err = r.session.encodeLabel(value)
 		}
 		if err != nil {
-			return &graph.RuleError{Vertex: v, Err: err}
+			return nil, &graph.RuleError{Vertex: v, Err: err}
 		}
 	}
-	for v, label := range labels {
-		s.SetLabel(v, label)
-	}
-	return nil
+	r.initialLabels = labels
+	return labels, nil
 }
 
 func (r *rule) AppendMoves(dst []graph.Move, s *graph.View, v int) ([]graph.Move, error) {
@@ -137,11 +163,12 @@ func (r *rule) AppendMoves(dst []graph.Move, s *graph.View, v int) ([]graph.Move
 	if err != nil {
 		return dst, err
 	}
-	if r.stepCount > 0 { // the queries of a cached call can be costly too
-		(*packed.State)(s).AddWork(operationsPerStep * r.stepCount)
+	const minChargedSteps = 1000
+	if r.stepCount >= minChargedSteps { // the queries of a cached call can be costly too
+		err = chargeWork(s, operationsPerStep*r.stepCount)
 		r.stepCount = 0
 	}
-	return append(dst, result.moves...), nil
+	return append(dst, result.moves...), err
 }
 
 // needsFullCall is the result of a call in ratesMode that has inspected a placeholder.

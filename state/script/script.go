@@ -144,12 +144,6 @@ func (s *RuleSet) GetName() string {
 // Source returns the text of the script.
 func (s *RuleSet) Source() string { return s.source }
 
-// WithVertices returns a copy for one graph, in which the script's vertex i is order[i], and g.point
-// gives findPoint. By default, or for nil, they are the graph's own indexes and points.
-func (s *RuleSet) WithVertices(order []int, findPoint func(v int) state.Point) *RuleSet {
-	return bindVertices(s, order, findPoint).(*RuleSet)
-}
-
 // Compile accepts any connected graph, and rejects another with a [*graph.ClassError].
 func (s *RuleSet) Compile(g graph.Graph) (graph.Program, error) {
 	adjacency, err := graph.ConvertToAdjacency(g)

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"tggsolve/ctmc"
+	"tggsolve/internal/scripting"
 	. "tggsolve/internal/testkit"
 	"tggsolve/proofs/simulate"
 	"tggsolve/solve"
@@ -256,18 +257,16 @@ func TestScriptsFollowTheOrderOfResults(t *testing.T) {
 	rules := Must(script.Parse("test.star", source))
 	g := Must(tree.NewStar(3))
 	for expected, order := range map[string][]int{"0 0 1": nil, "0 1 0": {2, 0, 1}} {
-		actual := listResult(t, ctmc.Model{Graph: g, Rules: rules.WithVertices(order, nil)}, solve.Options{})
+		actual := listResult(t, ctmc.Model{Graph: g, Rules: scripting.BindVertices(rules, order, nil)}, solve.Options{})
 		assert.Equal(t, expected, strings.Join(actual[:3], " "))
 	}
-	_, err := rules.WithVertices([]int{1, 1, 0}, nil).Compile(g)
+	_, err := scripting.BindVertices(rules, []int{1, 1, 0}, nil).Compile(g)
 	assert.ErrorContains(t, err, "not a permutation")
 	_, err = rules.Compile(Must(graph.NewAdjacency(2, nil)))
 	assert.ErrorContains(t, err, "not connected")
 }
 
 func TestRateExpressions(t *testing.T) {
-	laws := []string{"weight", "min(weight, 2)", " [1, 2][0]"}
-	assert.Equal(t, laws, script.SplitRates(strings.Join(laws, ",")))
 	assert.Equal(t, graph.ConstantRate, Must(script.ParseRate(" Constant")))
 	g := Must(state.Triangle(4))
 	for expression, expectedClass := range map[string]graph.Kind{

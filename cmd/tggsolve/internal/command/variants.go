@@ -112,7 +112,7 @@ func (a *application) loadVariants(defaultRuleNames ...string) ([]job.Variant, e
 
 func (a *application) listRateExpressions() (expressions []string) {
 	for _, list := range a.rateNames {
-		expressions = append(expressions, script.SplitRates(list)...)
+		expressions = append(expressions, splitRates(list)...)
 	}
 	if expressions == nil {
 		return []string{graph.WeightRate.String()}
@@ -191,4 +191,21 @@ func (a *application) loadVariant(defaultRuleNames ...string) (job.Variant, erro
 		return job.Variant{}, addHint(err, "'tggsolve table' compares several.")
 	}
 	return variants[0], nil
+}
+
+// splitRates splits a list of rate laws at the commas that are outside brackets.
+func splitRates(list string) (laws []string) {
+	depth, start := 0, 0
+	for i, character := range list {
+		switch {
+		case strings.ContainsRune("([{", character):
+			depth++
+		case strings.ContainsRune(")]}", character):
+			depth--
+		case character == ',' && depth == 0:
+			laws = append(laws, list[start:i])
+			start = i + 1
+		}
+	}
+	return append(laws, list[start:])
 }
