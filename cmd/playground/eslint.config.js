@@ -18,6 +18,7 @@ export default defineConfig([
       "no-restricted-properties": ["error", ...markupProperties.map((property) => ({ property }))],
     },
   },
+  { files: ["web/start.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
   { files: ["web/modules/*.js"], languageOptions: { globals: globals.browser } },
   {
     files: ["web/worker.js"],

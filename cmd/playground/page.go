@@ -11,6 +11,7 @@ import (
 	"encoding/json/v2"
 	"errors"
 	"fmt"
+	"image/color"
 	"io"
 	"io/fs"
 	"os"
@@ -20,23 +21,48 @@ import (
 	"strings"
 	"text/template"
 
+	"tggsolve/cmd/internal/heatmap"
+	"tggsolve/cmd/playground/internal/backend"
 	"tggsolve/state/graphio"
 )
 
 //go:embed web
 var webFiles embed.FS
 
-const (
-	wasmPackage = "tggsolve/cmd/playground/wasm"
-	entryScript = `import "#main.js";`
-)
+//go:embed web/start.js
+var entryScript string
 
-// pageData is the JSON that web/data.js reads.
+const wasmPackage = "tggsolve/cmd/playground/wasm"
+
+// pageData is the JSON that web/modules/data.js reads.
 type pageData struct {
-	Worker    string            `json:"worker"`   // the source of the Web Worker
-	Examples  map[string]string `json:"examples"` // by path in the directory examples
-	RuleNames []string          `json:"ruleNames"`
-	Formats   []string          `json:"formats"`
+	Worker       string            `json:"worker"`   // the source of the Web Worker
+	Examples     map[string]string `json:"examples"` // by path in the directory examples
+	RuleNames    []string          `json:"ruleNames"`
+	Formats      []string          `json:"formats"`
+	Palette      []shade           `json:"palette"` // at equal steps from the position −1 to the position 1 of a [heatmap.Scale]
+	MaxFileBytes int               `json:"maxFileBytes"`
+}
+
+// A shade is the colour of a vertex, and that of the text on it.
+type shade struct {
+	Color     string `json:"color"`
+	TextColor string `json:"textColor"`
+}
+
+func buildPalette() []shade {
+	const stepsPerSide = 50
+	var palette []shade
+	for step := -stepsPerSide; step <= stepsPerSide; step++ {
+		background := heatmap.ColorAt(float64(step) / stepsPerSide)
+		palette = append(palette, shade{formatColor(background), formatColor(heatmap.ChooseTextColor(background))})
+	}
+	return palette
+}
+
+func formatColor(c color.Color) string {
+	red, green, blue, _ := c.RGBA()
+	return fmt.Sprintf("#%02x%02x%02x", red>>8, green>>8, blue>>8)
 }
 
 func buildPage(ctx context.Context, w io.Writer) error {
@@ -98,7 +124,7 @@ func compileProgram(ctx context.Context) (string, error) {
 }
 
 func collectData(ctx context.Context) (string, error) {
-	data := pageData{RuleNames: graphio.ListRuleNames()}
+	data := pageData{RuleNames: graphio.ListRuleNames(), Palette: buildPalette(), MaxFileBytes: backend.MaxFileBytes}
 	for _, format := range graphio.ListFormats() {
 		data.Formats = append(data.Formats, format.String())
 	}

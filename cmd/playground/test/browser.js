@@ -22,9 +22,10 @@ export function buildPage() {
   return pathToFileURL(path).href;
 }
 
+export const findExecutable = (name) => execFileSync("sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).trim();
+
 export function launchBrowser() {
-  const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  return chromium.launch({ executablePath: findExecutable("chromium"), args: ["--disable-gpu", "--disable-quic"] });
 }
 
 export async function waitUntilIdle(page) {
@@ -48,7 +49,7 @@ export const clickButton = (page, name) => page.getByRole("button", { name, exac
 
 export const selectTab = (page, name) => page.getByRole("tab", { name }).click().then(() => waitUntilIdle(page));
 
-export const chooseExample = (page, label) => waitForUpdate(page, () => page.getByLabel("Examples").selectOption({ label }));
+export const chooseExample = (page, label) => waitForUpdate(page, () => page.getByLabel("Examples", { exact: true }).selectOption({ label }));
 
 export async function submitText(page, text) {
   await clickButton(page, "Open…");

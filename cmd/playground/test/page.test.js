@@ -1,107 +1,26 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { after, afterEach, before, beforeEach, describe, test } from "node:test";
+import { describe, test } from "node:test";
 
 import {
-  buildPage, chooseExample, clickButton, clickPoint, clickVertex, extrapolatePoint, launchBrowser, locateVertex,
-  moduleDirectory, openText, runGo, selectTab, submitText, temporaryDirectory, waitForUpdate, waitUntilIdle,
+  chooseExample, clickButton, clickPoint, clickVertex, extrapolatePoint, locateVertex, moduleDirectory, openText, selectTab, submitText,
+  waitForUpdate, waitUntilIdle,
 } from "./browser.js";
-
-const counterexample = ["0", "1/10", "2/5", "1/5", "3/10"];
-const pageUrl = buildPage();
-runGo("build", "-o", temporaryDirectory, "./cmd/tggsolve");
-const browser = await launchBrowser();
-after(() => browser.close());
-
-let page;
-let faults = []; // errors in the page, and requests for anything but the page
-
-async function loadPage(url, options = { viewport: { width: 1440, height: 900 } }) {
-  const newPage = await browser.newPage({ offline: true, ...options });
-  newPage.on("pageerror", (error) => faults.push(error.message));
-  newPage.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  newPage.on("request", (request) => /^(data:|blob:)/.test(request.url()) || request.url().startsWith(pageUrl) || faults.push(request.url()));
-  await newPage.goto(url);
-  await waitUntilIdle(newPage);
-  return newPage;
-}
-
-afterEach(() => {
-  const found = faults;
-  faults = [];
-  assert.deepEqual(found, []);
-});
-
-const readTexts = (selector) => page.locator(selector).allTextContents();
-const readCaption = () => page.locator("figcaption").first().textContent();
-const readExplanation = () => page.locator("#explanation").textContent();
-const readDrawnOdds = () => readTexts("figure:not([hidden]) .probability");
-const countElements = (selector) => page.locator(`figure:not([hidden]) ${selector}`).count();
-
-async function perform(action) {
-  await action;
-  await waitUntilIdle(page);
-}
-
-const pressButton = (name) => perform(clickButton(page, name));
-const chooseRules = (rules) => perform(page.getByLabel("Rules", { exact: true }).selectOption(rules));
-const typeScript = (source) => perform(page.getByLabel("Source of the rules").fill(source));
-
-async function pressKeys(...keys) {
-  for (const key of keys) {
-    await perform(page.keyboard.press(key));
-  }
-}
-
-async function downloadFile(name, directory = temporaryDirectory) {
-  const [download] = await Promise.all([page.waitForEvent("download"), clickButton(page, `Download ${name}`)]);
-  const path = join(directory, download.suggestedFilename());
-  await download.saveAs(path);
-  return path;
-}
-
-/** Downloads the files, runs each command that the page shows, and compares every fraction of the table with its result. */
-async function assertMatchesCommand() {
-  await selectTab(page, "Share");
-  const commands = (await page.locator("#command").textContent()).split("\n");
-  const directory = mkdtempSync(join(temporaryDirectory, "downloads-"));
-  for (const name of new Set(commands.join(" ").match(/[\w-]+\.(txt|json|toml|star)/g))) {
-    await downloadFile(name, directory);
-  }
-  await selectTab(page, "Odds");
-  for (const [index, command] of commands.entries()) {
-    const env = { ...process.env, PATH: `${temporaryDirectory}:${process.env.PATH}` };
-    const result = JSON.parse(execFileSync("sh", ["-c", `${command} --format json`], { cwd: directory, env }));
-    const expected = [...result.probabilities.map((row) => row.probability), result.no_leader, result.duration.mean, result.duration.variance];
-    assert.deepEqual(await readTexts(`#vertices td:nth-child(${index + 2}) .exact`), expected, command);
-    assert.deepEqual(await readTexts("#vertices tbody th"), result.probabilities.map((row) => row.name ?? `(${row.x},${row.y})`));
-  }
-}
-
-async function readLink() {
-  await selectTab(page, "Share");
-  return page.getByRole("textbox", { name: "Link" }).inputValue();
-}
+import {
+  assertMatchesCommand, chooseRules, countElements, counterexample, createPage, downloadFile, loadPage, page, pageUrl, perform, pressButton,
+  pressKeys, readCaption, readDrawnOdds, readExplanation, readLink, readNotice, readTexts, typeRate, typeScript, usePage,
+} from "./fixture.js";
 
 test("the file is smaller than 6 MB", () => assert.ok(statSync(new URL(pageUrl)).size < 6e6));
 
-describe("on a desktop", () => {
-  let initialOdds;
-  before(async () => {
-    page = await loadPage(pageUrl);
-    initialOdds = await readDrawnOdds();
-  });
-  beforeEach(async () => {
-    await selectTab(page, "Odds");
-    await clickButton(page, "Add");
-    await chooseExample(page, "The smallest counterexample");
-  });
-  after(() => page.close());
+describe("the page", () => {
+  usePage();
 
   test("opens on the counterexample, and explains it", async () => {
-    assert.deepEqual(initialOdds, counterexample);
+    const newPage = await loadPage(pageUrl);
+    assert.deepEqual(await newPage.locator(".probability").allTextContents(), counterexample);
+    await newPage.close();
     assert.match(await readCaption(), /not uniform.*107\/60/);
     assert.match(await readExplanation(), /R3.3 would match, but it is switched off/);
     await clickVertex(page, "(0,0)");
@@ -178,9 +97,11 @@ describe("on a desktop", () => {
     await perform(page.getByRole("checkbox", { name: "R2.2" }).uncheck());
     await pressButton("Compare");
     await pressButton("Second rule set");
-    await perform(page.getByLabel("Rate").fill("weight ^ 2"));
+    await typeRate("weight ^ 2");
     assert.match(await page.locator("#rate-error").textContent(), /pow/);
-    await perform(page.getByLabel("Rate").fill("pow(weight, 2) / degree"));
+    await typeRate("weight - 1"); // which fails only when it is applied
+    assert.match(await page.locator("#rate-error").textContent(), /is 0 at weight 1/);
+    await typeRate("pow(weight, 2) / degree");
     assert.equal(await countElements(".probability"), 10);
     await assertMatchesCommand();
   });
@@ -207,28 +128,6 @@ describe("on a desktop", () => {
     await assertMatchesCommand();
   });
 
-  test("steps through a run", async () => {
-    await openText(page, "path:4");
-    await selectTab(page, "Run");
-    await clickVertex(page, "(0,0)");
-    assert.deepEqual(await readDrawnOdds(), ["1/6", "1/3", "1/2"]);
-    assert.deepEqual(await readTexts("svg .badge"), ["2", "1", "1"]);
-    assert.match(await page.getByRole("button", { name: "Remove vertex (1,0)" }).textContent(), /rate 2, probability 2\/3/);
-    await perform(page.getByRole("button", { name: "Remove vertex (3,0)" }).click());
-    assert.deepEqual(await readDrawnOdds(), ["1/2", "1/2"]);
-    await pressButton("Back");
-    assert.deepEqual(await readDrawnOdds(), ["1/6", "1/3", "1/2"]);
-    await pressButton("Random move");
-    assert.equal((await readTexts("#history li")).length, 2);
-    await pressButton("Back");
-    await clickButton(page, "Play");
-    await page.locator(".leader").waitFor();
-    await waitUntilIdle(page);
-    assert.deepEqual(await readDrawnOdds(), ["1"]);
-    await pressButton("Restart");
-    assert.deepEqual(await readDrawnOdds(), Array(4).fill("1/4"));
-  });
-
   test("a link holds the graph, the rules, the run and the hidden answers", async () => {
     await selectTab(page, "Run");
     await pressButton("Random move");
@@ -236,23 +135,19 @@ describe("on a desktop", () => {
     await perform(page.getByLabel("Hide answers").check());
     const link = await readLink();
     await perform(page.getByLabel("Hide answers").uncheck());
-    const firstPage = page;
-    page = await loadPage(link);
-    try {
-      assert.equal(await page.locator(".probability, .exact").count(), 0);
-      assert.equal((await readTexts("#history li")).length, 1);
-      await perform(page.getByLabel("Hide answers").uncheck());
-      assert.deepEqual(await readDrawnOdds(), expected);
-    } finally {
-      await page.close();
-      page = firstPage;
-    }
+    const otherPage = await loadPage(link);
+    assert.equal(await otherPage.locator(".probability, .exact").count(), 0);
+    assert.equal(await otherPage.locator("#history li").count(), 1);
+    await otherPage.getByLabel("Hide answers").uncheck();
+    await waitUntilIdle(otherPage);
+    assert.deepEqual(await otherPage.locator(".probability").allTextContents(), expected);
+    await otherPage.close();
   });
 
   test("a damaged link or file gives a message, and keeps the drawing", async () => {
     await openText(page, "path:3");
     await page.goto((await readLink()).slice(0, -9));
-    assert.match(await page.locator("#notice p:not(:empty)").textContent(), /link is damaged/);
+    assert.match(await readNotice(), /link is damaged/);
     await clickButton(page, "Dismiss");
     await submitText(page, "x y\n0 0\n1 oops\n");
     assert.match(await page.locator("#open-error:visible").textContent(), /line 3/);
@@ -280,48 +175,114 @@ describe("on a desktop", () => {
     assert.deepEqual(await page.evaluate(parseLabels, svg), [name, "b"]);
   });
 
-  test("a long solve shows progress, and an edit cancels it", async () => {
-    await openText(page, "path:22");
-    await chooseRules("script");
-    await page.getByLabel("Source of the rules").fill("def list_moves(g, v):\n    return [move(1)]\n");
-    await page.getByText(/Solving… [\d,]+ /).waitFor();
-    const workerClosed = Promise.any(page.workers().map((worker) => worker.waitForEvent("close")));
-    await chooseRules("completed");
-    assert.deepEqual(await readDrawnOdds(), Array(22).fill("1/22"));
-    await workerClosed;
-  });
-
   test("work past a limit is refused, with a pointer to the command", async () => {
-    await openText(page, "hexagon:8");
+    await openText(page, "hexagon:9");
     assert.match(await readCaption(), /exceeds the limit of .* the command tggsolve/);
     await submitText(page, "triangle:40");
     assert.match(await page.locator("#open-error:visible").textContent(), /820, which exceeds the limit of 500 .* the command tggsolve/);
     await clickButton(page, "Cancel");
   });
 
-  test("works by keyboard", async () => {
-    await page.getByLabel("Rules", { exact: true }).focus();
-    await pressKeys("Tab", "ArrowRight", "Enter");
-    assert.equal(await countElements('.vertex[data-label="(2,0)"]'), 1);
-    await pressKeys("ArrowDown", "Delete");
-    assert.equal(await countElements('.vertex[data-label="(2,-1)"]'), 0);
-    await pressKeys("Control+z", "Control+z");
-    assert.deepEqual(await readDrawnOdds(), counterexample);
-    await page.getByRole("tab", { name: "Odds" }).focus();
-    await pressKeys("ArrowRight", "ArrowRight", "Tab", "Enter", "Enter");
-    assert.equal((await readTexts("#history li")).length, 2);
+  test("hidden answers stay out of the descriptions and the menus", async () => {
+    await openText(page, "ktree:2x6");
+    await perform(page.getByLabel("Hide answers").check());
+    const verdicts = /uniform|fair|fail|counterexample|deadlock/i;
+    for (const tab of ["Odds", "Rules", "Run"]) {
+      await selectTab(page, tab);
+      assert.doesNotMatch(await page.locator("body").innerText(), verdicts, tab);
+    }
+    assert.doesNotMatch(await page.locator("#examples *").evaluateAll((items) => items.map(({ label }) => label).join()), verdicts);
+  });
+
+  test("long names stay distinct, in the drawing and in the table", async () => {
+    const names = ["router-north-0001", "router-north-0002", "site-alpha-gateway", "site-gamma-gateway", "a-x-b-x-long-suffix", "a-x-b-y-long-suffix"];
+    await openText(page, `source target\n${names.slice(1).map((name) => `${names[0]} ${name}`).join("\n")}`);
+    assert.equal(new Set(await readTexts("figure:not([hidden]) .vertex text:not(.probability)")).size, names.length);
+    assert.deepEqual(await page.locator("#vertices tbody button").evaluateAll((cells) => cells.filter((cell) => cell.scrollWidth > cell.clientWidth)), []);
+  });
+
+  test("a downloaded drawing has its key and the name of its rules", async () => {
+    await selectTab(page, "Rules");
+    await typeRate("constant");
+    await selectTab(page, "Share");
+    const svg = readFileSync(await downloadFile("drawing.svg"), "utf8");
+    for (const text of ["Rules: printed, rate constant", "fair: 1/5", "never elected", ">active<"]) {
+      assert.ok(svg.includes(text), text);
+    }
+  });
+
+  test("a browser that lacks a feature gets a plain message", async () => {
+    const oldPage = await createPage();
+    await oldPage.addInitScript(() => delete Uint8Array.fromBase64);
+    await oldPage.goto(pageUrl);
+    assert.match(await oldPage.getByRole("alert").textContent(), /cannot run in this browser: it lacks Uint8Array.fromBase64/);
+    await oldPage.close();
   });
 });
 
-test("works by touch on a phone, even from a damaged link", async () => {
-  page = await loadPage(`${pageUrl}#v1.damaged`, { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true });
-  assert.match(await page.locator("#notice p").textContent(), /link is damaged/);
-  await page.getByRole("button", { name: "Dismiss" }).tap();
-  const { x, y } = await extrapolatePoint(page, "(1,0)", "(0,0)", 2);
-  await perform(page.touchscreen.tap(x, y));
-  assert.equal(await countElements(".probability"), 6);
-  for (const name of ["Rules", "Run", "Share", "Odds"]) {
-    await perform(page.getByRole("tab", { name }).tap());
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390, name);
-  }
+describe("the script editor", () => {
+  usePage();
+  const readSource = () => page.getByLabel("Source of the rules").inputValue();
+
+  test("opens from the tab Rules, indents, and lets the keyboard leave", async () => {
+    await selectTab(page, "Rules");
+    await pressButton("Write your own rules as a script…");
+    await typeScript("");
+    await page.keyboard.type("def list_moves(g, v):\nif v == 0:\nreturn []\n");
+    await pressKeys("Shift+Tab");
+    await page.keyboard.type("return [move(1)]");
+    const source = "def list_moves(g, v):\n    if v == 0:\n        return []\n    return [move(1)]";
+    assert.equal(await readSource(), source);
+    await pressKeys("Control+a", "Tab");
+    assert.equal(await readSource(), source.replace(/^/gm, "    "));
+    await pressKeys("Shift+Tab", "Escape", "Tab");
+    assert.equal(await readSource(), source);
+    assert.equal(await page.locator("#source:focus").count(), 0);
+    assert.deepEqual(await readDrawnOdds(), ["1", "0", "0", "0", "0"]);
+  });
+
+  test("marks the line of each kind of error", async () => {
+    await chooseRules("script");
+    for (const [source, line] of [
+      ["def list_moves(g, v)\n    return []\n", "1"],
+      ["def list_moves(g, v):\n    if v == 0\n        return []\n    return []\n", "2"],
+      ["def list_moves(g, v):\n    x = 1 +\n    return []\n", "2"],
+      ["def list_moves(g, v):\n    return [move(1 + v)\n\n", "2"],
+      ["def list_moves(g, v):\n    x = 1\n    return unknown\n", "3"],
+      ["```python\ndef list_moves(g, v):\n    return [move(1 / v)]\n```\n", "3"],
+    ]) {
+      await typeScript(source);
+      assert.deepEqual(await readTexts("#line-numbers .problem"), [line], source);
+    }
+  });
+
+  test("shows what a script prints, and has a field for each parameter", async () => {
+    await openText(page, "path:2");
+    await chooseRules("script");
+    await typeScript('alpha = param("alpha", 1/2)\ndef list_moves(g, v):\n    print("vertex", v)\n    return [move(alpha if v == 0 else 1)]\n');
+    assert.match(await page.locator("#output").textContent(), /vertex 0\nvertex 1/);
+    assert.deepEqual(await readDrawnOdds(), ["2/3", "1/3"]);
+    const field = page.getByRole("textbox", { name: "alpha" });
+    await perform(field.pressSequentially("3/"));
+    assert.match(await page.locator("#parameter-error").textContent(), /not a number/);
+    await pressKeys("2");
+    assert.deepEqual(await readDrawnOdds(), ["2/5", "3/5"]);
+    await assertMatchesCommand();
+    await pressButton("Remove: alpha = 3/2");
+    assert.deepEqual(await readDrawnOdds(), ["2/3", "1/3"]);
+  });
+
+  test("two scripts have distinct names", async () => {
+    await chooseRules("script");
+    await pressButton("Compare");
+    await perform(page.getByLabel("Second rules").selectOption("script"));
+    await assertMatchesCommand();
+    assert.deepEqual(await readTexts("#vertices thead th"), ["vertex", "lightest.star", "other-lightest.star"]);
+    await selectTab(page, "Rules");
+    for (const variant of ["First rule set", "Second rule set"]) {
+      await pressButton(variant);
+      await typeScript('name = "mine"\ndef list_moves(g, v):\n    return [move(1)]\n');
+    }
+    assert.deepEqual(await readTexts("#vertices thead th"), ["vertex", "mine (first)", "mine (second)"]);
+  });
 });

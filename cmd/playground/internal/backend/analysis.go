@@ -1,12 +1,11 @@
 package backend
 
 import (
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 
-	"tggsolve/cmd/internal/wording"
+	"tggsolve/cmd/internal/job"
 	"tggsolve/internal/traversal"
 	"tggsolve/state"
 	"tggsolve/state/chordal"
@@ -15,79 +14,59 @@ import (
 	"tggsolve/state/polyominoid"
 )
 
-// An Analysis is what the page shows of a document, apart from the answers.
+// An Analysis is what the page shows of a variant, apart from its solution.
+// It has a Problem or a Position, unless the drawing is empty.
 type Analysis struct {
-	Labels    []string          `json:"labels"`
-	Order     []int             `json:"order"` // in which the command lists the vertices
-	Downloads []Download        `json:"downloads"`
-	Variants  []VariantAnalysis `json:"variants"`
+	Name        string      `json:"name"`     // with the switches, the parameters and the rate law
+	BaseName    string      `json:"baseName"` // without them
+	Description string      `json:"description"`
+	Condition   string      `json:"condition"` // when a vertex is active, if there are no switches to show it
+	Switches    []Switch    `json:"switches"`
+	Parameters  []Parameter `json:"parameters"`
+	File        *Download   `json:"file,omitzero"` // nil if the rule set is built in
+	Command     string      `json:"command"`
+	Problem     *Problem    `json:"problem,omitzero"`
+	Position    *Position   `json:"position,omitzero"`
 }
 
-// A VariantAnalysis has a Problem or a Position, unless the drawing is empty.
-type VariantAnalysis struct {
-	Name        string    `json:"name"`
-	BaseName    string    `json:"baseName"`
-	Changes     string    `json:"changes"` // from the base, as in "edited, rate constant"
-	Description string    `json:"description"`
-	Switches    []Switch  `json:"switches"`
-	Command     string    `json:"command"`
-	Problem     *Problem  `json:"problem,omitzero"`
-	Position    *Position `json:"position,omitzero"`
+// An analyzer describes one variant of a document.
+type analyzer struct {
+	document     Document
+	variantIndex int
+	graph        *drawnGraph // nil if the drawing is empty
+	graphInfo    *GraphInfo
+	output       *outputBuffer
 }
 
-// A Problem is a reason why there is no answer, with what the page marks.
-type Problem struct {
-	Message  string  `json:"message"`
-	Field    string  `json:"field,omitzero"` // "source" or "rate", if the error is in that text
-	Line     int     `json:"line,omitzero"`  // of the source, from 1
-	Vertices []int   `json:"vertices"`
-	Cycle    []int   `json:"cycle"`
-	Gap      []int   `json:"gap"`           // two vertices that lack an edge or a path
-	Hole     *Vertex `json:"hole,omitzero"` // a missing point
-}
-
-// analyzeDocument also returns a job for each variant that is to be solved, or nil if it has a problem.
-func analyzeDocument(document Document, seed uint64) (analysis Analysis, jobs []*job, err error) {
-	var g *drawnGraph
-	var graphArguments []string
-	if len(document.Drawing.Vertices) > 0 {
-		if g, err = document.Drawing.buildGraph(); err != nil {
-			return Analysis{}, nil, err
-		}
-		var file Download
-		if file, graphArguments, err = g.writeGraphFile(); err != nil {
-			return Analysis{}, nil, err
-		}
-		analysis = Analysis{
-			Labels: mapSlice(g.vertices, g.Label), Order: mapSlice(g.Order(), g.index), Downloads: []Download{file},
-		}
+// analyze also returns the stepper to solve, or nil if there is a problem or no graph.
+func (a analyzer) analyze(seed uint64) (*Analysis, *stepper) {
+	var run [][2]int
+	if a.document.IsRunning && a.variantIndex == 0 {
+		run = a.document.Run
 	}
-	for i, variant := range document.Variants {
-		var result VariantAnalysis
-		rules, err := variant.loadRules(chooseDefaultRules(document.Drawing, g))
-		if err == nil {
-			result = analysis.describeVariant(variant, rules, graphArguments)
-		}
-		var j *job
-		if err == nil && g != nil {
-			j, err = newJob(g, variant, rules)
-		}
-		if j != nil {
-			var run [][2]int
-			if document.IsRunning && i == 0 {
-				run = document.Run
-			}
-			result.Position, err = j.describePosition(run, rand.New(rand.NewPCG(seed, 0)))
-		}
-		if err != nil {
-			j, result.Problem = nil, g.describeProblem(err)
-		}
-		analysis.Variants = append(analysis.Variants, result)
-		if i == 0 || !document.IsRunning {
-			jobs = append(jobs, j)
-		}
+	var s *stepper
+	rules, err := a.loadRules()
+	analysis := &Analysis{Parameters: rules.declaredParameters}
+	if err == nil {
+		err = a.describeRules(analysis, rules)
 	}
-	return analysis, jobs, nil
+	if err == nil && a.graph != nil {
+		s, err = newStepper(a.graph, a.document.Variants[a.variantIndex], rules)
+	}
+	if s != nil {
+		analysis.Position, err = s.describePosition(run, rand.New(rand.NewPCG(seed, 0)))
+		err = s.attributeError(err)
+	}
+	if err != nil {
+		analysis.Problem = a.graph.describeProblem(err, len(run) > 0)
+		return analysis, nil
+	}
+	return analysis, s
+}
+
+func (a analyzer) loadRules() (loadedRules, error) {
+	defaultRules := chooseDefaultRules(a.document.Drawing, a.graph)
+	return a.document.Variants[a.variantIndex].loadRules(a.document.nameRulesFile(a.variantIndex), defaultRules, a.output)
 }
 
 // chooseDefaultRules does not depend on whether the drawing is valid, so that the rules stay while it is edited.
@@ -106,65 +85,33 @@ func chooseDefaultRules(drawing Drawing, g *drawnGraph) graph.RuleSet {
 	return chordal.UniformRules()
 }
 
-// describeVariant adds the variant's rule file, if it has one, to the downloads.
-func (a *Analysis) describeVariant(variant Variant, rules loadedRules, graphArguments []string) VariantAnalysis {
-	result := VariantAnalysis{
-		Name: rules.GetName(), Description: wording.DescribeRules(rules.RuleSet), Switches: rules.listSwitches(),
+// describeRules fills the fields of analysis that do not depend on a state. Its error is that of the rate law.
+func (a analyzer) describeRules(analysis *Analysis, rules loadedRules) error {
+	analysis.Name, analysis.BaseName, analysis.File = rules.GetName(), rules.baseName, rules.file
+	analysis.Condition, analysis.Switches = builtInWordings[rules.RuleSet].condition, rules.listSwitches()
+	analysis.Description = job.DescribeRules(rules.RuleSet)
+	if a.document.HidesAnswers { // a description may call the rules uniform
+		analysis.Description = rules.GetName()
 	}
-	var changes []string
-	if rules.GetName() != rules.baseName {
-		changes = append(changes, "edited")
-	}
-	rulesArgument := rules.GetName()
+	options := []string{"--rules", rules.GetName()}
 	if rules.file != nil {
-		file := *rules.file
-		if len(a.Variants) > 0 {
-			file.Name = "other-" + file.Name
-		}
-		a.Downloads = append(a.Downloads, file)
-		rulesArgument = file.Name
+		options = []string{"--rules", rules.file.Name}
 	}
-	arguments := slices.Concat([]string{"tggsolve", "exact"}, graphArguments, []string{"--rules", rulesArgument})
-	if rate, err := variant.parseRate(); err == nil && rate != graph.WeightRate {
-		result.Name += fmt.Sprint(", rate ", rate)
-		changes = append(changes, fmt.Sprint("rate ", rate))
-		arguments = append(arguments, "--rate", rate.String())
+	for _, parameter := range rules.givenParameters {
+		analysis.Name += fmt.Sprint(", ", parameter)
+		options = append(options, "--param", parameter.String())
 	}
-	result.BaseName, result.Changes = rules.baseName, formatList(changes, "")
-	if graphArguments != nil {
-		result.Command = formatCommand(arguments)
+	rate, err := a.document.Variants[a.variantIndex].parseRate()
+	if err != nil {
+		return err
 	}
-	return result
-}
-
-// describeProblem accepts a nil g for an error that does not concern the graph.
-func (g *drawnGraph) describeProblem(err error) *Problem {
-	problem := &Problem{Message: addCommandHint(err).Error()}
-	if syntaxErr, ok := errors.AsType[*graph.SyntaxError](err); ok {
-		problem.Field, problem.Line = "source", syntaxErr.Line
+	if rate != graph.WeightRate {
+		analysis.Name += fmt.Sprint(", rate ", rate)
+		analysis.Description += fmt.Sprint(" at the rate ", rate)
+		options = append(options, "--rate", rate.String())
 	}
-	if _, ok := errors.AsType[rateError](err); ok {
-		problem.Field = "rate"
+	if a.graphInfo != nil {
+		analysis.Command = job.FormatCommand(slices.Concat([]string{"tggsolve", "exact"}, a.graphInfo.arguments, options))
 	}
-	if shapeErr, ok := errors.AsType[*state.ShapeError](err); ok {
-		problem.Message = shapeErr.FormatIn(g.Coords)
-		if shapeErr.Kind == state.MissingPoint {
-			problem.Hole = &Vertex{X: float64(shapeErr.A.X), Y: float64(shapeErr.A.Y)}
-		} else {
-			problem.Gap = []int{g.index(g.grid.FindVertex(shapeErr.A)), g.index(g.grid.FindVertex(shapeErr.B))}
-		}
-	} else if classErr, ok := errors.AsType[*graph.ClassError](err); ok {
-		problem.Message = g.LabelError(err).Error()
-		if witness := mapSlice(classErr.Vertices, g.index); len(witness) == 2 {
-			problem.Gap = witness
-		} else {
-			problem.Cycle = witness
-		}
-	} else if ruleErr, ok := errors.AsType[*graph.RuleError](err); ok {
-		problem.Message = g.LabelError(err).Error()
-		if ruleErr.Vertex != graph.None {
-			problem.Vertices = []int{g.index(ruleErr.Vertex)}
-		}
-	}
-	return problem
+	return nil
 }

@@ -3,7 +3,6 @@
 package backend
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json/jsontext"
@@ -12,34 +11,38 @@ import (
 	"fmt"
 
 	"tggsolve/internal/limits"
-	"tggsolve/internal/text"
 	"tggsolve/state/graph"
-	"tggsolve/state/script"
 )
 
 // Text from a browser may hold an unpaired surrogate.
 var allowInvalidUTF8 = jsontext.AllowInvalidUTF8(true)
 
-// A Request sets one of Document, File, RulesFile and Link.
+// A Request sets one of Document, File and Link.
 type Request struct {
-	Document  *Document `json:"document"`  // to analyse and solve
-	Seed      uint64    `json:"seed"`      // of [Position.RandomMove]
-	File      *File     `json:"file"`      // to read as a drawing
-	RulesFile *File     `json:"rulesFile"` // to decode as the source of a script or a rule table
-	Link      string    `json:"link"`      // to read as a document
+	Document *Document `json:"document"` // to analyse and solve
+	Variant  int       `json:"variant"`  // the index of the document's variant to use
+	Seed     uint64    `json:"seed"`     // of [Position.RandomMove]
+	File     *File     `json:"file"`     // to open
+	Link     string    `json:"link"`     // to open
 }
 
 // A Message is one part of the answer to a request.
 type Message struct {
-	Link     string    `json:"link,omitzero"`
-	Analysis *Analysis `json:"analysis,omitzero"`
-	Progress *Progress `json:"progress,omitzero"`
-	Answers  *Answers  `json:"answers,omitzero"`
+	// The answer to a document. Only that for the first variant has Link and Graph.
+	Link     string     `json:"link,omitzero"`
+	Graph    *GraphInfo `json:"graph,omitzero"`
+	Analysis *Analysis  `json:"analysis,omitzero"`
+	Output   string     `json:"output,omitzero"` // all that a script has printed so far
+	Progress *Progress  `json:"progress,omitzero"`
+	Solution *Solution  `json:"solution,omitzero"`
+
+	// The answer to a file or a link is one of these three, and perhaps a warning.
 	Drawing  *Drawing  `json:"drawing,omitzero"`
-	Warning  string    `json:"warning,omitzero"` // accompanies a Drawing
+	Variant  *Variant  `json:"variant,omitzero"`
 	Document *Document `json:"document,omitzero"`
-	Source   string    `json:"source,omitzero"`
-	Error    string    `json:"error,omitzero"`
+	Warning  string    `json:"warning,omitzero"`
+
+	Error string `json:"error,omitzero"`
 }
 
 // HandleJSON is [Handle] for a request and messages in JSON. An error becomes the last message.
@@ -74,51 +77,59 @@ func encodeMessage(message Message) (string, error) {
 }
 
 // Handle sends each message as soon as it is known. For a document, those are its link, its analysis,
-// and then progress and answers, unless the document hides them.
+// and then progress and the solution, unless the document hides the answers.
 func Handle(ctx context.Context, request Request, send func(Message)) error {
+	var opened Message
+	var err error
 	switch {
 	case request.Document != nil:
-		return handleDocument(ctx, *request.Document, request.Seed, send)
+		return handleDocument(ctx, request, send)
 	case request.File != nil:
-		drawing, warning, err := readDrawing(*request.File)
-		if err != nil {
-			return err
-		}
-		send(Message{Drawing: &drawing, Warning: warning})
-	case request.RulesFile != nil:
-		source, err := text.ReadAll(bytes.NewReader(request.RulesFile.Content), script.MaxFileBytes)
-		if err != nil {
-			return fmt.Errorf("%s: %w", request.RulesFile.Name, err)
-		}
-		send(Message{Source: source})
+		opened, err = openFile(*request.File)
 	case request.Link != "":
-		document, err := decodeLink(request.Link)
-		if err != nil {
-			return err
-		}
-		send(Message{Document: &document})
+		opened, err = openLink(request.Link)
 	default:
-		return errors.New("the request has no document, file or link")
+		err = errors.New("the request has no document, file or link")
 	}
-	return nil
+	if err == nil {
+		send(opened)
+	}
+	return err
 }
 
-func handleDocument(ctx context.Context, document Document, seed uint64, send func(Message)) error {
+func handleDocument(ctx context.Context, request Request, send func(Message)) error {
+	document := *request.Document
 	if err := document.validate(); err != nil {
 		return err
 	}
-	link, err := encodeLink(document)
+	if request.Variant < 0 || request.Variant >= len(document.Variants) {
+		return fmt.Errorf("the document has no variant at index %d", request.Variant)
+	}
+	g, err := document.Drawing.buildGraph()
 	if err != nil {
 		return err
 	}
-	send(Message{Link: link})
-	analysis, jobs, err := analyzeDocument(document, seed)
+	info, err := g.describe()
 	if err != nil {
 		return err
 	}
-	send(Message{Analysis: &analysis})
-	if !document.HidesAnswers {
-		solveJobs(ctx, jobs, send)
+	if request.Variant == 0 {
+		link, err := encodeLink(document)
+		if err != nil {
+			return err
+		}
+		send(Message{Link: link, Graph: info})
+	}
+
+	var output outputBuffer
+	a := analyzer{document: document, variantIndex: request.Variant, graph: g, graphInfo: info, output: &output}
+	analysis, s := a.analyze(request.Seed)
+	send(Message{Analysis: analysis, Output: output.String()})
+	if s != nil && !document.HidesAnswers {
+		solution := s.computeSolution(ctx, func(progress Progress) {
+			send(Message{Progress: &progress, Output: output.String()})
+		})
+		send(Message{Solution: solution, Output: output.String()})
 	}
 	return nil
 }

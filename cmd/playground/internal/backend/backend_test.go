@@ -48,45 +48,54 @@ func mergeMessages(t testing.TB, request Request) (merged Message) {
 	return merged
 }
 
-func submitDocument(t testing.TB, document Document) Message {
+func submitVariant(t testing.TB, document Document, variantIndex int) Message {
 	t.Helper()
-	merged := mergeMessages(t, Request{Document: &document})
+	merged := mergeMessages(t, Request{Document: &document, Variant: variantIndex})
 	require.Empty(t, merged.Error)
 	return merged
 }
 
+func submitDocument(t testing.TB, document Document) Message {
+	t.Helper()
+	return submitVariant(t, document, 0)
+}
+
 func listFractions(solution *Solution) []string {
-	return mapSlice(solution.Probabilities, func(p Probability) string { return p.Exact })
+	return mapSlice(solution.Probabilities, func(p Number) string { return p.Exact })
 }
 
 func TestComparison(t *testing.T) {
-	merged := submitDocument(t, newDocument(t, counterexample, Variant{Rules: "printed"}, Variant{}))
-	printed, completed := merged.Answers.Solutions[0], merged.Answers.Solutions[1]
+	document := newDocument(t, counterexample, Variant{Rules: "printed"}, Variant{})
+	merged := submitDocument(t, document)
+	printed, completed := merged.Solution, submitVariant(t, document, 1).Solution
 	assert.Equal(t, []string{"3/10", "1/5", "2/5", "1/10", "0"}, listFractions(printed))
 	assert.Equal(t, slices.Repeat([]string{"1/5"}, 5), listFractions(completed))
-	assert.Equal(t, []int{4, 3, 2, 1, 0}, merged.Analysis.Order)
+	assert.Equal(t, []int{4, 3, 2, 1, 0}, merged.Graph.Order)
 	assert.Equal(t, Number{Exact: "107/60", Decimal: "1.783"}, printed.Mean)
-	assert.Equal(t, "#08306b", printed.Probabilities[2].Color)
-	assert.Equal(t, printed.Probabilities[1].Color, completed.Probabilities[0].Color)
-	assert.Equal(t, "2/5", merged.Answers.Legend.Max)
+	assert.Equal(t, []string{"1/5", "2/5"}, []string{completed.Scale.Center.Brief, completed.Scale.Max.Brief})
+	assert.Contains(t, mergeMessages(t, Request{Document: &document, Variant: 2}).Error, "no variant at index 2")
 }
 
 func TestDeadlock(t *testing.T) {
-	solution := submitDocument(t, newDocument(t, "path:2", Variant{Toggled: []string{"R1"}})).Answers.Solutions[0]
+	solution := submitDocument(t, newDocument(t, "path:2", Variant{Toggled: []string{"R1"}})).Solution
 	assert.Equal(t, "1", solution.NoLeader.Exact)
 	assert.Contains(t, solution.Verdict, "no vertex is ever elected")
 }
 
 func TestHiddenAnswersAreNotSent(t *testing.T) {
-	document := newDocument(t, counterexample)
-	document.HidesAnswers = true
-	assert.Nil(t, submitDocument(t, document).Answers)
+	for _, rules := range graphio.ListRuleNames() {
+		document := newDocument(t, "path:3", Variant{Rules: rules})
+		document.HidesAnswers = true
+		merged := submitDocument(t, document)
+		assert.Nil(t, merged.Solution)
+		assert.NotRegexp(t, "uniform|fair", encodeJSON(merged.Analysis), rules)
+	}
 }
 
 func TestEmptyDrawingKeepsItsSwitches(t *testing.T) {
 	merged := submitDocument(t, Document{Drawing: Drawing{Lattice: "triangular"}, Variants: []Variant{{}}})
-	assert.Len(t, merged.Analysis.Variants[0].Switches, 12)
-	assert.Nil(t, merged.Analysis.Variants[0].Position)
+	assert.Len(t, merged.Analysis.Switches, 12)
+	assert.Nil(t, merged.Analysis.Position)
 }
 
 func TestCommand(t *testing.T) {
@@ -95,28 +104,29 @@ func TestCommand(t *testing.T) {
 		variant  Variant
 		expected string
 	}{
-		"default":  {"tree:5", Variant{}, "graph.json --rules leaf"},
+		"default":  {"tree:5", Variant{}, "graph.txt --rules leaf"},
 		"switched": {"path:3", Variant{Rules: "printed", Toggled: []string{"R5"}}, "graph.txt --rules rules.toml"},
 		"rate":     {"path:3", Variant{Rate: "len('a')"}, `graph.txt --rules completed --rate 'len('\''a'\'')'`},
 		"script":   {"a b", scriptVariant, "graph.json --rules rules.star"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			analysis := submitDocument(t, newDocument(t, test.content, test.variant)).Analysis
-			assert.Equal(t, "tggsolve exact "+test.expected, analysis.Variants[0].Command)
-			for _, download := range analysis.Downloads {
-				assert.Contains(t, test.expected, download.Name)
+			merged := submitDocument(t, newDocument(t, test.content, test.variant))
+			assert.Equal(t, "tggsolve exact "+test.expected, merged.Analysis.Command)
+			assert.Contains(t, test.expected, merged.Graph.File.Name)
+			if file := merged.Analysis.File; file != nil {
+				assert.Contains(t, test.expected, file.Name)
 			}
 		})
 	}
 	t.Run("names that look like points", func(t *testing.T) {
 		document := newDocument(t, "a b")
 		document.Drawing.Vertices[0].Name, document.Drawing.Vertices[1].Name = "(0, 0)", "(0, 1)"
-		analysis := submitDocument(t, document).Analysis
+		merged := submitDocument(t, document)
 		var options graphio.Options
-		if strings.Contains(analysis.Variants[0].Command, "--lattice none") {
+		if strings.Contains(merged.Analysis.Command, "--lattice none") {
 			options.Lattice = graphio.NoLattice
 		}
-		input, err := graphio.Decode("graph.json", strings.NewReader(analysis.Downloads[0].Content), options)
+		input, err := graphio.Decode("graph.json", strings.NewReader(merged.Graph.File.Content), options)
 		require.NoError(t, err)
 		assert.Equal(t, []string{"(0, 0)", "(0, 1)"}, input.Names)
 	})
@@ -129,11 +139,20 @@ func TestProblems(t *testing.T) {
 		variant  Variant
 		expected Problem
 	}{
-		"hole":          {ring, Variant{Rules: "chordal"}, Problem{Message: "a hole at (0,0)", Hole: &Vertex{}}},
-		"gap":           {"x y\n0 0\n1 0\n5 0\n", Variant{}, Problem{Message: "no path joins", Gap: []int{2, 0}}},
-		"chordless":     {"cycle:4", Variant{}, Problem{Message: "chordless cycle", Cycle: []int{0, 1, 2, 3}}},
-		"other class":   {"tree:4", Variant{Rules: "printed"}, Problem{Message: "needs coordinates"}},
-		"rate":          {"path:2", Variant{Rate: "weight^2"}, Problem{Message: "pow", Field: "rate"}},
+		"hole":        {ring, Variant{Rules: "chordal"}, Problem{Message: "a hole at (0,0)", Hole: &Vertex{}}},
+		"gap":         {"x y\n0 0\n1 0\n5 0\n", Variant{}, Problem{Message: "no path joins", Gap: []int{2, 0}}},
+		"chordless":   {"cycle:4", Variant{}, Problem{Message: "chordless cycle", Cycle: []int{0, 1, 2, 3}}},
+		"other class": {"tree:4", Variant{Rules: "printed"}, Problem{Message: "needs coordinates"}},
+		"rate":        {"path:2", Variant{Rate: "weight^2"}, Problem{Message: "pow", Field: "rate"}},
+		"zero rate":   {"path:3", Variant{Rate: "weight - 1"}, Problem{Message: "is 0 at weight 1", Field: "rate"}},
+		"later rate": {counterexample, Variant{Rules: "printed", Rate: "1 / abs(weight - 3)"}, Problem{
+			Message: "fails at weight 3", Field: "rate",
+		}},
+		"rate under chordal": {"ktree:2x4", Variant{Rate: "degree"}, Problem{Field: "rate"}},
+		"parameter": {
+			"path:2", Variant{Rules: "script", Script: parametricScript, Parameters: map[string]string{"alpha": "x"}},
+			Problem{Message: `alpha: "x" is not a number`, Field: "parameter"},
+		},
 		"rule file":     {"path:2", Variant{Rules: "table", Table: "\n["}, Problem{Field: "source", Line: 2}},
 		"script syntax": {"path:2", Variant{Rules: "script", Script: "\n\n)"}, Problem{Field: "source", Line: 3}},
 		"script failure": {"path:2", Variant{Rules: "script", Script: failingScript}, Problem{
@@ -142,26 +161,25 @@ func TestProblems(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			merged := submitDocument(t, newDocument(t, test.content, test.variant))
-			problem := merged.Analysis.Variants[0].Problem
+			problem := merged.Analysis.Problem
+			if merged.Solution != nil {
+				problem = merged.Solution.Problem
+			}
 			require.NotNil(t, problem)
+			if problem.Field == "rate" { // the engine decides in which state a rate fails first
+				problem.Vertices = nil
+			}
 			assert.Contains(t, problem.Message, test.expected.Message)
 			problem.Message = test.expected.Message
 			slices.Sort(problem.Cycle)
 			assert.JSONEq(t, encodeJSON(test.expected), encodeJSON(problem))
-			assert.Nil(t, merged.Answers.Solutions[0])
 		})
 	}
 }
 
 func TestScriptAcceptsHole(t *testing.T) {
 	merged := submitDocument(t, newDocument(t, ring, scriptVariant))
-	assert.Equal(t, slices.Repeat([]string{"1/6"}, 6), listFractions(merged.Answers.Solutions[0]))
-}
-
-func TestLimitRefersToCommand(t *testing.T) {
-	merged := submitDocument(t, newDocument(t, "hexagon:9", Variant{Rules: "printed"}))
-	assert.Regexp(t, "exceeds the limit of .* of this page; the command", merged.Answers.Solutions[0].Problem.Message)
-	assert.NotEmpty(t, merged.Analysis.Variants[0].Position.Moves)
+	assert.Equal(t, slices.Repeat([]string{"1/6"}, 6), listFractions(merged.Solution))
 }
 
 func TestLargeAnalysisIsRefused(t *testing.T) {
@@ -193,15 +211,15 @@ func TestExplanations(t *testing.T) {
 		{"(0,0) -- (1,0)\n(0,0) -- (0,1)\n", Variant{}, "(0,0)", "R2.2 needs the edge E-NE"},
 		{"x y\n0 1\n0 0\n1 0\n1 -1\n", Variant{Rules: "table", Table: forbidding}, "(0,1)", "F forbids the cell"},
 		{"a b\nb c\n", Variant{}, "b", "Its neighbours are c, a."},
-		{"a b\nb c\n", Variant{Rules: "chordal"}, "b", "No edge joins c to a."},
+		{"a b\nb c\n", Variant{Rules: "chordal"}, "b", "No edge joins c to a, so it is not simplicial."},
 		{"rectangle:2x2", Variant{}, "(1,1)", "no west neighbour"},
 		{"path:2", scriptVariant, "(1,0)", "named leave"},
 		{"path:2", Variant{Rules: "script", Script: inactiveScript}, "(1,0)", "(g, 1) returns no move"},
 		{"path:1", Variant{}, "(0,0)", "Elected"},
 	} {
 		t.Run(test.expected, func(t *testing.T) {
-			analysis := submitDocument(t, newDocument(t, test.content, test.variant)).Analysis
-			status := analysis.Variants[0].Position.Vertices[slices.Index(analysis.Labels, test.label)]
+			merged := submitDocument(t, newDocument(t, test.content, test.variant))
+			status := merged.Analysis.Position.Vertices[slices.Index(merged.Graph.Labels, test.label)]
 			assert.Contains(t, status.Explanation, test.expected)
 		})
 	}
@@ -225,16 +243,16 @@ func TestEveryStateOfRunMatchesReference(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			document.IsRunning = true
 			for {
-				_, jobs, err := analyzeDocument(document, 0)
-				require.NoError(t, err)
-				expected := testkit.SolveReference(jobs[0].model)
+				s := testkit.Must(startRun(document))
+				testkit.Must(s.replayRun(document.Run))
+				expected := testkit.SolveReference(s.buildModel())
 				merged := mergeMessages(t, Request{Document: &document, Seed: uint64(len(document.Run))})
-				solution := merged.Answers.Solutions[0]
-				probabilities := orderByIndex(jobs[0].graph, expected.Probabilities)
+				solution := merged.Solution
+				probabilities := orderByIndex(s.graph, expected.Probabilities)
 				assert.Equal(t, mapSlice(probabilities, (*big.Rat).RatString), listFractions(solution))
 				assert.Equal(t, expected.Mean.RatString(), solution.Mean.Exact)
 				assert.Equal(t, expected.NoLeader.RatString(), solution.NoLeader.Exact)
-				move := merged.Analysis.Variants[0].Position.RandomMove
+				move := merged.Analysis.Position.RandomMove
 				if move == nil {
 					break
 				}
@@ -247,19 +265,18 @@ func TestEveryStateOfRunMatchesReference(t *testing.T) {
 
 func TestRunOnLargeGraphStaysWithinLimits(t *testing.T) {
 	document := newDocument(t, "hexagon:5")
-	move := submitDocument(t, document).Analysis.Variants[0].Position.RandomMove
+	move := submitDocument(t, document).Analysis.Position.RandomMove
 	document.IsRunning, document.Run = true, [][2]int{{move.Vertex, move.Index}}
-	assert.Len(t, submitDocument(t, document).Answers.Solutions[0].Probabilities, 61)
+	assert.Len(t, submitDocument(t, document).Solution.Probabilities, 61)
 }
 
 func TestRandomMoveFollowsRates(t *testing.T) {
 	const sampleCount = 1000
 	document := newDocument(t, "x y weight\n0 0 1\n1 0 4\n")
+	document.HidesAnswers = true
 	lighterCount := 0
 	for seed := range uint64(sampleCount) {
-		analysis, _, err := analyzeDocument(document, seed)
-		require.NoError(t, err)
-		if analysis.Variants[0].Position.RandomMove.Probability == "1/5" {
+		if mergeMessages(t, Request{Document: &document, Seed: seed}).Analysis.Position.RandomMove.Probability == "1/5" {
 			lighterCount++
 		}
 	}
@@ -281,7 +298,7 @@ func TestFileSurvivesDrawing(t *testing.T) {
 			require.NoError(t, graphio.Write(&expected, input))
 			drawing := mergeMessages(t, Request{File: &File{Name: "input", Content: []byte(content)}}).Drawing
 			merged := submitDocument(t, Document{Drawing: *drawing, Variants: []Variant{{}}})
-			assert.Equal(t, expected.String(), merged.Analysis.Downloads[0].Content)
+			assert.Equal(t, expected.String(), merged.Graph.File.Content)
 		})
 	}
 }
@@ -307,11 +324,6 @@ func TestRejectedFiles(t *testing.T) {
 			assert.Nil(t, merged.Drawing)
 		})
 	}
-}
-
-func TestRulesFileIsDecoded(t *testing.T) {
-	const utf16Comment = "\xff\xfe#\x00\r\x00\n\x00"
-	assert.Equal(t, "#\n", mergeMessages(t, Request{RulesFile: &File{Content: []byte(utf16Comment)}}).Source)
 }
 
 func BenchmarkEdit(b *testing.B) {

@@ -2,24 +2,13 @@ package backend
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
 
-	"tggsolve/internal/limits"
 	"tggsolve/state"
 	"tggsolve/state/graph"
 	"tggsolve/state/graphio"
-)
-
-// These limits keep the page responsive, because it draws on the main thread.
-const (
-	maxVertices     = 500
-	maxEdges        = 5000
-	maxNameBytes    = 1000
-	maxMoves        = 10_000 // of one state
-	maxMessageBytes = 8 << 20
 )
 
 // A Document is everything that a link holds. Users store links, so its JSON form must stay readable.
@@ -59,25 +48,6 @@ func parseChoice[T fmt.Stringer](kind, name string, choices []T) (choice T, err 
 		return choice, fmt.Errorf("the %s %.40q is not one of %v", kind, name, choices)
 	}
 	return choices[index], nil
-}
-
-func checkCount(quantity string, accuracy graph.Accuracy, count int, limit float64) error {
-	return limits.Check(graph.Size, quantity, accuracy, float64(count), limit)
-}
-
-func checkSize(vertexCount, edgeCount int) error {
-	return addCommandHint(cmp.Or(
-		checkCount("the vertex count", graph.ExactAmount, vertexCount, maxVertices),
-		checkCount("the edge count", graph.ExactAmount, edgeCount, maxEdges),
-	))
-}
-
-// addCommandHint refers to the command if err is a [*graph.LimitError].
-func addCommandHint(err error) error {
-	if _, isLimit := errors.AsType[*graph.LimitError](err); isLimit {
-		return fmt.Errorf("%w of this page; the command tggsolve has higher limits", err)
-	}
-	return err
 }
 
 // validate rejects a document that the page cannot have produced.
@@ -150,61 +120,6 @@ func (d Drawing) restrictToSurvivors(labels []uint32) Drawing {
 		}
 	}
 	return restricted
-}
-
-// A drawnGraph is a drawing as the libraries take it. They number lattice points in their own order.
-type drawnGraph struct {
-	graphio.Input
-	drawing  Drawing
-	grid     *state.GridGraph // nil without a lattice
-	vertices []int            // by index in the drawing: the vertex of Graph
-	indexes  []int            // its inverse
-}
-
-// buildGraph requires a valid drawing with at least one vertex.
-func (d Drawing) buildGraph() (g *drawnGraph, err error) {
-	g = &drawnGraph{drawing: d, vertices: make([]int, len(d.Vertices)), indexes: make([]int, len(d.Vertices))}
-	if d.IsOffset {
-		g.Coords = state.Offset
-	}
-	lattice, _ := parseChoice("lattice", d.Lattice, lattices)
-	if lattice == graphio.NoLattice {
-		g.Graph, err = graph.NewAdjacency(len(d.Vertices), d.Edges)
-	} else if g.grid, err = d.buildGrid(); err == nil {
-		g.Graph, err = lattice.ClassifyGrid(g.grid)
-	}
-	if err != nil {
-		return nil, err
-	}
-	weights := make([]uint32, len(d.Vertices))
-	for index, vertex := range d.Vertices {
-		v := index
-		if g.grid != nil {
-			v = g.grid.FindVertex(vertex.point())
-		} else {
-			g.Names = append(g.Names, vertex.Name)
-		}
-		g.vertices[index], g.indexes[v], weights[v] = v, index, max(1, vertex.Weight)
-	}
-	if slices.Max(weights) > 1 {
-		g.Weights = weights
-	}
-	return g, nil
-}
-
-func (d Drawing) buildGrid() (*state.GridGraph, error) {
-	points := mapSlice(d.Vertices, Vertex.point)
-	edges := mapSlice(d.Edges, func(edge [2]int) state.Edge {
-		return state.Edge{A: points[edge[0]], B: points[edge[1]]}
-	})
-	return state.NewGridGraph(edges, points...)
-}
-
-func (g *drawnGraph) index(v int) int { return g.indexes[v] }
-
-// orderByIndex reorders values that are by vertex of g.Graph as the drawing orders its vertices.
-func orderByIndex[T any](g *drawnGraph, values []T) []T {
-	return mapSlice(g.vertices, func(v int) T { return values[v] })
 }
 
 func mapSlice[T, U any](values []T, convert func(T) U) []U {

@@ -1,6 +1,7 @@
 package backend
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,75 +13,155 @@ import (
 	"tggsolve/state/tree"
 )
 
-// explainSurvivor says why v has these moves. The rule set has decided them; this only words the reason.
-func (j *job) explainSurvivor(v int, moves []Move) string {
+// This file words the reasons for what a rule set has decided. It decides nothing itself.
+
+// A builtInWording explains a built-in rule set that is not a table.
+type builtInWording struct {
+	condition string // a sentence that says when a vertex is active
+	reason    string // a clause that says why an active vertex is
+}
+
+var builtInWordings = map[graph.RuleSet]builtInWording{
+	tree.Rules(): {
+		condition: "A vertex is active if it has one surviving neighbour.",
+		reason:    "it has one surviving neighbour",
+	},
+	polyominoid.Rules(): {
+		condition: "A vertex is active if it has one neighbour, or if it has an east neighbour, " +
+			"no west neighbour, and a square east of each of its vertical edges.",
+		reason: "it is a leaf of the surviving spanning tree",
+	},
+	chordal.Rules(): {
+		condition: "A vertex is active if it is simplicial: its neighbours are all adjacent to each other.",
+		reason:    "its neighbours are all adjacent to each other",
+	},
+	chordal.UniformRules(): {
+		condition: "A vertex is simplicial if its neighbours are all adjacent to each other. " +
+			"It is active if it was simplicial at the start, or if a removal has activated it since.",
+	},
+}
+
+// explainSurvivor says why v has these moves.
+func (s *stepper) explainSurvivor(v int, moves []Move) string {
 	switch {
-	case j.evaluator.SurvivorCount() == 1:
+	case s.evaluator.SurvivorCount() == 1:
 		return "Elected: it is the only survivor."
 	case len(moves) == 0:
-		return "Inactive. " + j.explainInactivity(v)
+		return "Inactive. " + s.explainInactivity(v)
 	}
-	reason := ""
-	if gridRules, ok := j.rules.RuleSet.(*state.RuleSet); ok {
-		rule := gridRules.FindRule(j.findNeighborhood(v))
-		reason = fmt.Sprintf(" Rule %s matches: %s.", rule.Name, summarizeRule(*rule))
-	} else if condition := describeCondition(j.rules.RuleSet); condition != "" {
-		reason = " " + condition
+	cause := moves[0].Cause
+	if gridRules, ok := s.rules.RuleSet.(*state.RuleSet); ok {
+		rule := gridRules.FindRule(s.findNeighborhood(v))
+		cause = fmt.Sprintf("Rule %s matches: %s.", rule.Name, summarizeRule(*rule))
 	}
-	outcome := "When it is removed, " + moves[0].Effect
+	outcome := "When it is removed, " + moves[0].effectClause
 	if len(moves) > 1 {
-		outcome = fmt.Sprintf("It has %d moves", len(moves))
-	} else if reason == "" && moves[0].Name != "" {
-		reason = fmt.Sprintf(" Its move is named %s.", moves[0].Name)
+		outcome = fmt.Sprintf("In a run, choose it to see its %d moves.", len(moves))
+	} else if s.job.IsScript() && moves[0].Name != "" {
+		outcome = fmt.Sprintf("Its move is named %s. %s", moves[0].Name, outcome)
 	}
-	return fmt.Sprintf("Active at rate %v.%s %s.", sumRates(moves), reason, outcome)
+	return fmt.Sprintf("Active at rate %v. %s %s", s.activities[v].rate, cause, outcome)
 }
 
-func (j *job) findNeighborhood(v int) state.Neighborhood {
-	survivors := j.graph.grid.InduceSubgraph(j.evaluator.IsAlive)
-	return survivors.Neighborhood(survivors.FindVertex(j.graph.grid.Point(v)))
+// explainCause says why v is active, and where its rate comes from.
+func (s *stepper) explainCause(v int, moveName string) string {
+	if s.isChordal() {
+		return s.explainChordalCause(v)
+	}
+	activity := "It is active because " + s.explainActivity(v, moveName) + "."
+	switch {
+	case s.job.IsScript():
+		return activity
+	case s.job.Rate != graph.WeightRate:
+		return fmt.Sprintf("%s Its rate follows the law %v.", activity, s.job.Rate)
+	case s.election.TransfersWeights():
+		return activity + " Its rate is its weight."
+	case len(s.listNeighbors(v)) == s.evaluator.SurvivorCount()-1:
+		return activity + " The survivors form a clique, so its rate is the sum of the other weights."
+	}
+	return activity + " Its rate is its weight: 1 plus the size of the removed components next to it."
 }
 
-// describeCondition says when a vertex is active under a built-in rule set that is not a table.
-func describeCondition(rules graph.RuleSet) string {
-	switch rules.GetName() {
-	case tree.Rules().GetName():
-		return "A vertex is active if it has one surviving neighbour."
-	case polyominoid.Rules().GetName():
-		return "A vertex is active if it has one neighbour, or if it has an east neighbour, " +
-			"no west neighbour, and a square east of each of its vertical edges."
-	case chordal.Rules().GetName():
-		return "A vertex is active if its neighbours are all adjacent to each other."
-	case chordal.UniformRules().GetName():
-		return "A vertex is active if its neighbours are all adjacent to each other, " +
-			"and it was so at the start or a removal has activated it."
+// explainActivity returns a clause that says why v, which has a move of this name, is active.
+func (s *stepper) explainActivity(v int, moveName string) string {
+	if s.job.IsScript() {
+		return s.formatScriptCall(v) + " returns a move"
 	}
-	return ""
+	return cmp.Or(builtInWordings[s.rules.RuleSet].reason, "it matches rule "+moveName)
 }
 
-func (j *job) explainInactivity(v int) string {
-	if _, ok := j.rules.RuleSet.(*state.RuleSet); ok {
-		return explainMismatches(j.rules.offeredRules, j.findNeighborhood(v))
+func (s *stepper) formatScriptCall(v int) string {
+	return fmt.Sprintf("the script's list_moves(g, %d)", slices.Index(s.order, v))
+}
+
+// explainEffect says what the removal of v has changed since the state before. It starts in lower case.
+func (s *stepper) explainEffect(v, receiver int, before graph.State) string {
+	switch {
+	case receiver != graph.None:
+		return fmt.Sprintf("vertex %s receives weight %d.", s.graph.Label(receiver), before[v])
+	case s.evaluator.SurvivorCount() == 1:
+		return fmt.Sprintf("vertex %s is elected.", s.graph.Label(s.evaluator.CopyState().ListSurvivors()[0]))
+	case s.isChordal():
+		return s.explainChordalEffect(v, before)
 	}
-	condition := describeCondition(j.rules.RuleSet)
-	if condition == "" {
-		return fmt.Sprintf("The script's list_moves(g, %d) returns no move.", slices.Index(j.graph.Order(), v))
+	var changes []string
+	for _, u := range s.listRelabelled(before) {
+		changes = append(changes, fmt.Sprintf("vertex %s takes the %s %s", s.graph.Label(u), s.nameLabels(), s.formatLabel(u)))
 	}
-	neighbors := graph.ListSurvivingNeighbors(j.graph.Graph, v, j.evaluator.Survivors())
-	labels := mapSlice(neighbors, func(u int32) string { return j.graph.Label(int(u)) })
-	explanation := fmt.Sprintf("%s Its neighbours are %s.", condition, formatList(labels, "all removed"))
-	if j.election.TransfersWeights() {
-		return explanation
-	}
-	for i, u := range neighbors {
-		adjacent := j.graph.Graph.AppendNeighbors(nil, int(u))
-		k := slices.IndexFunc(neighbors, func(w int32) bool { return w != u && !slices.Contains(adjacent, w) })
-		if k >= 0 {
-			return fmt.Sprintf("%s No edge joins %s to %s.", explanation, labels[i], labels[k])
+	return formatList(changes, "no "+s.nameLabels()+" changes") + "."
+}
+
+// explainActivations says which vertices the last move has activated or deactivated. previous is the
+// value of s.activities before it.
+func (s *stepper) explainActivations(previous []activity) string {
+	const maxSentences = 4
+	var sentences []string
+	for _, u := range s.order {
+		switch current := s.activities[u]; {
+		case current.isActive() && !previous[u].isActive():
+			sentences = append(sentences, fmt.Sprintf("Vertex %s becomes active at rate %v, because %s.",
+				s.graph.Label(u), current.rate, s.explainActivity(u, current.moveName)))
+		case !current.isActive() && previous[u].isActive() && s.evaluator.IsAlive(u):
+			sentences = append(sentences, fmt.Sprintf("Vertex %s becomes inactive.", s.graph.Label(u)))
 		}
 	}
-	return explanation + " They are adjacent, but no removal has activated it."
+	if omittedCount := len(sentences) - maxSentences; omittedCount > 1 {
+		sentences = append(sentences[:maxSentences], fmt.Sprintf("%d more become active or inactive.", omittedCount))
+	}
+	return cmp.Or(strings.Join(sentences, " "), "No vertex becomes active.")
 }
+
+func (s *stepper) findNeighborhood(v int) state.Neighborhood {
+	if s.survivingGrid == nil {
+		s.survivingGrid = s.graph.grid.InduceSubgraph(s.evaluator.IsAlive)
+	}
+	return s.survivingGrid.Neighborhood(s.survivingGrid.FindVertex(s.graph.grid.Point(v)))
+}
+
+func (s *stepper) explainInactivity(v int) string {
+	if _, ok := s.rules.RuleSet.(*state.RuleSet); ok {
+		return explainMismatches(s.rules.offeredRules, s.findNeighborhood(v))
+	}
+	if s.job.IsScript() {
+		return capitalize(s.formatScriptCall(v)) + " returns no move."
+	}
+	neighbors := "Its neighbours are " + s.formatVertices(s.listNeighbors(v)) + "."
+	if s.election.TransfersWeights() {
+		return builtInWordings[s.rules.RuleSet].condition + " " + neighbors
+	}
+	if u, w, isMissing := s.findMissingEdge(v); isMissing {
+		return fmt.Sprintf("%s No edge joins %s to %s, so it is not simplicial.",
+			neighbors, s.graph.Label(u), s.graph.Label(w))
+	}
+	return neighbors + " They are all adjacent, so it is simplicial, but no removal has activated it."
+}
+
+func (s *stepper) formatVertices(vertices []int) string {
+	return formatList(mapSlice(vertices, s.graph.Label), "all removed")
+}
+
+// capitalize requires a sentence that starts with an ASCII character.
+func capitalize(sentence string) string { return strings.ToUpper(sentence[:1]) + sentence[1:] }
 
 // explainMismatches requires that no enabled rule matches n, so a rule that matches is switched off.
 func explainMismatches(offeredRules []state.Rule, n state.Neighborhood) string {

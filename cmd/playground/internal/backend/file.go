@@ -6,16 +6,24 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"path"
+	"regexp"
 	"strings"
 
 	"tggsolve/cmd/internal/layout"
+	"tggsolve/internal/limits"
+	"tggsolve/internal/text"
 	"tggsolve/state"
+	"tggsolve/state/graph"
 	"tggsolve/state/graphio"
+	"tggsolve/state/script"
 )
 
-// A File is a graph file, or the name of a shape, with the command's options for reading it.
+// A File holds a link, a script, a rule table, a graph or the name of a shape.
+// Format, Lattice and Coords are the command's options for reading a graph.
 type File struct {
 	Name    string `json:"name"`
+	Size    int64  `json:"size"` // of the whole file, of which Content has at most [MaxFileBytes]
 	Content []byte `json:"content"`
 	Format  string `json:"format"`
 	Lattice string `json:"lattice"`
@@ -26,6 +34,49 @@ const (
 	shapeSeed   = 1   // the command's default
 	layoutScale = 1.3 // leaves room for arrows between vertices without coordinates
 )
+
+// Pasted text has no extension, so these patterns tell it from a graph. A link is the first # of
+// the text, so that a graph file may cite one in a comment.
+var (
+	linkPattern    = regexp.MustCompile(`(?s)^(?:[^#]*(?:://\S*|\.html?)#|#?)(v\d+\.[^.\s]{16}.*)`)
+	addressPattern = regexp.MustCompile(`^(?:https?|file)://[^\s#,;]*#?([^\s,;]*)$`)
+	scriptPattern  = regexp.MustCompile(`(?m)^[ \t]*def[ \t]+\w+[ \t]*\(`)
+	tablePattern   = regexp.MustCompile(`(?m)^[ \t]*(?:\[\[rules\]\]|rules[ \t]*=[ \t]*\[)`)
+)
+
+// openFile returns a message with a Document, a Variant or a Drawing.
+func openFile(file File) (Message, error) {
+	source, sourceErr := text.ReadAll(bytes.NewReader(file.Content), script.MaxFileBytes)
+	extension := strings.ToLower(path.Ext(file.Name))
+	if sourceErr != nil && (extension == ".star" || extension == ".toml") {
+		return Message{}, fmt.Errorf("%s: %w", file.Name, sourceErr)
+	}
+	detectable := "" // the user's choice of a format says that the file is a graph
+	if sourceErr == nil && cmp.Or(file.Format, "auto") == "auto" {
+		detectable = strings.TrimSpace(source)
+	}
+	if extension == ".star" || scriptPattern.MatchString(detectable) {
+		variant := Variant{Rules: scriptRules, Script: source}
+		if scriptNamePattern.MatchString(file.Name) {
+			variant.ScriptName = file.Name
+		}
+		return Message{Variant: &variant}, nil
+	}
+	if extension == ".toml" || tablePattern.MatchString(detectable) {
+		return Message{Variant: &Variant{Rules: tableRules, Table: source}}, nil
+	}
+	for _, pattern := range []*regexp.Regexp{linkPattern, addressPattern} {
+		if match := pattern.FindStringSubmatch(detectable); match != nil {
+			return openLink(match[1])
+		}
+	}
+	err := limits.Check(graph.FileSize, "the file size", graph.ExactAmount, float64(file.Size), MaxFileBytes)
+	if err != nil {
+		return Message{}, fmt.Errorf("%s: %w", file.Name, addCommandHint(err))
+	}
+	drawing, warning, err := readDrawing(file)
+	return Message{Drawing: &drawing, Warning: warning}, err
+}
 
 // readDrawing accepts a lattice graph that has holes or is disconnected, so that the page can mark the defect.
 // The reader's error is then the warning, because it may name an option under which the file is valid.
@@ -101,30 +152,4 @@ func convertInput(input graphio.Input) Drawing {
 		drawing.Edges = append(drawing.Edges, [2]int{u, v})
 	}
 	return drawing
-}
-
-// A Download is a file that the equivalent command reads.
-type Download struct {
-	Name    string `json:"name"`
-	Content string `json:"content"`
-}
-
-// writeGraphFile also returns the arguments with which the command reads the file.
-func (g *drawnGraph) writeGraphFile() (file Download, arguments []string, err error) {
-	var content strings.Builder
-	if err := graphio.Write(&content, g.Input); err != nil {
-		return Download{}, nil, err
-	}
-	file = Download{Name: "graph.txt", Content: content.String()}
-	if strings.HasPrefix(file.Content, "{") {
-		file.Name = "graph.json"
-	}
-	arguments = []string{file.Name}
-	if !g.HasPoints() { // a name such as "(0, 1)" would be read as a point
-		input, err := graphio.Decode(file.Name, strings.NewReader(file.Content), graphio.Options{})
-		if err != nil || input.HasPoints() {
-			arguments = append(arguments, "--lattice", graphio.NoLattice.String())
-		}
-	}
-	return file, arguments, nil
 }

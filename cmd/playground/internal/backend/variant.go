@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"tggsolve/state"
 	"tggsolve/state/graph"
@@ -13,19 +14,30 @@ import (
 	"tggsolve/state/script"
 )
 
-// The values of [Variant.Rules] that select the user's text, and the names of their files.
+// The values of [Variant.Rules] that select the user's text, and the default names of their files.
 const (
 	scriptRules, scriptFileName = "script", "rules.star"
 	tableRules, tableFileName   = "table", "rules.toml"
 )
 
+// scriptNamePattern accepts only names that a browser saves unchanged, and that --rules reads as one file.
+var scriptNamePattern = regexp.MustCompile(`^[\pL\pN_][\pL\pN_ .-]{0,60}\.star$`)
+
 // A Variant is a rule set with a rate law.
 type Variant struct {
-	Rules   string   `json:"rules"`           // a built-in name, "script", "table", or "" for the graph's default
-	Toggled []string `json:"toggled"`         // the names of the grid rules whose switches the user has changed
-	Script  string   `json:"script,omitzero"` // in Starlark
-	Table   string   `json:"table,omitzero"`  // a TOML rule file
-	Rate    string   `json:"rate,omitzero"`   // as for --rate; a script ignores it
+	Rules      string            `json:"rules"`               // a built-in name, "script", "table", or "" for the default
+	Toggled    []string          `json:"toggled"`             // the grid rules whose switches the user has changed
+	Script     string            `json:"script,omitzero"`     // in Starlark
+	ScriptName string            `json:"scriptName,omitzero"` // of its file
+	Parameters map[string]string `json:"parameters,omitzero"` // as typed; an empty value means the script's default
+	Table      string            `json:"table,omitzero"`      // a TOML rule file
+	Rate       string            `json:"rate,omitzero"`       // as for --rate; a script ignores it
+}
+
+// A Parameter is one that a script declares.
+type Parameter struct {
+	Name         string `json:"name"`
+	DefaultValue string `json:"defaultValue"`
 }
 
 // A Switch turns all grid rules of one name on or off.
@@ -45,6 +57,9 @@ type loadedRules struct {
 	baseName     string       // before any switch is changed
 	offeredRules []state.Rule // the grid rules that have switches
 	file         *Download    // nil if the rule set is built in
+
+	declaredParameters []Parameter
+	givenParameters    []script.Parameter
 }
 
 func (v Variant) validate() error {
@@ -52,36 +67,76 @@ func (v Variant) validate() error {
 	if !isBuiltIn && !slices.Contains([]string{"", scriptRules, tableRules}, v.Rules) {
 		return fmt.Errorf("the rule set %.40q does not exist", v.Rules)
 	}
+	if v.ScriptName != "" && !scriptNamePattern.MatchString(v.ScriptName) {
+		return fmt.Errorf("the script's file name %.80q is invalid", v.ScriptName)
+	}
 	return nil
 }
 
-func (v Variant) loadRules(defaultRules graph.RuleSet) (loadedRules, error) {
+// nameRulesFile returns the name under which the rules of a variant are downloaded. The two variants' names differ.
+func (d Document) nameRulesFile(variantIndex int) string {
+	name := tableFileName
+	if variant := d.Variants[variantIndex]; variant.Rules == scriptRules {
+		name = cmp.Or(variant.ScriptName, scriptFileName)
+	}
+	if variantIndex > 0 && strings.EqualFold(name, d.nameRulesFile(0)) {
+		return "other-" + name
+	}
+	return name
+}
+
+// loadRules returns a script's declaredParameters even with an error in one of their values.
+func (v Variant) loadRules(fileName string, defaultRules graph.RuleSet, output *outputBuffer) (loadedRules, error) {
 	switch v.Rules {
 	case scriptRules:
-		rules, err := script.Parse(scriptFileName, v.Script)
-		if err != nil {
-			return loadedRules{}, err
-		}
-		file := &Download{Name: scriptFileName, Content: v.Script}
-		return loadedRules{RuleSet: rules, baseName: rules.GetName(), file: file}, nil
+		return v.loadScript(fileName, output)
 	case tableRules:
-		rules, err := state.ReadRules(tableFileName, strings.NewReader(v.Table))
+		rules, err := state.ReadRules(fileName, strings.NewReader(v.Table))
 		if err != nil {
 			return loadedRules{}, err
 		}
-		return v.applySwitches(rules)
+		return v.applySwitches(fileName, rules)
 	}
 	rules, isNamed := graphio.FindRules(v.Rules)
 	if !isNamed {
 		rules = defaultRules
 	}
 	if gridRules, ok := rules.(*state.RuleSet); ok {
-		return v.applySwitches(gridRules)
+		return v.applySwitches(fileName, gridRules)
 	}
 	return loadedRules{RuleSet: rules, baseName: rules.GetName()}, nil
 }
 
-func (v Variant) applySwitches(base *state.RuleSet) (loadedRules, error) {
+// loadScript ignores the value of a parameter that the script no longer declares.
+func (v Variant) loadScript(fileName string, output *outputBuffer) (loadedRules, error) {
+	rules, err := script.Read(fileName, strings.NewReader(v.Script), output.addLine)
+	if err != nil {
+		return loadedRules{}, err
+	}
+	loaded := loadedRules{file: &Download{Name: fileName, Content: v.Script}}
+	loaded.declaredParameters = mapSlice(rules.Parameters(), func(p script.Parameter) Parameter {
+		return Parameter{Name: p.Name, DefaultValue: p.Value.String()}
+	})
+	for _, declared := range loaded.declaredParameters {
+		if typed := strings.TrimSpace(v.Parameters[declared.Name]); typed != "" {
+			value, err := script.ParseNumber(typed)
+			if err != nil {
+				return loaded, fieldError{"parameter", fmt.Errorf("%s: %w", declared.Name, err)}
+			}
+			loaded.givenParameters = append(loaded.givenParameters, script.Parameter{Name: declared.Name, Value: value})
+		}
+	}
+	if len(loaded.givenParameters) > 0 {
+		output.reset() // the top level runs again
+		if rules, err = rules.WithParameters(loaded.givenParameters...); err != nil {
+			return loaded, err
+		}
+	}
+	loaded.RuleSet, loaded.baseName = rules, rules.GetName()
+	return loaded, nil
+}
+
+func (v Variant) applySwitches(fileName string, base *state.RuleSet) (loadedRules, error) {
 	baseRules := base.Rules()
 	loaded := loadedRules{RuleSet: base, baseName: base.GetName(), offeredRules: baseRules}
 	if base == state.Printed() { // the three omitted rules start switched off
@@ -104,7 +159,7 @@ func (v Variant) applySwitches(base *state.RuleSet) (loadedRules, error) {
 	}
 	var content strings.Builder
 	_, err = rules.WriteTo(&content)
-	loaded.RuleSet, loaded.file = rules, &Download{Name: tableFileName, Content: content.String()}
+	loaded.RuleSet, loaded.file = rules, &Download{Name: fileName, Content: content.String()}
 	return loaded, err
 }
 
@@ -142,28 +197,42 @@ func summarizeRule(rule state.Rule) string {
 	return summary + ", receiver " + rule.To.String()
 }
 
-// A rateError rejects [Variant.Rate].
-type rateError struct{ error }
-
 func (v Variant) parseRate() (graph.Rate, error) {
 	if v.Rules == scriptRules {
 		return graph.WeightRate, nil
 	}
 	rate, err := script.ParseRate(cmp.Or(strings.TrimSpace(v.Rate), graph.WeightRate.String()))
 	if err != nil {
-		return rate, rateError{fmt.Errorf("the rate is invalid: %w", err)}
+		return rate, fieldError{"rate", fmt.Errorf("the rate is invalid: %w", err)}
 	}
 	return rate, nil
 }
 
-var plainArgumentPattern = regexp.MustCompile(`^[\w./-]+$`)
+// An outputBuffer keeps the first lines that a script prints. It is safe for concurrent use.
+type outputBuffer struct {
+	mutex sync.Mutex
+	lines []string
+}
 
-// formatCommand returns a line for a POSIX shell.
-func formatCommand(arguments []string) string {
-	return strings.Join(mapSlice(arguments, func(argument string) string {
-		if plainArgumentPattern.MatchString(argument) {
-			return argument
-		}
-		return "'" + strings.ReplaceAll(argument, "'", `'\''`) + "'"
-	}), " ")
+func (b *outputBuffer) addLine(line string) {
+	const maxLines = 200
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if len(b.lines) < maxLines {
+		b.lines = append(b.lines, fmt.Sprintf("%.500s", line))
+	} else if len(b.lines) == maxLines {
+		b.lines = append(b.lines, fmt.Sprintf("(Only the first %d lines are shown.)", maxLines))
+	}
+}
+
+func (b *outputBuffer) reset() {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	b.lines = nil
+}
+
+func (b *outputBuffer) String() string {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	return strings.Join(b.lines, "\n")
 }

@@ -25,12 +25,27 @@ export function createSvgElement(tag, attributes = {}, ...children) {
   return fillElement(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
-/** Replaces the children of parent, and moves the focus to the new element with the same data-key. */
+const focusedKeys = new WeakMap();
+
+/** Replaces the children of parent. The focus moves to the new element with the same data-key, or waits on parent for one. */
 export function replaceChildren(parent, ...children) {
-  const focusedKey = parent.contains(document.activeElement) && document.activeElement.dataset.key;
+  const hasFocus = parent.contains(document.activeElement);
+  if (hasFocus && document.activeElement !== parent) {
+    focusedKeys.set(parent, document.activeElement.dataset.key);
+  }
   parent.replaceChildren(...children.flat().filter(isPresent));
-  if (focusedKey) {
-    parent.querySelector(`[data-key="${CSS.escape(focusedKey)}"]`)?.focus({ preventScroll: true });
+  if (hasFocus) {
+    parent.tabIndex = -1;
+    const successor = parent.querySelector(`[data-key="${CSS.escape(focusedKeys.get(parent))}"]`);
+    (successor ?? parent).focus({ preventScroll: true });
+  }
+}
+
+/** Replaces the children only if their text differs, because a screen reader announces every replacement. */
+export function replaceAnnouncedChildren(parent, children) {
+  const presentChildren = children.flat().filter(isPresent);
+  if (presentChildren.map((child) => child.textContent).join("") !== parent.textContent) {
+    replaceChildren(parent, presentChildren);
   }
 }
 
@@ -40,7 +55,7 @@ const renderedInputs = new WeakMap();
 export function isOutdated(element, inputs) {
   const previous = renderedInputs.get(element);
   renderedInputs.set(element, inputs);
-  return !previous || inputs.some((input, i) => input !== previous[i]);
+  return previous?.length !== inputs.length || inputs.some((input, i) => input !== previous[i]);
 }
 
 /** Shows the element with this text, or hides it if there is none. */

@@ -87,19 +87,25 @@ export function toggleEdge(drawing, u, v) {
   return { ...drawing, edges: others.length < drawing.edges.length ? others : [...others, [u, v]] };
 }
 
-/** A free drawing keeps every edge. On a lattice, the nearest points induce the edges. */
-export function changeLattice(drawing, lattice) {
-  const positions = listPositions(drawing);
+/** A free drawing keeps every edge. On a lattice, the nearest points induce the edges, and the result counts the changes. */
+export function changeLattice(previous, lattice) {
+  const positions = listPositions(previous);
   if (lattice === "none") {
-    const vertices = drawing.vertices.map(({ weight }, i) => ({ ...findNearestPoint(lattice, positions[i]), name: String(i), weight }));
-    return { lattice, vertices, edges: drawing.edges };
+    const vertices = previous.vertices.map(({ weight }, i) => ({ ...findNearestPoint(lattice, positions[i]), name: String(i), weight }));
+    return { drawing: { lattice, vertices, edges: previous.edges }, removedEdgeCount: 0, addedEdgeCount: 0 };
   }
-  let result = { lattice, vertices: [], edges: [] };
-  for (const [index, { x, y, weight }] of drawing.vertices.entries()) {
-    const point = isFree(drawing) ? findNearestPoint(lattice, positions[index]) : { x, y };
-    if (!result.vertices.some((vertex) => vertex.x === point.x && vertex.y === point.y)) {
-      result = addVertex(result, { ...point, weight });
+  let drawing = { lattice, vertices: [], edges: [] };
+  const newIndexes = previous.vertices.map(({ x, y, weight }, index) => {
+    const point = isFree(previous) ? findNearestPoint(lattice, positions[index]) : { x, y };
+    const existing = drawing.vertices.findIndex((vertex) => vertex.x === point.x && vertex.y === point.y);
+    if (existing >= 0) {
+      return existing;
     }
-  }
-  return result;
+    drawing = addVertex(drawing, { ...point, weight });
+    return drawing.vertices.length - 1;
+  });
+  const formatEdge = (edge) => edge.toSorted().join();
+  const previousEdges = new Set(previous.edges.map((edge) => formatEdge(edge.map((end) => newIndexes[end]))));
+  const keptCount = drawing.edges.filter((edge) => previousEdges.has(formatEdge(edge))).length;
+  return { drawing, removedEdgeCount: previous.edges.length - keptCount, addedEdgeCount: drawing.edges.length - keptCount };
 }

@@ -1,21 +1,24 @@
 import { initializeBoards } from "#boards.js";
-import { getElement } from "#dom.js";
+import { getElement, showText } from "#dom.js";
 import { initializeEditor } from "#editor.js";
+import { initializeLegend } from "#legend.js";
 import { initializeOdds } from "#odds.js";
 import { initializeOpening, openInitialDocument } from "#open.js";
 import { initializeRules } from "#rules.js";
 import { initializeRun } from "#run.js";
+import { startSession } from "#session.js";
 import { initializeShare } from "#share.js";
-import { addRenderer, render, store, updateDocument, updateView } from "#store.js";
+import { initializeSource } from "#source.js";
+import { addRenderer, isBusy, render, store, undoEdit, updateDocument, updateView } from "#store.js";
 import { startSpareWorker } from "#workers.js";
 
 const spareWorkerDelayMs = 1000; // so that it does not compete with the first solve
 
 const tabs = [...getElement("tabs").children];
 
-/** The tab Share keeps a run on screen, so that its link and its drawing show the run. */
+/** The tab Run starts or resumes a run. Once it has a move, it stays on screen under every tab. */
 function selectTab(tab) {
-  const isRunning = tab === "run" || (tab === "share" && store.document.isRunning);
+  const isRunning = tab === "run" || (store.document.isRunning && (tab === "share" || store.document.run.length > 0));
   store.tab = tab;
   if (isRunning !== store.document.isRunning) {
     updateDocument({ isRunning });
@@ -24,7 +27,7 @@ function selectTab(tab) {
 }
 
 function renderFrame() {
-  document.querySelector("main").ariaBusy = store.isBusy;
+  document.querySelector("main").ariaBusy = isBusy();
   getElement("hide-answers").checked = store.document.hidesAnswers;
   for (const tab of tabs) {
     tab.ariaSelected = tab.value === store.tab;
@@ -33,9 +36,9 @@ function renderFrame() {
   for (const section of document.querySelectorAll("[data-tabs]")) {
     section.hidden = !section.dataset.tabs.split(" ").includes(store.tab);
   }
-  const notice = getElement("notice");
-  notice.hidden = !store.notice;
-  notice.firstElementChild.textContent = store.notice;
+  getElement("notice").hidden = !store.notice;
+  showText(getElement("notice-text"), store.notice?.text);
+  getElement("notice-undo").hidden = !store.notice?.offersUndo;
 }
 
 function initializeFrame() {
@@ -55,7 +58,8 @@ function initializeFrame() {
     };
   }
   getElement("hide-answers").onchange = ({ target }) => updateDocument({ hidesAnswers: target.checked });
-  getElement("notice").lastElementChild.onclick = () => updateView({ notice: null });
+  getElement("notice-undo").onclick = undoEdit;
+  getElement("notice-dismiss").onclick = () => updateView({ notice: null });
   addRenderer(renderFrame);
 }
 
@@ -63,10 +67,13 @@ initializeFrame();
 initializeEditor();
 initializeRun();
 initializeRules();
+initializeSource();
 initializeOdds();
 initializeShare();
 initializeOpening();
+initializeLegend();
 initializeBoards(); // last, because it measures the space that the others leave
 render();
 await openInitialDocument();
+startSession();
 setTimeout(startSpareWorker, spareWorkerDelayMs);

@@ -1,6 +1,6 @@
 // The table of vertices, and the explanation of the selected one.
-import { createElement, getElement, isOutdated, replaceChildren } from "#dom.js";
-import { addRenderer, getLabel, getOutcome, listShownVariants, store, updateView } from "#store.js";
+import { createElement, getElement, isOutdated, replaceAnnouncedChildren, replaceChildren } from "#dom.js";
+import { addRenderer, getLabel, getOutcome, getVariantName, listShownVariants, store, updateView } from "#store.js";
 
 const maxOpenFractionLength = 40;
 
@@ -17,27 +17,37 @@ function createNumberCell(number) {
   ]);
 }
 
+function renderSummary(outcomes) {
+  const descriptions = outcomes.map(({ analysis }) => analysis?.description);
+  getElement("rules-summary").textContent = descriptions.every(Boolean) ? `Rules: ${descriptions.join(" and ")}.` : "";
+}
+
 function renderTable() {
-  const isShown = store.analysis && ["odds", "run"].includes(store.tab);
-  if (!isShown || !isOutdated(getElement("vertices"), [store.analysis, store.answers, store.selectedVertex])) {
-    return;
-  }
   const { isRunning, hidesAnswers } = store.document;
   const outcomes = listShownVariants().map(getOutcome);
-  const { position } = outcomes[0];
-  getElement("rules-summary").textContent = `Rules: ${outcomes.map(({ analysis }) => analysis.description || "invalid").join(" and ")}.`;
-  getElement("vertices").hidden = outcomes.every((outcome) => !outcome.position);
-  const showsState = outcomes.length === 1 && position !== undefined && (isRunning || hidesAnswers);
+  const [{ position, graph }] = outcomes;
+  const table = getElement("vertices");
+  if (!isOutdated(table, [graph, store.selectedVertex, ...outcomes.flatMap(({ analysis, solution }) => [analysis, solution])])) {
+    return;
+  }
+  renderSummary(outcomes);
+  if (!graph || outcomes.every((outcome) => !outcome.position)) {
+    replaceChildren(table);
+    return;
+  }
+  const showsState = outcomes.length === 1 && (isRunning || hidesAnswers);
   const solvedOutcomes = hidesAnswers ? [] : outcomes;
+  const moveCount = position?.history.length;
+  const probabilityTitle = moveCount > 0 ? `probability after move ${moveCount}` : "probability";
   const titles = [
     "vertex",
     ...(showsState ? [position.labelName, "rate"] : []),
-    ...solvedOutcomes.map(({ analysis }) => (outcomes.length > 1 ? analysis.name : "probability")),
+    ...solvedOutcomes.map((_, index) => (outcomes.length > 1 ? getVariantName(index) : probabilityTitle)),
   ];
   const createVertexRow = (vertex) => {
     const status = position?.vertices[vertex];
     const rowClass = (vertex === store.selectedVertex && "selected") || (status?.isAlive === false && "removed");
-    const select = () => updateView({ selectedVertex: vertex });
+    const select = () => updateView({ selectedVertex: vertex, cursor: null });
     return createElement("tr", { class: rowClass },
       createElement("th", { scope: "row" }, createElement("button", { "data-key": vertex, click: select }, getLabel(vertex))),
       showsState && [status.isAlive ? status.label : "removed", status.rate].map((text) => createElement("td", {}, text)),
@@ -47,24 +57,24 @@ function renderTable() {
     createElement("th", { scope: "row", colspan: showsState ? 3 : 1 }, title),
     outcomes.map(({ solution }) => createNumberCell(solution?.[field])));
   const totals = { noLeader: "no leader", mean: isRunning ? "mean time left" : "mean duration", variance: "variance" };
-  replaceChildren(getElement("vertices"),
+  replaceChildren(table,
     createElement("thead", {}, createElement("tr", {}, titles.map((title) => createElement("th", { scope: "col" }, title)))),
-    createElement("tbody", {}, store.analysis.order.map(createVertexRow)),
+    createElement("tbody", {}, graph.order.map(createVertexRow)),
     outcomes.some(({ solution }) => solution) && createElement("tfoot", {}, Object.entries(totals).map(createTotalRow)));
 }
 
 function renderExplanation() {
   const vertex = store.selectedVertex;
   const outcomes = listShownVariants().map(getOutcome);
-  const explain = ({ analysis, position }) => position && createElement("p", {},
-    outcomes.length > 1 && createElement("strong", {}, `${analysis.name}: `),
+  const explain = ({ position }, index) => position && createElement("p", {},
+    outcomes.length > 1 && createElement("strong", {}, `${getVariantName(index)}: `),
     position.vertices[vertex].explanation);
-  const children = vertex === null
-    ? [createElement("h2", {}, "Why is a vertex active?"), createElement("p", {}, "Select a vertex to see the rule that matches it, or why none does.")]
-    : [createElement("h2", {}, `Vertex ${getLabel(vertex)}`), ...outcomes.map(explain).filter(Boolean)];
-  const container = getElement("explanation");
-  if (children.map((child) => child.textContent).join("") !== container.textContent) {
-    replaceChildren(container, children);
+  const prompt = [createElement("h2", {}, "Why is a vertex active?"), createElement("p", {}, "Select a vertex to see the rule that matches it, or why none does.")];
+  const hasLastMove = outcomes[0].position?.history.length > 0;
+  if (vertex === null) {
+    replaceAnnouncedChildren(getElement("explanation"), hasLastMove ? [] : prompt);
+  } else {
+    replaceAnnouncedChildren(getElement("explanation"), [createElement("h2", {}, `Vertex ${getLabel(vertex)}`), outcomes.map(explain)]);
   }
 }
 

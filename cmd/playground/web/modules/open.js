@@ -1,14 +1,18 @@
-// Opens files, pasted text, examples and links. The drawing changes only if the backend accepts them.
+// Opens files, pasted or dropped text, examples and links. The document changes only if the backend accepts them.
 import { pageData } from "#data.js";
 import { getElement, showText } from "#dom.js";
+import { exampleParts } from "#losses.js";
 import { chooseRules } from "#rules.js";
-import { createVariant, editDocument, render, resetLatticeRules, store, updateView } from "#store.js";
+import { loadSession } from "#session.js";
+import { addRenderer, editDocument, showNotice, store, updateDocument } from "#store.js";
+import { createVariant, getExampleScript, resetLatticeRules } from "#variants.js";
 import { runRequest } from "#workers.js";
 
-const maxFileMebibytes = 4;
-const rulesByExtension = new Map([["star", "script"], ["toml", "table"]]);
+const dialog = getElement("open-dialog");
+const examples = getElement("examples");
 
 let abortController;
+let isExampleShown = () => false; // whether the document is the example that the list shows
 
 /** Returns the one message that answers the request. A later call cancels it, and it then never settles. */
 function fetchMessage(request) {
@@ -24,40 +28,49 @@ function fetchMessage(request) {
   });
 }
 
-function replaceDocument(fields, selectedVertex = null) {
-  Object.assign(store, { selectedVertex, cursor: null, bounds: null, zoom: 1, isPlaying: false });
-  editDocument(fields);
+/** Sends the backend no more of a file than it accepts, with the whole size for its message. */
+async function readFile(file, options = {}) {
+  const content = (await file.slice(0, pageData.maxFileBytes).bytes()).toBase64();
+  return fetchMessage({ file: { name: file.name, size: file.size, content, ...options } });
 }
 
-const readDrawing = (name, bytes, options = {}) => fetchMessage({ file: { name, content: bytes.toBase64(), ...options } });
-
-async function openGraph(name, bytes) {
-  if (bytes.length > maxFileMebibytes << 20) {
-    throw new Error(`${name}: the size exceeds this page's limit of ${maxFileMebibytes} MiB; the command tggsolve has higher limits`);
+function replaceDocument(fields, message = "", selectedVertex = null) {
+  store.selectedVertex = selectedVertex;
+  if (fields.isRunning) {
+    store.tab = "run";
   }
-  const isDialogOpen = getElement("open-dialog").open;
-  const options = ["format", "lattice", "coords"].map((option) => [option, getElement(`read-${option}`).value]);
-  const { drawing, warning } = await readDrawing(name, bytes, isDialogOpen ? Object.fromEntries(options) : {});
+  editDocument({ isRunning: store.tab === "run", ...fields }, { message, replacesDrawing: true });
+}
+
+function replaceDrawing(drawing, warning = "") {
   const { variants, drawing: { lattice } } = store.document;
-  replaceDocument({ drawing, variants: drawing.lattice === lattice ? variants : resetLatticeRules(variants) });
-  store.notice = warning;
+  const rules = drawing.lattice === lattice ? { variants, message: "" } : resetLatticeRules(variants);
+  replaceDocument({ drawing, variants: rules.variants }, `${warning} ${rules.message}`.trim());
 }
 
+/** The backend decides whether the file holds a link, rules or a graph. */
 async function openFile(file) {
-  const bytes = await file.slice(0, (maxFileMebibytes << 20) + 1).bytes();
-  const rules = rulesByExtension.get(file.name.split(".").at(-1).toLowerCase());
-  if (!rules) {
-    return openGraph(file.name, bytes);
+  const options = ["format", "lattice", "coords"].map((option) => [option, getElement(`read-${option}`).value]);
+  const { document, variant, drawing, warning } = await readFile(file, dialog.open ? Object.fromEntries(options) : {});
+  if (document) {
+    replaceDocument(document, warning);
+  } else if (variant) {
+    chooseRules(store.editedVariant, variant.rules, variant.rules === "script" ? { script: "", scriptName: "", parameters: {}, ...variant } : { table: "", ...variant });
+  } else {
+    replaceDrawing(drawing, warning);
   }
-  const { source } = await fetchMessage({ rulesFile: { name: file.name, content: bytes.toBase64() } });
-  return chooseRules(store.editedVariant, rules, source ?? "");
 }
 
-const openText = (text) => openGraph("pasted text", new TextEncoder().encode(text));
+const openText = (text) => openFile(new File([text], "pasted text"));
+
+/** Opens the first file of a clipboard or a drop, or else its text. */
+function openTransfer(transfer) {
+  const [file] = transfer.files;
+  reportFailure(file ? openFile(file) : openText(transfer.getData("text")));
+}
 
 /** Reports a failure in the dialog if that is open, and otherwise in the notice. Returns whether opening succeeded. */
 async function reportFailure(opening) {
-  const dialog = getElement("open-dialog");
   try {
     await opening;
     dialog.close();
@@ -66,7 +79,7 @@ async function reportFailure(opening) {
     if (dialog.open) {
       showText(getElement("open-error"), error.message);
     } else {
-      updateView({ notice: `Not opened: ${error.message}` });
+      showNotice(`Not opened: ${error.message}`);
     }
     return false;
   }
@@ -74,30 +87,71 @@ async function reportFailure(opening) {
 
 /** Opens the example that an option of the list describes. Its value is an example file or a shape. */
 async function openExample({ value, dataset: { rules = "", toggled, rate, script, selected } }) {
-  const { drawing } = await readDrawing(value, new TextEncoder().encode(pageData.examples[value] ?? value));
+  const previous = store.document;
+  isExampleShown = () => store.document === previous; // the list keeps its choice while that loads
+  const { drawing } = await readFile(new File([pageData.examples[value] ?? value], value));
   const variants = rules.split(" ").map((name) =>
-    createVariant({ rules: name, toggled: toggled?.split(" ") ?? [], rate, script: pageData.examples[script] }));
-  replaceDocument({ drawing, variants }, selected ? Number(selected) : null);
+    createVariant({ rules: name, toggled: toggled?.split(" ") ?? [], rate, ...(script && getExampleScript(script)) }));
+  [drawing, ...variants].forEach((part) => exampleParts.add(part));
+  replaceDocument({ drawing, variants }, "", selected ? Number(selected) : null);
+  isExampleShown = () => store.document.drawing === drawing && store.document.variants === variants;
 }
 
 async function openLink() {
-  const { document: linkedDocument } = await fetchMessage({ link: location.hash.slice(1) });
-  replaceDocument(linkedDocument);
+  const { document, warning } = await fetchMessage({ link: location.hash.slice(1) });
+  replaceDocument(document, warning);
 }
 
-/** Opens the page's link or, if there is no valid one, the counterexample. */
+/** Opens the first of these that exists: the document before a reload, a valid link, the tab's last document, an example. */
 export async function openInitialDocument() {
-  if (location.hash.length <= 1 || !(await reportFailure(openLink()))) {
-    const { notice } = store;
-    store.isBusy = await reportFailure(openExample(getElement("examples").options[1]));
-    store.notice ??= notice;
+  const session = loadSession();
+  const hasLink = location.hash.length > 1;
+  if (session) {
+    Object.assign(store, { document: session.document, bounds: null, tab: session.document.isRunning ? "run" : "odds" });
   }
-  store.undoStack.shift(); // the empty document
-  render();
+  const hasOpenedLink = hasLink && !session?.isCurrent && (await reportFailure(openLink()));
+  if (!hasOpenedLink && session) {
+    updateDocument({});
+  } else if (!hasOpenedLink) {
+    const { notice } = store;
+    await openExample(examples.options[1]);
+    store.notice = notice;
+  }
+  if (!session) {
+    store.undoStack.shift(); // the empty document
+    store.notice &&= { text: store.notice.text };
+  }
+}
+
+/** The list stays on an example while that is unchanged, so that the arrow keys reach the next one. */
+function renderExamples() {
+  if (!isExampleShown()) {
+    examples.selectedIndex = 0;
+  }
+  for (const item of examples.querySelectorAll("[data-neutral-label]")) {
+    item.dataset.label ??= item.label;
+    const label = store.document.hidesAnswers ? item.dataset.neutralLabel : item.dataset.label;
+    item[item instanceof HTMLOptionElement ? "text" : "label"] = label;
+  }
+}
+
+const isTextField = (target) => Boolean(target.closest?.("textarea, input:not([type=checkbox], [type=file], [readonly])"));
+
+function listenToTransfers() {
+  const isOpened = ({ target, dataTransfer }) => dataTransfer.types.includes("Files") || !isTextField(target);
+  addEventListener("paste", ({ target, clipboardData }) => isTextField(target) || openTransfer(clipboardData));
+  // Text that is dragged by accident within the page is not something to open.
+  addEventListener("dragstart", (event) => isTextField(event.target) || event.preventDefault());
+  addEventListener("dragover", (event) => isOpened(event) && event.preventDefault());
+  addEventListener("drop", (event) => {
+    if (isOpened(event)) {
+      event.preventDefault();
+      openTransfer(event.dataTransfer);
+    }
+  });
 }
 
 export function initializeOpening() {
-  const dialog = getElement("open-dialog");
   getElement("read-format").append(...pageData.formats.map((format) => new Option(format)));
   getElement("open").onclick = () => {
     showText(getElement("open-error"), null);
@@ -110,23 +164,8 @@ export function initializeOpening() {
     await reportFailure(openFile(target.files[0]));
     target.value = ""; // so that the same file can be chosen again, with other options
   };
-  getElement("examples").onchange = ({ target }) => {
-    reportFailure(openExample(target.selectedOptions[0]));
-    target.value = "";
-  };
+  examples.onchange = () => examples.value && reportFailure(openExample(examples.selectedOptions[0]));
   addEventListener("hashchange", () => location.hash.length > 1 && reportFailure(openLink()));
-  addEventListener("paste", ({ target, clipboardData }) => {
-    if (!target.closest?.("input, textarea")) {
-      const [file] = clipboardData.files;
-      reportFailure(file ? openFile(file) : openText(clipboardData.getData("text")));
-    }
-  });
-  addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
-  addEventListener("drop", (event) => {
-    const [file] = event.dataTransfer.files;
-    if (file) {
-      event.preventDefault();
-      reportFailure(openFile(file));
-    }
-  });
+  listenToTransfers();
+  addRenderer(renderExamples);
 }

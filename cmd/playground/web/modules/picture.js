@@ -1,20 +1,22 @@
 // Draws a graph as SVG. Styles are attributes, so that the same elements make the downloaded file.
+import { pageData } from "#data.js";
 import { createSvgElement } from "#dom.js";
 import { convertToPosition, listPositions, measureDistance, rowHeight } from "#drawing.js";
+import { abbreviateNames, shortenText } from "#names.js";
 
 export const vertexRadius = 0.33;
 
-const unit = 100; // SVG units in one lattice edge
+export const unit = 100; // SVG units in one lattice edge
 const radius = vertexRadius * unit;
 const maxGridPoints = 4000;
-const colors = {
+export const colors = {
   text: "#17202b", edge: "#66717f", faint: "#d5dbe3", unsolved: "#eef1f5",
-  active: "#00795a", defect: "#d55e00", selected: "#4c9be8", leader: "#f0b400",
+  active: "#00795a", defect: "#d55e00", selected: "#4c9be8", leader: "#f0b400", twin: "#dcc4f5",
 };
 
 /** Returns the rectangle around the drawing, as its centre, width and height. */
 export function computeBounds(drawing, margin) {
-  const positions = drawing.vertices.length > 0 ? listPositions(drawing) : [{ x: -2, y: -1 }, { x: 2, y: 1 }];
+  const positions = drawing.vertices.length > 0 ? listPositions(drawing) : [{ x: -2.5, y: -2 }, { x: 2.5, y: 2 }];
   const [xs, ys] = ["x", "y"].map((axis) => positions.map((position) => position[axis]));
   const [left, right, bottom, top] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
   return { x: (left + right) / 2, y: (bottom + top) / 2, width: right - left + 2 * margin, height: top - bottom + 2 * margin };
@@ -28,12 +30,15 @@ const formatSegment = (a, b) => `M${a.x} ${a.y}L${b.x} ${b.y}`;
 const drawPath = (d, stroke, width, attributes) =>
   createSvgElement("path", { d, stroke, "stroke-width": width, "stroke-linecap": "round", fill: "none", ...attributes });
 
-const drawRing = ({ x, y }, r, stroke, width, attributes) =>
+export const drawRing = ({ x, y }, r, stroke, width, attributes) =>
   createSvgElement("circle", { cx: x, cy: y, r, stroke, "stroke-width": width, fill: "none", ...attributes });
 
-function shortenText(text, maxLength) {
-  const characters = [...text];
-  return characters.length > maxLength ? `${characters.slice(0, maxLength - 1).join("")}…` : text;
+/** Returns the colours of a probability on a backend.Scale, at the position that heatmap.Scale gives it. */
+function findShade({ center, max }, value) {
+  const { palette } = pageData;
+  const ratio = value / center.value;
+  const offset = ratio <= 1 ? ratio - 1 : Math.log(ratio) / Math.log(max.value / center.value);
+  return palette[Math.round(((offset + 1) / 2) * (palette.length - 1))];
 }
 
 /** Reduces the font size until the text is about maxWidth wide. */
@@ -73,7 +78,7 @@ function drawArrow(from, to) {
   });
 }
 
-function drawProblem({ cycle, gap, hole, vertices }, centers, locate) {
+function drawProblem({ cycle = [], gap = [], hole, vertices = [] }, centers, locate) {
   const mark = (index) => drawRing(centers[index], radius + 5, colors.defect, 6);
   const sides = cycle.map((index, i) => formatSegment(centers[index], centers[cycle.at(i - 1)]));
   return createSvgElement("g", { class: "defect" },
@@ -94,55 +99,77 @@ function drawBadge(text, center) {
     drawText(shortened, { x, y }, 15, width, { fill: "white", "font-weight": "bold" }));
 }
 
-function drawVertex(center, { label, status, probability, badge, isLeader }) {
-  const attributes = { class: "vertex", "data-label": label };
-  const name = shortenText(label, 10);
-  if (status?.isAlive === false) {
-    return createSvgElement("g", attributes,
-      drawRing(center, radius - 8, colors.faint, 2, { fill: "white" }),
-      drawText(name, center, 13, 44, { fill: "#7b8694" }));
-  }
+function drawRemovedVertex(center, { name, isLastRemoved, isCounted }) {
+  const fill = isCounted ? colors.twin : "white";
+  return [
+    isLastRemoved ? drawRing(center, radius - 8, colors.text, 2.5, { class: "last-removed", fill }) : drawRing(center, radius - 8, colors.faint, 2, { fill }),
+    drawText(name, center, 13, 44, { fill: colors.edge }),
+  ];
+}
+
+function drawSurvivor(center, { name, isActive, isLeader, probability, shade, badge }) {
   const isNeverElected = probability?.exact === "0";
-  const fill = probability?.textColor ?? colors.text;
+  const fill = shade?.textColor ?? colors.text;
   const offset = (dy) => ({ x: center.x, y: center.y + dy });
-  return createSvgElement("g", attributes,
+  return [
     isLeader && drawRing(center, radius + 5, colors.leader, 9, { class: "leader" }),
-    Boolean(status?.rate) && drawRing(center, radius + 2, colors.active, 6, { class: "active", fill: "white" }),
+    isActive && drawRing(center, radius + 2, colors.active, 6, { class: "active", fill: "white" }),
     isNeverElected
       ? drawRing(center, radius - 3, colors.defect, 3, { fill: "white", "stroke-dasharray": "7 5" })
-      : drawRing(center, radius - 1, status?.rate ? "white" : colors.edge, 1.5, { fill: probability?.color ?? colors.unsolved }),
+      : drawRing(center, radius - 1, isActive ? "white" : colors.edge, 1.5, { fill: shade?.color ?? colors.unsolved }),
     probability && drawText(probability.brief, offset(-5), 22, 49, { class: "probability", fill, "font-weight": "bold" }),
     probability ? drawText(name, offset(15), 12, 44, { fill }) : drawText(name, center, 17, 54, { fill }),
     badge && drawBadge(badge, center),
-  );
+  ];
 }
 
-/** Fills svg with the part of the drawing inside view. The other fields of scene are optional. */
-export function drawPicture(svg, view, scene) {
-  const { drawing, labels, position, solution, problem, isRunning, showsGrid, selectedVertex, cursor } = scene;
+function drawVertices(centers, { drawing, labels, position, solution, scale, isRunning, twinClass }) {
+  const fullNames = labels ?? drawing.vertices.map(({ name = "" }) => name);
+  const names = abbreviateNames(fullNames);
+  return drawing.vertices.map(({ weight = 1 }, index) => {
+    const status = position?.vertices[index];
+    const probability = solution?.probabilities[index];
+    const name = names[index];
+    const shapes = status?.isAlive === false
+      ? drawRemovedVertex(centers[index], {
+        name, isLastRemoved: position.history.at(-1).vertex === index, isCounted: twinClass?.counted.includes(index),
+      })
+      : drawSurvivor(centers[index], {
+        name, probability, shade: probability && findShade(scale, probability.value),
+        isActive: Boolean(status?.rate), isLeader: isRunning && position?.leader === index,
+        badge: isRunning ? status?.label || null : weight > 1 && String(weight),
+      });
+    return createSvgElement("g", { class: "vertex", "data-label": fullNames[index], "data-weight": weight }, shapes);
+  });
+}
+
+/** The members are all adjacent, so a broad band through them covers only their own edges. */
+function drawTwinClass({ members }, centers) {
+  const band = members.map((index, i) => formatSegment(centers[index], centers[members.at(i - 1)])).join("");
+  return createSvgElement("g", { class: "twin-class" },
+    drawPath(band, colors.twin, 26),
+    members.map((index) => drawRing(centers[index], radius + 15, "none", 0, { fill: colors.twin })));
+}
+
+/** Returns the part of the drawing inside view, around the origin. Of the fields of scene, only drawing is required. */
+export function drawScene(view, scene) {
+  const { drawing, position, problem, twinClass, showsGrid, selectedVertex, cursor } = scene;
   const locate = (point) => project(view, convertToPosition(drawing.lattice, point));
   const centers = drawing.vertices.map(locate);
   const edgesByLiveness = Object.groupBy(drawing.edges, (edge) => edge.every((v) => position?.vertices[v].isAlive ?? true));
   const formatEdges = (edges = []) => edges.map(([u, v]) => formatSegment(centers[u], centers[v])).join("");
-  const vertices = drawing.vertices.map(({ weight, name }, index) => drawVertex(centers[index], {
-    label: labels?.[index] ?? name ?? "",
-    status: position?.vertices[index],
-    probability: solution?.probabilities[index],
-    badge: isRunning ? position?.vertices[index].label || null : weight > 1 && String(weight),
-    isLeader: isRunning && position?.leader === index,
-  }));
   const transfers = position?.moves.filter((move) => move.receiver >= 0) ?? [];
-  svg.setAttribute("viewBox", [-view.width / 2, -view.height / 2, view.width, view.height].map((length) => length * unit).join(" "));
-  svg.replaceChildren(createSvgElement("g", { "font-family": "system-ui, sans-serif" },
+  return createSvgElement("g", { "font-family": "system-ui, sans-serif" },
     showsGrid && drawGrid(drawing.lattice, view),
-    centers[selectedVertex] && drawRing(centers[selectedVertex], radius + 13, "none", 0, { fill: colors.selected, opacity: 0.45 }),
-    drawPath(formatEdges(edgesByLiveness.false), colors.faint, 2, { "stroke-dasharray": "3 6" }),
-    drawPath(formatEdges(edgesByLiveness.true), colors.edge, 2.5),
+    twinClass && drawTwinClass(twinClass, centers),
+    centers[selectedVertex] && drawRing(centers[selectedVertex], radius + 11, "none", 0, { fill: colors.selected, opacity: 0.45 }),
+    drawPath(formatEdges(edgesByLiveness.false), colors.faint, 2, { class: "edges", "stroke-dasharray": "3 6" }),
+    drawPath(formatEdges(edgesByLiveness.true), colors.edge, 2.5, { class: "edges" }),
     problem && drawProblem(problem, centers, locate),
     transfers.map((move) => drawArrow(centers[move.vertex], centers[move.receiver])),
-    vertices,
+    drawVertices(centers, scene),
     cursor && drawRing(project(view, cursor), radius + 11, colors.text, 3, { class: "cursor", "stroke-dasharray": "4 5" }),
-  ));
+  );
 }
 
 /** Returns the diagram of a backend.Switch. */

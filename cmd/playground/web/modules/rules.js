@@ -1,107 +1,81 @@
-// The choice of rule sets, their switches, the rate law and the source editor.
-import { pageData } from "#data.js";
-import { createElement, getElement, markPressed, replaceChildren, setValue, showText } from "#dom.js";
+// The choice of rule sets, their switches and the rate law.
+import { createElement, getElement, isOutdated, markPressed, replaceChildren, setValue, showText } from "#dom.js";
 import { drawRule } from "#picture.js";
-import { addRenderer, createVariant, editDocument, editVariant, getOutcome, store, updateView } from "#store.js";
+import { addRenderer, editDocument, editVariant, getOutcome, render, store, updateView } from "#store.js";
+import { createCounterpart, hasSource, selectRules } from "#variants.js";
 
-// The keys are both values of a variant's field rules, and the names of the fields that hold the text.
-const defaultSources = { script: pageData.examples["scripts/lightest.star"], table: pageData.examples["rules.toml"] };
-const maxNumberedLines = 2000;
+export const getEditedVariant = () => store.document.variants[store.editedVariant];
 
-const getVariant = () => store.document.variants[store.editedVariant];
+/** Applies the value of a control in the tab Rules. editKey names the control. */
+export function editField(editKey, fields) {
+  editVariant(store.editedVariant, fields, { editKey: `${editKey} ${store.editedVariant}` });
+}
 
-const hasSource = (rules) => Object.hasOwn(defaultSources, rules);
-
-/** Selects a built-in rule set, or a script or a rule file, which it opens for editing. */
-export function chooseRules(index, rules, source) {
-  const fields = { rules, toggled: [] };
+/** Selects a built-in rule set, or a script or a rule file, which it opens for editing. fields may replace its text. */
+export function chooseRules(index, rules, fields = {}) {
   store.editedVariant = index;
   if (hasSource(rules)) {
-    fields[rules] = source ?? store.document.variants[index][rules] ?? defaultSources[rules];
-    store.document = { ...store.document, isRunning: false };
     store.tab = "rules";
   }
-  editVariant(index, fields);
+  editVariant(index, { ...selectRules(store.document.variants[index], rules), ...fields });
 }
 
 function toggleComparison() {
   const { variants, drawing, run } = store.document;
   const [first] = variants;
-  let second = { rate: "constant" };
-  if (drawing.lattice === "triangular") {
-    const isCompleted = ["", "completed"].includes(first.rules) && first.toggled.length === 0 && !first.rate;
-    second = { rules: isCompleted ? "printed" : "completed" };
-  }
-  editDocument({ variants: variants.length > 1 ? [first] : [first, createVariant(second)], run });
+  editDocument({ variants: variants.length > 1 ? [first] : [first, createCounterpart(first, drawing.lattice)], run });
 }
 
 function createSwitch(ruleSwitch) {
   const { name, isOn, summary } = ruleSwitch;
-  const toggle = () => {
-    const toggled = new Set(getVariant().toggled).symmetricDifference(new Set([name]));
-    editVariant(store.editedVariant, { toggled: [...toggled] });
-  };
+  const toggle = () => editField(`switch ${name}`, { toggled: [...new Set(getEditedVariant().toggled).symmetricDifference(new Set([name]))] });
   return createElement("label", { title: `${name}: ${summary}` },
     createElement("input", { type: "checkbox", checked: isOn, "data-key": name, "aria-description": summary, change: toggle }),
     name,
     drawRule(ruleSwitch));
 }
 
-function renderSource(variant, problem) {
-  const source = getElement("source");
-  setValue(source, variant[variant.rules] ?? "");
-  getElement("script-examples").hidden = getElement("script-help").hidden = variant.rules !== "script";
-  showText(getElement("source-error"), problem?.message);
-  source.ariaInvalid = problem !== undefined;
-  const lineCount = Math.min(source.value.split("\n").length, maxNumberedLines);
-  const createNumber = (_, i) => createElement("div", { class: problem?.line === i + 1 && "problem" }, String(i + 1));
-  replaceChildren(getElement("line-numbers"), Array.from({ length: lineCount }, createNumber));
-  getElement("line-numbers").scrollTop = source.scrollTop;
+function renderDescription(variant, analysis) {
+  const { description = "", condition = "", switches = [] } = analysis ?? {};
+  getElement("rules-description").textContent = hasSource(variant.rules) ? "The page updates as you type." : description;
+  showText(getElement("rules-condition"), condition);
+  replaceChildren(getElement("switches"), switches.map(createSwitch));
+  getElement("switches-note").hidden = switches.length === 0;
 }
 
 function renderRules() {
-  const isComparing = store.document.variants.length > 1;
-  getElement("compare").ariaPressed = isComparing;
+  getElement("compare").ariaPressed = store.document.variants.length > 1;
   if (store.tab !== "rules") {
     return;
   }
-  const variant = getVariant();
-  const { analysis, problem, solution } = getOutcome(store.editedVariant);
-  getElement("rules-verdict").textContent = solution?.verdict ?? store.failure ?? (store.isBusy ? "Solving…" : "");
-  getElement("edited-variant").hidden = !isComparing;
+  const variant = getEditedVariant();
+  const { analysis, problem, solution, isBusy } = getOutcome(store.editedVariant);
+  const hasMoved = analysis?.position?.history.length > 0;
+  const verdict = hasMoved ? "" : solution?.verdict;
+  getElement("rules-verdict").textContent = verdict ?? (problem?.field ? "" : problem?.message) ?? (isBusy ? "Solving…" : "");
+  getElement("edited-variant").hidden = store.responses.length === 1;
   markPressed(getElement("edited-variant"), String(store.editedVariant));
-  if (analysis) { // until then, the switches stay, and keep the focus
-    getElement("rules-description").textContent = hasSource(variant.rules) ? "The odds update as you type." : analysis.description;
-    replaceChildren(getElement("switches"), analysis.switches.map(createSwitch));
-    getElement("switches-note").hidden = analysis.switches.length === 0;
+  const isPending = isBusy && !analysis; // the switches stay meanwhile, so that the panel keeps its height
+  if (!isPending && isOutdated(getElement("switches"), [analysis, variant])) {
+    renderDescription(variant, analysis);
   }
+  getElement("write-script").hidden = variant.rules === "script";
   getElement("rate-field").hidden = variant.rules === "script";
   setValue(getElement("rate"), variant.rate ?? "");
+  getElement("rate").ariaInvalid = problem?.field === "rate";
   showText(getElement("rate-error"), problem?.field === "rate" && problem.message);
-  getElement("source-field").hidden = !hasSource(variant.rules);
-  if (hasSource(variant.rules)) {
-    renderSource(variant, problem?.field === "source" ? problem : undefined);
-  }
 }
 
 export function initializeRules() {
-  const editText = (field, text) => editVariant(store.editedVariant, { [field]: text }, `${field} ${store.editedVariant}`);
   getElement("compare").onclick = toggleComparison;
   for (const button of getElement("edited-variant").children) {
     button.onclick = () => updateView({ editedVariant: Number(button.value) });
   }
-  getElement("rate").oninput = ({ target }) => editText("rate", target.value);
-  getElement("source").oninput = ({ target }) => editText(getVariant().rules, target.value);
-  getElement("source").onscroll = ({ target }) => {
-    getElement("line-numbers").scrollTop = target.scrollTop;
-  };
-  const examples = getElement("script-examples");
-  for (const path of Object.keys(pageData.examples).filter((name) => name.endsWith(".star"))) {
-    examples.append(new Option(path.split("/").at(-1), path));
-  }
-  examples.onchange = () => {
-    chooseRules(store.editedVariant, "script", pageData.examples[examples.value]);
-    examples.value = "";
+  getElement("rate").oninput = ({ target }) => editField("rate", { rate: target.value });
+  getElement("write-script").onclick = () => {
+    chooseRules(store.editedVariant, "script");
+    render();
+    getElement("source").focus();
   };
   addRenderer(renderRules);
 }

@@ -1,34 +1,24 @@
-// The state of the page. Every change of the document cancels the running request and sends a new one.
+// The state of the page. Every change of the document discards all that the backend said about the previous one,
+// so a renderer that reads only the store cannot show a number that belongs to another model.
+import { describeLosses } from "#losses.js";
 import { runRequest } from "#workers.js";
 
 const renderDelayMs = 80; // most answers arrive within it, so that an edit is drawn once, without flicker
-
-export const createVariant = (fields = {}) => ({ rules: "", toggled: [], ...fields });
-
-/** Returns the variants for a drawing on another lattice, to which only a script still applies. */
-export function resetLatticeRules(variants) {
-  return variants.map((variant) => (variant.rules === "script" ? variant : { ...variant, rules: "", toggled: [] }));
-}
 
 export const store = {
   /** A backend.Document, which is never modified in place. */
   document: {
     drawing: { lattice: "triangular", vertices: [], edges: [] },
-    variants: [createVariant()],
+    variants: [{ rules: "", toggled: [] }],
     run: [],
     isRunning: false,
     hidesAnswers: false,
   },
-  undoStack: [],
+  undoStack: [], // of { document, refitsView }
   redoStack: [],
 
-  // The messages of the backend about the present document.
-  link: null,
-  analysis: null,
-  answers: null,
-  progress: null,
-  failure: null,
-  isBusy: true,
+  /** For each variant on screen: the fields of its backend.Message so far, with isBusy and failure. */
+  responses: [{ isBusy: true }],
 
   tab: "odds",
   tool: "add",
@@ -37,9 +27,8 @@ export const store = {
   cursor: null, // the position at which the keyboard acts
   draggedDrawing: null, // shown in place of the document's during a drag
   bounds: null, // of the view; null fits it to the drawing
-  zoom: 1,
   isPlaying: false,
-  notice: null,
+  notice: null, // { text, offersUndo }
 };
 
 const renderers = [];
@@ -65,66 +54,101 @@ export function updateView(fields) {
   render();
 }
 
-/** Changes fields of the document, without an undo step. */
-export async function updateDocument(fields) {
-  abortController?.abort();
-  abortController = new AbortController();
-  const { signal } = abortController;
-  store.document = { ...store.document, ...fields };
-  Object.assign(store, { link: null, analysis: null, answers: null, progress: null, failure: null, isBusy: true });
-  if (store.selectedVertex >= store.document.drawing.vertices.length) {
-    store.selectedVertex = null;
-  }
-  store.editedVariant = Math.min(store.editedVariant, store.document.variants.length - 1);
-  if (store.document.isRunning) {
-    store.tab = store.tab === "share" ? "share" : "run";
-  } else {
-    store.tab = store.tab === "run" ? "odds" : store.tab;
-    store.isPlaying = false;
-  }
-  document.querySelector("main").ariaBusy = true;
-  scheduleRender();
+export const showNotice = (text) => updateView({ notice: { text } });
+
+export const isBusy = () => store.responses.some((response) => response.isBusy);
+
+/** Each variant has its own worker and time limit, so that it neither waits for the other nor fails with it. */
+function requestVariant(variant, signal) {
+  const response = { isBusy: true };
   const onMessage = (message) => {
-    Object.assign(store, message);
+    Object.assign(response, message);
     scheduleRender();
   };
   const [seed] = crypto.getRandomValues(new Uint32Array(1));
-  let failure = null;
-  try {
-    await runRequest({ document: store.document, seed }, onMessage, signal);
-  } catch (error) {
-    failure = error.message;
+  runRequest({ document: store.document, variant, seed }, onMessage, signal)
+    .catch((error) => (response.failure = { message: error.message }))
+    .then(() => {
+      response.isBusy = false;
+      if (!signal.aborted) {
+        (isBusy() ? scheduleRender : render)();
+      }
+    });
+  return response;
+}
+
+/** Resets the fields of the view that refer to something that the document lacks. */
+function reconcileView() {
+  const { drawing, isRunning } = store.document;
+  if (store.selectedVertex >= drawing.vertices.length) {
+    store.selectedVertex = null;
   }
-  if (!signal.aborted) {
-    updateView({ failure, isBusy: false });
+  store.editedVariant = Math.min(store.editedVariant, listShownVariants().at(-1));
+  if (!isRunning) {
+    store.tab = store.tab === "run" ? "odds" : store.tab;
+    store.isPlaying = false;
   }
 }
 
-/** Changes the document as an undo step, and discards the run. Consecutive edits with one editKey are one step. */
-export function editDocument(fields, editKey = null) {
+/** Changes fields of the document, without an undo step. It cancels the running requests, and sends new ones. */
+export function updateDocument(fields) {
+  abortController?.abort();
+  abortController = new AbortController();
+  store.document = { ...store.document, ...fields };
+  store.responses = listShownVariants().map((variant) => requestVariant(variant, abortController.signal));
+  reconcileView();
+  document.querySelector("main").ariaBusy = true;
+  scheduleRender();
+}
+
+function refitView() {
+  Object.assign(store, { bounds: null, cursor: null, isPlaying: false });
+}
+
+/**
+ * Changes the document as an undo step. Unless fields has a run, the run is discarded. If the edit discards work,
+ * or has a message, a notice says so and offers Undo.
+ *
+ * editKey names the control whose value the user is changing. Consecutive edits with one editKey are one step.
+ * replacesDrawing means that the new drawing is not an edit of the old one.
+ */
+export function editDocument(fields, { editKey = null, message = "", replacesDrawing = false, refitsView = replacesDrawing } = {}) {
+  const previous = store.document;
   if (editKey === null || editKey !== lastEditKey) {
-    store.undoStack.push(store.document);
+    store.undoStack.push({ document: previous, refitsView });
+    store.notice = null;
   }
   lastEditKey = editKey;
   store.redoStack = [];
-  store.notice = null;
-  return updateDocument({ run: [], ...fields });
+  if (refitsView) {
+    refitView();
+  }
+  updateDocument({ run: [], ...fields });
+  const losses = describeLosses(previous, store.document, { isDirect: editKey !== null, replacesDrawing });
+  if (message || losses) {
+    store.notice = { text: `${message} ${losses}`.trim(), offersUndo: true };
+  }
 }
 
-export function editVariant(index, fields, editKey = null) {
+/** The run belongs to the first variant. It outlasts a change of the rate, which leaves the moves as they are. */
+export function editVariant(index, fields, options) {
   const { variants, run } = store.document;
-  editDocument({ variants: variants.with(index, { ...variants[index], ...fields }), run: index === 0 ? [] : run }, editKey);
+  const keepsRun = index > 0 || Object.keys(fields).every((field) => field === "rate");
+  editDocument({ variants: variants.with(index, { ...variants[index], ...fields }), run: keepsRun ? run : [] }, options);
 }
 
 function restoreDocument(source, destination) {
   if (source.length === 0) {
     return;
   }
-  destination.push(store.document);
+  const { document: restored, refitsView } = source.pop();
+  destination.push({ document: store.document, refitsView });
   lastEditKey = null;
-  store.selectedVertex = null;
-  const { isRunning, hidesAnswers } = store.document;
-  updateDocument({ ...source.pop(), isRunning, hidesAnswers });
+  Object.assign(store, { selectedVertex: null, notice: null, isPlaying: false });
+  if (refitsView) {
+    refitView();
+  }
+  updateDocument({ ...restored, hidesAnswers: store.document.hidesAnswers });
 }
 
 export const undoEdit = () => restoreDocument(store.undoStack, store.redoStack);
@@ -138,10 +162,20 @@ export function listShownVariants() {
 
 /** Returns what is known so far about a variant. Any field may be undefined. */
 export function getOutcome(index) {
-  const analysis = store.analysis?.variants[index];
-  const solution = store.answers?.solutions[index] ?? undefined;
-  const problem = analysis?.problem ?? solution?.problem;
-  return { analysis, position: analysis?.position, problem, solution: problem ? undefined : solution };
+  const response = store.responses[index] ?? {};
+  const { analysis, solution, failure } = response;
+  const problem = analysis?.problem ?? solution?.problem ?? failure;
+  return { ...response, position: analysis?.position, problem, solution: problem ? undefined : solution };
 }
 
-export const getLabel = (vertex) => store.analysis?.labels[vertex] ?? "";
+/** Returns the name of a variant, which differs from that of the other. */
+export function getVariantName(index) {
+  const ordinal = ["first", "second"][index];
+  const names = store.responses.map(({ analysis }) => analysis?.name);
+  if (!names[index]) {
+    return `${ordinal} rule set`;
+  }
+  return names[0] === names[1] ? `${names[index]} (${ordinal})` : names[index];
+}
+
+export const getLabel = (vertex) => store.responses[0].graph?.labels[vertex] ?? "";

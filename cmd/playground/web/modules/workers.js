@@ -27,6 +27,19 @@ export function startSpareWorker() {
   }
 }
 
+/** The command solves an election from its start, so it is no help within a run. */
+function addCommandHint(cause, { document }) {
+  const isWithinRun = document?.isRunning && document.run.length > 0;
+  return isWithinRun ? cause : `${cause}; the command tggsolve has higher limits`;
+}
+
+function describeCrash(detail, request) {
+  if (/call stack|recursion/i.test(detail)) {
+    return "the script recurses too deeply for the browser";
+  }
+  return addCommandHint(`the solver has stopped, probably for lack of memory (${detail})`, request);
+}
+
 /** Passes each message of backend.Handle to onMessage, until signal is aborted. Rejects with the request's error. */
 export async function runRequest(request, onMessage, signal) {
   const worker = await (idleWorkers.pop() ?? startWorker());
@@ -40,12 +53,12 @@ export async function runRequest(request, onMessage, signal) {
     startSpareWorker();
     reject(error);
   };
-  const stopWith = (cause) => terminate(new Error(`${cause}; the command tggsolve has higher limits`));
-  const timers = [setTimeout(stopWith, 1000 * timeoutSeconds, `the time exceeds this page's limit of ${timeoutSeconds} s`)];
+  const timeoutMessage = addCommandHint(`the time exceeds this page's limit of ${timeoutSeconds} s`, request);
+  const timers = [setTimeout(terminate, 1000 * timeoutSeconds, new Error(timeoutMessage))];
   const onAbort = () => timers.push(setTimeout(terminate, gracePeriodMs, signal.reason));
   signal.addEventListener("abort", onAbort);
   let errorMessage;
-  const reportCrash = (detail) => stopWith(`a script recurses too deeply for the browser, or memory is exhausted (${detail})`);
+  const reportCrash = (detail) => terminate(new Error(describeCrash(detail, request)));
   worker.onerror = (event) => reportCrash(event.message);
   worker.onmessage = ({ data }) => {
     const message = JSON.parse(data);
