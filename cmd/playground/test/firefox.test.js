@@ -1,29 +1,34 @@
-// Drives the firefox-esr on PATH through WebDriver BiDi, which needs no patched browser.
+// Drives the firefox-esr on PATH. It uses Puppeteer, because Playwright needs its own build of Firefox.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { firefox } from "playwright-core";
+import puppeteer from "puppeteer-core";
 
-import { clickVertex, findExecutable, openText, selectTab, waitUntilIdle } from "./browser.js";
-import { counterexample, pageUrl } from "./fixture.js";
+import { findExecutable, locateVertex, waitUntilIdle } from "./browser.js";
+import { counterexample, pageUrl, slowScript } from "./fixture.js";
 
-test("Firefox loads the page, cancels a solve, runs and reloads", async (t) => {
-  const browser = await firefox.launch({ channel: "moz-firefox", executablePath: findExecutable("firefox-esr") });
+test("Firefox loads the page, cancels a solve, makes a move and reloads", async (t) => {
+  const browser = await puppeteer.launch({ browser: "firefox", executablePath: findExecutable("firefox-esr") });
   t.after(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  const page = await browser.newPage();
   const errors = [];
   page.on("pageerror", (error) => errors.push(error.message));
-  const readDrawnOdds = () => page.locator(".probability").allTextContents();
-  const chooseRules = (rules) => page.getByLabel("Rules", { exact: true }).selectOption(rules).then(() => waitUntilIdle(page));
+  const readTexts = (selector) => page.$$eval(selector, (elements) => elements.map((element) => element.textContent));
+  const openText = async (text) => {
+    await page.click("#open");
+    await page.$eval("#pasted", (field, value) => (field.value = value), text);
+    await page.click("#read-pasted");
+    await page.waitForSelector("#open-dialog", { hidden: true });
+  };
 
+  await page.setViewport({ width: 1440, height: 900 });
   await page.goto(pageUrl);
   await waitUntilIdle(page);
-  assert.deepEqual(await readDrawnOdds(), counterexample);
+  assert.deepEqual(await readTexts(".probability"), counterexample);
 
-  await openText(page, "path:22");
-  await chooseRules("script");
-  await page.getByLabel("Source of the rules").fill("def list_moves(g, v):\n    return [move(1)]\n");
-  await page.getByText(/Solving… [\d,]+ /).waitFor();
+  await openText("path:22");
+  await openText(slowScript);
+  await page.waitForFunction(() => /Solving… [\d,]+ /.test(document.querySelector("figcaption").textContent));
   await page.evaluate(() => {
     const { terminate } = Worker.prototype;
     Worker.prototype.terminate = function () {
@@ -31,14 +36,17 @@ test("Firefox loads the page, cancels a solve, runs and reloads", async (t) => {
       terminate.call(this);
     };
   });
-  await chooseRules("completed");
-  assert.deepEqual(await readDrawnOdds(), Array(22).fill("1/22"));
+  await page.select("figure select", "completed");
+  await waitUntilIdle(page);
+  assert.deepEqual(await readTexts(".probability"), Array(22).fill("1/22"));
   await page.waitForFunction(() => window.hasTerminatedWorker);
 
-  await selectTab(page, "Run");
-  await clickVertex(page, "(0,0)");
+  await page.click("[role=tab][value=run]");
+  await waitUntilIdle(page);
+  const { x, y } = await locateVertex(page, "(0,0)");
+  await page.mouse.click(x, y);
   await page.reload();
   await waitUntilIdle(page);
-  assert.equal(await page.locator("#history li").count(), 1);
+  assert.deepEqual(await readTexts("#last-move h2"), ["Move 1 removed vertex (0,0) by R1"]);
   assert.deepEqual(errors, []);
 });

@@ -9,6 +9,7 @@ import { after, afterEach, before, beforeEach } from "node:test";
 import { buildPage, chooseExample, clickButton, launchBrowser, runGo, selectTab, temporaryDirectory, waitUntilIdle } from "./browser.js";
 
 export const counterexample = ["0", "1/10", "2/5", "1/5", "3/10"];
+export const slowScript = "def list_moves(g, v):\n    return [move(1)]\n"; // on path:22 it has 4 million states
 export const desktop = { viewport: { width: 1440, height: 900 }, permissions: ["clipboard-read", "clipboard-write"] };
 export const phone = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
 
@@ -45,8 +46,11 @@ export function usePage(options) {
   beforeEach(async () => {
     await perform(page.getByLabel("Hide answers").uncheck());
     await selectTab(page, "Odds");
-    await chooseExample(page, "The smallest counterexample");
+    if (await page.locator("#leave-run").isVisible()) {
+      await pressButton("Edit graph");
+    }
     await clickButton(page, "Add");
+    await chooseExample(page, "The smallest counterexample");
     await dismissNotice();
   });
   afterEach(() => {

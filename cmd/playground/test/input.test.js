@@ -9,7 +9,7 @@ import {
 } from "./browser.js";
 import {
   chooseRules, countElements, countMoves, counterexample, dismissNotice, page, perform, phone, pressButton, pressKeys, readDrawnOdds,
-  readLink, readNotice, readTexts, usePage,
+  readLink, readNotice, readTexts, slowScript, usePage,
 } from "./fixture.js";
 
 const script = "def list_moves(g, v):\n    return [move(1)] if v > 0 else []\n";
@@ -143,7 +143,7 @@ describe("cancelling", () => {
   test("an edit ends a long solve and its worker", async () => {
     await openText(page, "path:22");
     await chooseRules("script");
-    await page.getByLabel("Source of the rules").fill("def list_moves(g, v):\n    return [move(1)]\n");
+    await page.getByLabel("Source of the rules").fill(slowScript);
     await page.getByText(/Solving… [\d,]+ /).waitFor();
     const workerClosed = Promise.any(page.workers().map((worker) => worker.waitForEvent("close")));
     await chooseRules("completed");

@@ -23,7 +23,7 @@ describe("a run", () => {
     await clickVertex(page, "(0,0)");
     assert.deepEqual(await readDrawnOdds(), ["1/6", "1/3", "1/2"]);
     assert.deepEqual(await readTexts("figure:not([hidden]) .badge"), ["2", "1", "1"]);
-    assert.match(await page.getByRole("button", { name: "Remove vertex (1,0)" }).textContent(), /rate 2 and probability 2\/3/);
+    assert.match(await page.getByRole("button", { name: "Remove vertex (1,0)" }).textContent(), /Rate 2 out of 3 in all, so probability 2\/3/);
     await perform(page.getByRole("button", { name: "Remove vertex (3,0)" }).click());
     assert.deepEqual(await readDrawnOdds(), ["1/2", "1/2"]);
     await pressButton("Back");
@@ -50,7 +50,7 @@ describe("a run", () => {
     await perform(page.locator("#move-menu button").last().click());
     assert.ok(await page.locator("#move-menu").isHidden());
     const explanation = await page.locator("#last-move:visible").textContent();
-    assert.match(explanation, /removed vertex 0.*from the start.*rate 1\/2 and probability 1\/4.*Vertex 2 becomes active at rate 2.*\{1, 2, 3\}/);
+    assert.match(explanation, /removed vertex 0.*from the start.*Rate 1\/2 .*probability 1\/4.*Vertex 2 becomes active at rate 2.*\{1, 2, 3\}/);
     assert.deepEqual([await countElements(".twin-class circle"), await countElements(".last-removed")], [3, 1]);
   });
 

@@ -77,7 +77,7 @@ function solveWithLibrary({ lattice, nodes, edges, rules, modifiers, removed, la
 /** Returns whether the library accepts the model. */
 function assertMatchesLibrary(board) {
   const { probabilities = {}, mean = null, error } = solveWithLibrary(board);
-  assert.deepEqual({ probabilities: board.probabilities, mean: board.mean }, { probabilities, mean }, error);
+  assert.deepEqual({ probabilities: board.probabilities, mean: board.mean, error }, { probabilities, mean, error });
   const survivors = Object.keys(probabilities).filter((label) => !board.removed.includes(label));
   assert.deepEqual(Object.keys(board.drawnOdds).toSorted(), survivors.toSorted());
   for (const [label, drawn] of Object.entries(board.drawnOdds)) {

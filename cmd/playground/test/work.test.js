@@ -7,12 +7,11 @@ import {
 } from "./browser.js";
 import {
   assertMatchesCommand, chooseLattice, chooseRules, countElements, countMoves, counterexample, page, pageUrl, perform, pressButton,
-  readDrawnOdds, readLink, readNotice, readTexts, typeScript, usePage,
+  readDrawnOdds, readLink, readNotice, readTexts, slowScript, typeScript, usePage,
 } from "./fixture.js";
 
 const paw = "source target\n0 1\n1 2\n0 2\n2 3\n";
 const ownScript = "def list_moves(g, v):\n    return [move(1 + v)]\n";
-const slowScript = "def list_moves(g, v):\n    return [move(1)]\n"; // on path:22
 
 const readColumn = (index) => readTexts(`#vertices tbody td:nth-child(${index + 2}) .exact`);
 const readSource = () => page.getByLabel("Source of the rules").inputValue();
@@ -117,7 +116,7 @@ describe("the user's work", () => {
 
   test("a change of lattice reports the edges and names that it drops", async () => {
     await chooseLattice("Square lattice");
-    assert.match(await readNotice(), /removed 2 edges\. The rules are now the default/);
+    assert.match(await readNotice(), /removed 3 edges\. The rules are now the default/);
     await undoFromNotice();
     assert.deepEqual(await readDrawnOdds(), counterexample);
     await openText(page, "a b\nb c\n");

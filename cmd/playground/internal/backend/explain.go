@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"tggsolve/internal/numeral"
 	"tggsolve/state"
 	"tggsolve/state/chordal"
 	"tggsolve/state/graph"
@@ -54,13 +55,14 @@ func (s *stepper) explainSurvivor(v int, moves []Move) string {
 		rule := gridRules.FindRule(s.findNeighborhood(v))
 		cause = fmt.Sprintf("Rule %s matches: %s.", rule.Name, summarizeRule(*rule))
 	}
-	outcome := "When it is removed, " + moves[0].effectClause
-	if len(moves) > 1 {
-		outcome = fmt.Sprintf("In a run, choose it to see its %d moves.", len(moves))
-	} else if s.job.IsScript() && moves[0].Name != "" {
-		outcome = fmt.Sprintf("Its move is named %s. %s", moves[0].Name, outcome)
+	sentences := []string{fmt.Sprintf("Active at rate %v.", s.activities[v].rate), cause}
+	if len(moves) == 1 && s.job.IsScript() && moves[0].Name != "" {
+		sentences = append(sentences, fmt.Sprintf("Its move is named %s.", moves[0].Name))
 	}
-	return fmt.Sprintf("Active at rate %v. %s %s", s.activities[v].rate, cause, outcome)
+	if len(moves) == 1 {
+		sentences = append(sentences, "When it is removed, "+moves[0].effectClause)
+	}
+	return strings.Join(sentences, " ")
 }
 
 // explainCause says why v is active, and where its rate comes from.
@@ -85,7 +87,7 @@ func (s *stepper) explainCause(v int, moveName string) string {
 // explainActivity returns a clause that says why v, which has a move of this name, is active.
 func (s *stepper) explainActivity(v int, moveName string) string {
 	if s.job.IsScript() {
-		return s.formatScriptCall(v) + " returns a move"
+		return s.formatScriptCall(v) + " returns " + numeral.FormatPlural(s.activities[v].moveCount, "move", "moves")
 	}
 	return cmp.Or(builtInWordings[s.rules.RuleSet].reason, "it matches rule "+moveName)
 }

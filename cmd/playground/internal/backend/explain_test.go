@@ -50,9 +50,9 @@ func TestMoveIsExplained(t *testing.T) {
 		},
 		"script": {
 			path, Variant{Rules: "script", Script: raisingScript}, []string{"0"},
-			"It is active because the script's list_moves(g, 0) returns a move.", "3", "1",
+			"It is active because the script's list_moves(g, 0) returns 1 move.", "3", "1",
 			"Vertex 1 takes the label 2. " +
-				"Vertex 1 becomes active at rate 3, because the script's list_moves(g, 1) returns a move.",
+				"Vertex 1 becomes active at rate 3, because the script's list_moves(g, 1) returns 1 move.",
 		},
 		"chordal activation": {
 			path, Variant{Rules: "chordal"}, []string{"0", "1"},

@@ -62,14 +62,18 @@ func checkSize(vertexCount, edgeCount int) error {
 	))
 }
 
-// classifyLimit reports whether err is a limit of this page, and whether the job is within the command's, as far as is known.
+// classifyLimit reports whether err is a limit of this page, and whether the job seems to be within the command's.
 func classifyLimit(err error) (isPageLimit, isWithinCommand bool) {
 	limitErr, isLimit := errors.AsType[*graph.LimitError](err)
 	if !isLimit {
 		return false, false
 	}
-	commandLimit, isPageLimit := commandLimits[limit{limitErr.Resource, limitErr.Limit}]
-	isExcessive := limitErr.Required != nil && limitErr.Required.Cmp(big.NewFloat(commandLimit)) > 0
+	maxAmount, isPageLimit := commandLimits[limit{limitErr.Resource, limitErr.Limit}]
+	if limitErr.Resource == graph.States && limitErr.Accuracy == graph.LowerBound {
+		// A count is abandoned once it is far past the limit, and the true count is then often past any limit.
+		maxAmount = 2 * maxStates
+	}
+	isExcessive := limitErr.Required != nil && limitErr.Required.Cmp(big.NewFloat(maxAmount)) > 0
 	return isPageLimit, isPageLimit && !isExcessive
 }
 

@@ -20,25 +20,26 @@ func TestLimitMentionsCommandOnlyWhereItHelps(t *testing.T) {
 	findMessage := func(t *testing.T, document Document) string {
 		merged := submitDocument(t, document)
 		if merged.Solution != nil {
+			require.NotNil(t, merged.Solution.Problem)
 			return merged.Solution.Problem.Message
 		}
 		return merged.Analysis.Problem.Message
 	}
 	t.Run("within the command's limit", func(t *testing.T) {
-		message := findMessage(t, newDocument(t, "triangle:14", Variant{Rules: "printed"}))
+		message := findMessage(t, newDocument(t, "hexagon:13", Variant{Rate: "constant"}))
 		assert.Regexp(t, "exceeds the limit of .* of this page; "+commandHint, message)
 	})
 	t.Run("past the command's limit", func(t *testing.T) {
-		assert.Regexp(t, "of this page$", findMessage(t, newDocument(t, "hexagon:13", Variant{Rate: "constant"})))
+		assert.Regexp(t, "of this page$", findMessage(t, newDocument(t, "hexagon:13", Variant{Rules: "printed"})))
 	})
 	t.Run("within a run", func(t *testing.T) {
-		document := newDocument(t, "triangle:14", Variant{Rules: "printed"})
+		document := newDocument(t, "hexagon:13", Variant{Rate: "constant"})
 		move := submitDocument(t, document).Analysis.Position.RandomMove
 		document.IsRunning, document.Run = true, [][2]int{{move.Vertex, move.Index}}
 		assert.Regexp(t, "of this page$", findMessage(t, document))
 	})
 	t.Run("a limit of the library", func(t *testing.T) {
-		message := findMessage(t, newDocument(t, "x y weight\n0 0 1\n1 0 1\n", Variant{
+		message := findMessage(t, newDocument(t, "path:2", Variant{
 			Rules: "script", Script: "def list_moves(g, v):\n    while True:\n        pass\n",
 		}))
 		assert.Contains(t, message, "limit")

@@ -51,6 +51,9 @@ func (g *drawnGraph) describeProblem(err error, isWithinRun bool) *Problem {
 		}
 	} else if ruleErr, ok := errors.AsType[*graph.RuleError](err); ok {
 		problem.Message = g.LabelError(err).Error()
+		if problem.Field == "rate" { // whose own message gives the weight and the degree
+			problem.Message = ruleErr.Err.Error()
+		}
 		if ruleErr.Vertex != graph.None {
 			problem.Vertices = []int{g.index(ruleErr.Vertex)}
 		}

@@ -36,6 +36,7 @@ type Move struct {
 	Name        string `json:"name"`
 	Cause       string `json:"cause"` // why Vertex is active, and why at its rate
 	Rate        string `json:"rate"`
+	ExitRate    string `json:"exitRate"`    // the sum over the moves of its state
 	Probability string `json:"probability"` // that it is the next move
 	Effect      string `json:"effect"`      // what it changes, and why
 
@@ -54,7 +55,8 @@ func (s *stepper) applyMove(step graph.Step, move graph.Move, before graph.State
 	result := Move{
 		Vertex: s.graph.index(v), Index: step.Index, Receiver: graph.None,
 		Name: transition.Name, Cause: s.explainCause(v, transition.Name),
-		Rate: move.Rate.String(), Probability: probability.String(), probability: probability,
+		Rate: move.Rate.String(), ExitRate: exitRate.String(),
+		Probability: probability.String(), probability: probability,
 	}
 	if transition.Receiver != graph.None {
 		result.Receiver = s.graph.index(transition.Receiver)
@@ -155,6 +157,9 @@ func (s *stepper) describePosition(run [][2]int, random *rand.Rand) (*Position, 
 		status := Status{IsAlive: true, Label: labels[v], Explanation: s.explainSurvivor(v, moves)}
 		if len(moves) > 0 {
 			status.Rate = s.activities[v].rate.String()
+		}
+		if s.isChordal() { // whose labels are the rates before the rate law
+			status.Label = status.Rate
 		}
 		position.Vertices[s.graph.index(v)] = status
 		position.Moves = append(position.Moves, moves...)

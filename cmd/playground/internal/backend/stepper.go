@@ -176,7 +176,7 @@ func (s *stepper) formatLabel(v int) string { return s.election.FormatOneLabel(s
 // nameLabels returns what a label means under the rules.
 func (s *stepper) nameLabels() string {
 	switch {
-	case s.isChordal() && s.job.Rate == graph.WeightRate:
+	case s.isChordal():
 		return "rate"
 	case s.election.FormatLabel != nil:
 		return "label"

@@ -10,11 +10,13 @@ import (
 	"encoding/json/v2"
 	"errors"
 	"log"
+	"maps"
 	"os"
 	"slices"
 
 	"tggsolve/cmd/internal/job"
 	"tggsolve/ctmc"
+	"tggsolve/internal/compiled"
 	"tggsolve/solve"
 	"tggsolve/state"
 	"tggsolve/state/graph"
@@ -31,7 +33,7 @@ type displayedModel struct {
 	Switched   []string          `json:"switched"`
 	Rate       string            `json:"rate"`
 	Removed    []string          `json:"removed"` // in the order of the run
-	Labels     map[string]string `json:"labels"`  // of the survivors, after the run
+	Labels     map[string]string `json:"labels"`  // the badges, after the run
 }
 
 type result struct {
@@ -119,6 +121,24 @@ func (m displayedModel) loadScript() (graph.RuleSet, error) {
 	return rules.WithParameters(parameters...)
 }
 
+// listBadges returns what the page shows on each survivor: its label or, under the rules chordal, its rate if it has one.
+func (m displayedModel) listBadges(input graphio.Input, election *ctmc.Election, evaluator *compiled.Evaluator) map[string]string {
+	badges, current := map[string]string{}, evaluator.CopyState()
+	for _, v := range current.ListSurvivors() {
+		if m.Rules != "chordal" {
+			badges[input.Label(v)] = election.FormatLabels(current)[v]
+			continue
+		}
+		var rate graph.Fraction
+		moves, _ := evaluator.ListMoves(v) // the solver reports an error
+		for _, move := range moves {
+			rate = rate.Add(move.Rate)
+			badges[input.Label(v)] = rate.String()
+		}
+	}
+	return badges
+}
+
 // findHistory extends the history of model, so that it removes the displayed vertices and ends with the displayed labels.
 func (m displayedModel) findHistory(input graphio.Input, model ctmc.Model) (ctmc.Model, error) {
 	election, err := model.Compile()
@@ -131,10 +151,8 @@ func (m displayedModel) findHistory(input graphio.Input, model ctmc.Model) (ctmc
 	}
 	errNoRun := errors.New("no run leads to the displayed state")
 	if len(model.History) == len(m.Removed) {
-		for v, label := range election.FormatLabels(evaluator.CopyState()) {
-			if displayed, isDisplayed := m.Labels[input.Label(v)]; isDisplayed && displayed != label {
-				return model, errNoRun
-			}
+		if len(m.Removed) > 0 && !maps.Equal(m.Labels, m.listBadges(input, election, evaluator)) {
+			return model, errNoRun
 		}
 		return model, nil
 	}

@@ -5,7 +5,7 @@ import { attachInput } from "#input.js";
 import { drawScene, unit } from "#picture.js";
 import { chooseRules } from "#rules.js";
 import { buildScene } from "#scene.js";
-import { addRenderer, editVariant, getOutcome, listShownVariants, render, store, updateView } from "#store.js";
+import { addRenderer, editVariant, getLabel, getOutcome, listShownVariants, render, store, updateView } from "#store.js";
 import { listModifiers } from "#variants.js";
 import { computeView, isDrawingInView, zoomView } from "#view.js";
 
@@ -27,7 +27,8 @@ function describeSolution({ isUniform, verdict, mean, noLeader }, position) {
   const deadlock = noLeader.exact === "0" ? "" : ` No leader with probability ${formatNumber(noLeader)}.`;
   if (hasMoved) {
     const isOver = position.moves.length === 0;
-    const heading = isOver ? position.summary : `The odds after move ${position.history.length}`;
+    const { history } = position;
+    const heading = isOver ? position.summary : `The odds after move ${history.length}, which removed vertex ${getLabel(history.at(-1).vertex)}`;
     return [createElement("p", { class: "verdict" }, heading), !isOver && createElement("p", {}, duration, deadlock)];
   }
   return [createElement("p", { class: `verdict ${isUniform ? "uniform" : "problem"}` }, verdict), createElement("p", {}, duration, deadlock)];

@@ -29,7 +29,8 @@ function drawScale({ center, max }) {
   const step = scaleWidth / palette.length;
   const drawLabel = (text, x, anchor) => createSvgElement("text", { x, y: 30, "text-anchor": anchor }, text);
   return [
-    ...palette.map(({ color }, i) => createSvgElement("rect", { x: (i * step).toFixed(1), y: 2, width: Math.ceil(step), height: 12, fill: color })),
+    createSvgElement("g", { "shape-rendering": "crispEdges" },
+      palette.map(({ color }, i) => createSvgElement("rect", { x: (i * step).toFixed(1), y: 2, width: Math.ceil(step), height: 12, fill: color }))),
     drawLabel("0", 0, "start"), drawLabel(`fair: ${center.brief}`, scaleWidth / 2, "middle"), drawLabel(max.brief, scaleWidth, "end"),
   ];
 }

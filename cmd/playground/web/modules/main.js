@@ -46,7 +46,7 @@ function initializeFrame() {
     tab.onclick = () => {
       selectTab(tab.value);
       // On a phone the panel is below the drawing, and a run is controlled from above it.
-      getElement(tab.value === "run" ? "examples" : "panel").scrollIntoView({ block: "nearest" });
+      getElement(tab.value === "run" ? "run-toolbar" : "panel").scrollIntoView({ block: "nearest" });
     };
     tab.onkeydown = ({ key }) => {
       const step = { ArrowLeft: -1, ArrowRight: 1 }[key];

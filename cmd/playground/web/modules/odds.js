@@ -36,12 +36,13 @@ function renderTable() {
     return;
   }
   const showsState = outcomes.length === 1 && (isRunning || hidesAnswers);
+  const stateTitles = showsState ? [...new Set([position.labelName, "rate"])] : []; // a label may itself be the rate
   const solvedOutcomes = hidesAnswers ? [] : outcomes;
   const moveCount = position?.history.length;
   const probabilityTitle = moveCount > 0 ? `probability after move ${moveCount}` : "probability";
   const titles = [
     "vertex",
-    ...(showsState ? [position.labelName, "rate"] : []),
+    ...stateTitles,
     ...solvedOutcomes.map((_, index) => (outcomes.length > 1 ? getVariantName(index) : probabilityTitle)),
   ];
   const createVertexRow = (vertex) => {
@@ -50,11 +51,11 @@ function renderTable() {
     const select = () => updateView({ selectedVertex: vertex, cursor: null });
     return createElement("tr", { class: rowClass },
       createElement("th", { scope: "row" }, createElement("button", { "data-key": vertex, click: select }, getLabel(vertex))),
-      showsState && [status.isAlive ? status.label : "removed", status.rate].map((text) => createElement("td", {}, text)),
+      stateTitles.map((_, i) => createElement("td", {}, [status.isAlive ? status.label : "removed", status.rate][i])),
       solvedOutcomes.map(({ solution }) => createNumberCell(solution?.probabilities[vertex])));
   };
   const createTotalRow = ([field, title]) => createElement("tr", {},
-    createElement("th", { scope: "row", colspan: showsState ? 3 : 1 }, title),
+    createElement("th", { scope: "row", colspan: 1 + stateTitles.length }, title),
     outcomes.map(({ solution }) => createNumberCell(solution?.[field])));
   const totals = { noLeader: "no leader", mean: isRunning ? "mean time left" : "mean duration", variance: "variance" };
   replaceChildren(table,

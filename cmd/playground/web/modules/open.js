@@ -14,24 +14,22 @@ const examples = getElement("examples");
 let abortController;
 let isExampleShown = () => false; // whether the document is the example that the list shows
 
-/** Returns the one message that answers the request. A later call cancels it, and it then never settles. */
+/** Returns the one message that answers the request, which may be a promise. A later call cancels it, and it then never settles. */
 function fetchMessage(request) {
   abortController?.abort();
   abortController = new AbortController();
   const { signal } = abortController;
   const messages = [];
+  const run = async () => runRequest(await request, (message) => messages.push(message), signal);
   return new Promise((resolve, reject) => {
-    runRequest(request, (message) => messages.push(message), signal).then(
-      () => signal.aborted || resolve(messages[0]),
-      (error) => signal.aborted || reject(error),
-    );
+    run().then(() => signal.aborted || resolve(messages[0]), (error) => signal.aborted || reject(error));
   });
 }
 
 /** Sends the backend no more of a file than it accepts, with the whole size for its message. */
-async function readFile(file, options = {}) {
-  const content = (await file.slice(0, pageData.maxFileBytes).bytes()).toBase64();
-  return fetchMessage({ file: { name: file.name, size: file.size, content, ...options } });
+function readFile(file, options = {}) {
+  const createRequest = (bytes) => ({ file: { name: file.name, size: file.size, content: bytes.toBase64(), ...options } });
+  return fetchMessage(file.slice(0, pageData.maxFileBytes).bytes().then(createRequest));
 }
 
 function replaceDocument(fields, message = "", selectedVertex = null) {
@@ -55,7 +53,8 @@ async function openFile(file) {
   if (document) {
     replaceDocument(document, warning);
   } else if (variant) {
-    chooseRules(store.editedVariant, variant.rules, variant.rules === "script" ? { script: "", scriptName: "", parameters: {}, ...variant } : { table: "", ...variant });
+    const { rules, script = "", scriptName = "", table = "" } = variant;
+    chooseRules(store.editedVariant, rules, rules === "script" ? { script, scriptName, parameters: {} } : { table });
   } else {
     replaceDrawing(drawing, warning);
   }

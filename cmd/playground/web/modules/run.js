@@ -60,14 +60,16 @@ function schedulePlayback({ position, analysis, isBusy }) {
 
 const nameMove = ({ vertex, name }) => `vertex ${getLabel(vertex)}${name ? ` by ${name}` : ""}`;
 
-const explainMove = ({ cause, rate, probability, effect }) => `${cause} This move has rate ${rate} and probability ${probability}. ${effect}`;
+const explainOdds = ({ rate, exitRate, probability }) => `Rate ${rate} out of ${exitRate} in all, so probability ${probability}.`;
+
+const explainMove = (move) => [move.cause, explainOdds(move), move.effect];
 
 function createMoveButtons(moves, position) {
   const createButton = (move, listIndex) => {
     // The second click of a double click would land on the next state's button, and a click before the next render on a stale one.
     const choose = ({ detail }) => detail <= 1 && position === getOutcome(0).position && makeMove(move);
-    return createElement("button", { "data-key": listIndex, click: choose },
-      `Remove ${nameMove(move)}`, createElement("span", { class: "note" }, explainMove(move)));
+    return createElement("button", { "data-key": listIndex, title: move.cause, click: choose },
+      `Remove ${nameMove(move)}`, createElement("span", { class: "note" }, `${explainOdds(move)} ${move.effect}`));
   };
   const omittedCount = moves.length - maxListedMoves;
   return [...moves.slice(0, maxListedMoves).map(createButton), omittedCount > 0 && createElement("p", {}, `${omittedCount} more are not listed.`)];
@@ -103,8 +105,10 @@ export function chooseVertex(vertex, pixel, isRepeated) {
 function renderLastMove(history) {
   const move = history.at(-1);
   getElement("last-move").hidden = !move;
-  replaceAnnouncedChildren(getElement("last-move"),
-    move ? [createElement("h2", {}, `Move ${history.length} removed ${nameMove(move)}`), createElement("p", {}, explainMove(move))] : []);
+  replaceAnnouncedChildren(getElement("last-move"), !move ? [] : [
+    createElement("h2", {}, `Move ${history.length} removed ${nameMove(move)}`),
+    explainMove(move).map((text) => createElement("p", {}, text)),
+  ]);
 }
 
 function renderMoveLists({ position, isBusy }) {
@@ -114,7 +118,7 @@ function renderMoveLists({ position, isBusy }) {
   replaceChildren(getElement("moves"), createMoveButtons(moves.toSorted((a, b) => isSelected(b) - isSelected(a)), position));
   getElement("history-title").hidden = history.length === 0;
   replaceChildren(getElement("history"), history.toReversed().map((move) =>
-    createElement("li", { "data-label": getLabel(move.vertex) }, `Removed ${nameMove(move)}. `, createElement("span", { class: "note" }, explainMove(move)))));
+    createElement("li", { "data-label": getLabel(move.vertex) }, `Removed ${nameMove(move)}. `, createElement("span", { class: "note" }, explainMove(move).join(" ")))));
 }
 
 function renderRun() {
@@ -123,7 +127,7 @@ function renderRun() {
   const { position } = outcome;
   schedulePlayback(outcome);
   getElement("run-toolbar").hidden = !isRunning;
-  getElement("run-status").textContent = run.length > 0 ? `In a run, after move ${run.length}` : "At the start of a run";
+  getElement("run-status").textContent = run.length > 0 ? `Run: move ${run.length}` : "Run: start";
   getElement("play").textContent = store.isPlaying ? "Pause" : "Play";
   getElement("restart").ariaDisabled = getElement("back").ariaDisabled = run.length === 0;
   getElement("random-move").ariaDisabled = getElement("play").ariaDisabled = !position?.randomMove;

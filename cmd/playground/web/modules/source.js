@@ -11,6 +11,17 @@ const indentUnit = "    ";
 const source = getElement("source");
 const examples = getElement("script-examples");
 
+let previousKey;
+
+/** Returns the path of the example that has this source, or "". */
+const findExample = (script) => Object.keys(pageData.examples).find((path) => pageData.examples[path] === script) ?? "";
+
+/** An edited example loses the example's name. */
+function editSource() {
+  const { rules, script } = getEditedVariant();
+  editField("source", { [rules]: source.value, ...(rules === "script" && findExample(script) && { scriptName: "" }) });
+}
+
 /** Replaces the selection. Unlike setRangeText, this keeps the field's own undo history, and fires its input event. */
 const insertText = (text) => document.execCommand(text ? "insertText" : "delete", false, text);
 
@@ -42,8 +53,6 @@ function shiftLines(isOutdent) {
     source.setSelectionRange(isCaret ? caret : start, isCaret ? caret : start + shifted.length);
   }
 }
-
-let previousKey;
 
 /** Tab indents, except directly after Escape, so that the keyboard can leave the field. */
 function handleKey(event) {
@@ -112,11 +121,11 @@ function renderSource() {
   showText(getElement("output"), outcome.output);
   examples.hidden = getElement("script-help").hidden = variant.rules !== "script";
   // The list stays on an example while that is unchanged, so that the arrow keys reach the next one.
-  examples.value = [...examples.options].find(({ value }) => pageData.examples[value] === variant.script)?.value ?? "";
+  examples.value = findExample(variant.script);
 }
 
 export function initializeSource() {
-  source.oninput = () => editField("source", { [getEditedVariant().rules]: source.value });
+  source.oninput = editSource;
   source.onkeydown = handleKey;
   source.onscroll = () => {
     getElement("line-numbers").scrollTop = source.scrollTop;

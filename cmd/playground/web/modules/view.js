@@ -1,6 +1,6 @@
 // The part of the plane that the boards show. It changes when the user moves it or opens another graph,
 // and never through an edit, so that consecutive clicks land where the user aims them.
-import { computeBounds } from "#picture.js";
+import { computeBounds, vertexRadius } from "#picture.js";
 import { store, updateView } from "#store.js";
 
 const margin = 1.15; // shows the grid points next to the drawing
@@ -37,6 +37,6 @@ export function revealPosition(view, position) {
 }
 
 export function isDrawingInView(view) {
-  const { x, y, width, height } = computeBounds(store.document.drawing, 0);
+  const { x, y, width, height } = computeBounds(store.document.drawing, vertexRadius);
   return 2 * Math.abs(x - view.x) + width <= view.width && 2 * Math.abs(y - view.y) + height <= view.height;
 }
