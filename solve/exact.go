@@ -5,9 +5,11 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"math/big"
 
 	"tggsolve/ctmc"
 	"tggsolve/internal/limits"
+	"tggsolve/internal/numeral"
 	"tggsolve/solve/internal/solution"
 	"tggsolve/solve/internal/stateengine"
 	"tggsolve/solve/internal/treeengine"
@@ -29,13 +31,18 @@ type Options struct {
 	ctmc.Options
 	Engine Engine
 
-	SkipMoments  bool // leave [Result.Mean] and [Result.Variance] nil, which saves up to half of the work
+	SkipMoments  bool // leave [Result.Mean] and [Result.Variance] nil
+	SkipVariance bool // leave only [Result.Variance] nil; it is up to two thirds of the work
 	ExactMoments bool // give fractions beyond [MaxVerticesForExactMoments] too
 	Digits       int  // of a rounded moment; 0 means defaultMomentDigits
 
 	// DecimalDigits, if positive, declares that the caller rounds every value to exactly
 	// that many significant digits, which allows [Result.IsApproximate].
 	DecimalDigits int
+
+	// VarianceDigits, if positive, declares that the caller rounds a variance whose fraction has
+	// more than about 40 characters to that many digits, which allows [Result.VarianceDigits].
+	VarianceDigits int
 
 	// MaxWork replaces the limit on an engine's work, in operations of about a nanosecond. An
 	// engine does not start if its estimate exceeds the limit, and stops when its count does.
@@ -46,7 +53,20 @@ func (o Options) validate() error {
 	if o.MaxWork < 0 || math.IsNaN(o.MaxWork) {
 		return fmt.Errorf("MaxWork %g is not a non-negative number", o.MaxWork)
 	}
-	return cmp.Or(checkDigitCount("Digits", o.Digits), checkDigitCount("DecimalDigits", o.DecimalDigits))
+	return cmp.Or(
+		checkDigitCount("Digits", o.Digits),
+		checkDigitCount("DecimalDigits", o.DecimalDigits),
+		checkDigitCount("VarianceDigits", o.VarianceDigits))
+}
+
+func (o Options) selectMoments() stateengine.Moments {
+	switch {
+	case o.SkipMoments:
+		return stateengine.NoMoments
+	case o.SkipVariance:
+		return stateengine.Mean
+	}
+	return stateengine.MeanAndVariance
 }
 
 func checkDigitCount(name string, digitCount int) error {
@@ -69,6 +89,9 @@ func Exact(ctx context.Context, m ctmc.Model, options Options) (*Result, error) 
 	result, err := runPlans(ctx, options.Options, p.addTrial(p.listExactPlans(options)))
 	if err == nil && options.SkipMoments {
 		result.Mean, result.Variance, result.MomentDigits = nil, nil, 0
+	}
+	if err == nil && options.SkipVariance {
+		result.Variance = nil
 	}
 	return result, err
 }
@@ -96,7 +119,7 @@ func (p *problem) newExactStatePlan(options Options) plan[*Result] {
 	states.run = func(ctx context.Context, budget float64) (*Result, error) {
 		solveInWords := func(e *ctmc.Election) (*solution.Absorption, error) {
 			if triesFloats {
-				absorption, err := stateengine.SolveApproximately(ctx, e, p.options, skipsMoments, digitCount)
+				absorption, err := stateengine.SolveApproximately(ctx, e, p.options, options.selectMoments(), digitCount)
 				if absorption != nil || err != nil {
 					return absorption, err
 				}
@@ -106,7 +129,7 @@ func (p *problem) newExactStatePlan(options Options) plan[*Result] {
 			if err := cmp.Or(states.checkWork(operations), budgetErr); err != nil {
 				return nil, err
 			}
-			return stateengine.SolveExactly(ctx, e, p.options, skipsMoments)
+			return sweepExactly(ctx, e, options)
 		}
 		absorption, err := stateengine.SolveAtAnyRates(ctx, p.election, p.options, skipsMoments, solveInWords)
 		if err != nil {
@@ -115,6 +138,30 @@ func (p *problem) newExactStatePlan(options Options) plan[*Result] {
 		return newResult(ctx, States, absorption, p.options)
 	}
 	return states
+}
+
+// The variance has about twice as many digits as the mean, because it contains the square of the mean.
+// So a mean of minLongMeanLength characters shows that the variance is long, and need not be exact.
+// A graph of fewer than minVerticesForLongMean vertices often has a shorter mean.
+const minLongMeanLength, minVerticesForLongMean = 26, 30
+
+// sweepExactly runs the exact sweep, with the variance in floating point if the options allow that.
+func sweepExactly(ctx context.Context, e *ctmc.Election, options Options) (*solution.Absorption, error) {
+	moments, digitCount := options.selectMoments(), options.VarianceDigits
+	// Hashing a chain costs more than its arithmetic, so there a second sweep would risk more than it could save.
+	isRanked := e.Kind != graph.General && !options.Literal
+	if moments == stateengine.MeanAndVariance && digitCount > 0 && digitCount <= stateengine.MaxApproximateDigits &&
+		isRanked && e.Graph.Len() >= minVerticesForLongMean {
+		result, err := stateengine.SolveWithRoundedVariance(ctx, e, options.Options, digitCount)
+		if err != nil {
+			return nil, err
+		}
+		mean := numeral.MultiplyRats(result.Mean, big.NewRat(int64(e.TimeScale), 1))
+		if result.Variance != nil && len(mean.RatString()) >= minLongMeanLength {
+			return result, nil
+		}
+	}
+	return stateengine.SolveExactly(ctx, e, options.Options, moments)
 }
 
 func (p *problem) newExactTreePlan(options Options) plan[*Result] {

@@ -19,10 +19,13 @@ type Result struct {
 	Probabilities []*big.Rat // of election, by vertex
 	NoLeader      *big.Rat   // the probability of absorption with several survivors
 
-	// Mean and Variance are those of the absorption time, or nil under [Options.SkipMoments].
+	// Mean and Variance are those of the absorption time, or nil if the options skip them.
 	// If MomentDigits is positive, they are correctly rounded to that many significant digits.
 	Mean, Variance *big.Rat
 	MomentDigits   int
+	// VarianceDigits, if positive, is the number of significant digits to which Variance alone
+	// is correctly rounded. That needs [Options.VarianceDigits].
+	VarianceDigits int
 
 	// IsApproximate reports that the values come from floating point. Rounded to
 	// [Options.DecimalDigits], each still equals the exact value so rounded, as do the results
@@ -40,9 +43,13 @@ func newResult(ctx context.Context, engine Engine, a *solution.Absorption, optio
 	if err != nil {
 		return nil, err
 	}
+	if a.VarianceDigits > 0 {
+		a.Variance = numeral.RoundRat(a.Variance, a.VarianceDigits).ToRat()
+	}
 	return &Result{
 		Engine: engine, Size: a.Size, Probabilities: a.Probabilities, NoLeader: a.NoLeader,
-		Mean: a.Mean, Variance: a.Variance, MomentDigits: a.MomentDigits, IsApproximate: a.IsApproximate,
+		Mean: a.Mean, Variance: a.Variance, MomentDigits: a.MomentDigits, VarianceDigits: a.VarianceDigits,
+		IsApproximate: a.IsApproximate,
 	}, nil
 }
 

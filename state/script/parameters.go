@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"go.starlark.net/starlark"
 
@@ -37,7 +38,10 @@ func (p Parameter) convertToValue() starlark.Value {
 	return convertToValue(p.Value)
 }
 
-var parameterNamePattern = regexp.MustCompile(`^[\pL_][\pL\pN_]{0,63}$`)
+// loadParameterNamePattern compiles on first use, because that takes milliseconds.
+var loadParameterNamePattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[\pL_][\pL\pN_]{0,63}$`)
+})
 
 // ParseNumber reads the value of a parameter: an integer, a fraction such as 5/8, or a decimal such as
 // 0.625. A decimal is read exactly.
@@ -137,7 +141,7 @@ func (t *parameterTable) newUnknownNameError(name string) error {
 // declare returns the value of a parameter.
 func (t *parameterTable) declare(withDefault Parameter) (Parameter, error) {
 	name := withDefault.Name
-	if !parameterNamePattern.MatchString(name) {
+	if !loadParameterNamePattern().MatchString(name) {
 		return Parameter{}, fmt.Errorf("the name %.70q is invalid; expected up to 64 letters, digits and _", name)
 	}
 	p, isGiven := findParameter(t.given, name)

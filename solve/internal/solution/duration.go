@@ -55,8 +55,11 @@ func ComputeTimeMoments(
 	return rounded[0].ToRat(), rounded[1].ToRat(), nil
 }
 
-// ScaleMoments returns the mean and variance of factor × T from those of T.
+// ScaleMoments returns the mean and variance of factor × T from those of T. The variance may be nil.
 func ScaleMoments(mean, variance, factor *big.Rat) (scaledMean, scaledVariance *big.Rat) {
+	if variance == nil {
+		return numeral.MultiplyRats(mean, factor), nil
+	}
 	return numeral.MultiplyRats(mean, factor), numeral.MultiplyRats(variance, new(big.Rat).Mul(factor, factor))
 }
 

@@ -18,6 +18,7 @@ type Absorption struct {
 
 	Mean, Variance *big.Rat // of the absorption time
 	MomentDigits   int      // to which Mean and Variance are rounded, or 0
+	VarianceDigits int      // to which Variance alone is certified, or 0
 	IsApproximate  bool
 }
 

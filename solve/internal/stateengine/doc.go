@@ -12,7 +12,10 @@
 //	λ·τ₀ = [S = G] + Σ r·τ₀(S+v)
 //	λ·τ₁ = τ₀ + Σ r·τ₁(S+v)
 //
-// In an absorbing state the sweeps keep the two sums instead, which are the
-// probability of that state and its contribution to the mean absorption time E[T].
-// E[T²] is twice the sum of τ₁ over the transient states. Only the moments need τ₁, so it is optional.
+// In an absorbing state the sweeps keep the two sums instead. The first is the probability of that state,
+// and the second its contribution to the mean absorption time. Over the transient states,
+//
+//	E[T] = Σ τ₀,   E[T²] = 2·Σ τ₁,
+//
+// so only the variance needs τ₁.
 package stateengine

@@ -8,12 +8,12 @@ import (
 	"tggsolve/solve/internal/solution"
 )
 
-// An errorBound relates the results of a [floatSweep] to the exact ones.
+// An errorBound relates the results of a [floatSweep] or a [tau1Sweep] to the exact ones.
 //
 // Every operand is non-negative, so a value that has passed through at most N roundings
 // is within a factor (1 ± u)^N of the exact one, where u = 2^−53. A layer adds one
-// rounding for a product, fewer than d for a sum of d terms in any order, one for a
-// division, and two more for τ₁. The totals add those of one partial sum.
+// rounding for a product, fewer than d for a sum of d terms in any order, and at most three
+// more to divide by λ and to add τ₀ to τ₁. The totals add those of one partial sum.
 //
 // Underflow adds an absolute error below 2^−1074 to an operation. The equations are
 // linear, and an error in τ₀ changes no result by more than λ·n² times itself. With fewer
@@ -34,7 +34,7 @@ type enclosure struct{ lo, hi *big.Rat }
 type enclosures struct {
 	probabilities []enclosure
 	noLeader      enclosure
-	moments       []enclosure // the mean and the variance, unless they are skipped
+	moments       []enclosure // the mean and the variance, as far as they are computed
 }
 
 // encloseValue returns bounds on the exact value of a computed one. A value to which no
@@ -85,7 +85,10 @@ func (e enclosure) scale(factor int64) enclosure {
 func (all *enclosures) determineDigits(digitCount int) bool {
 	deviation := encloseDeviation(all.probabilities)
 	list := slices.Concat([]enclosure{all.noLeader, deviation}, all.moments, all.probabilities)
-	return !slices.ContainsFunc(list, func(e enclosure) bool {
-		return e.lo.Sign() < 0 || numeral.RoundRat(e.lo, digitCount) != numeral.RoundRat(e.hi, digitCount)
-	})
+	return !slices.ContainsFunc(list, func(e enclosure) bool { return !e.determinesDigits(digitCount) })
+}
+
+// determinesDigits reports whether all the values in e have the same rounding.
+func (e enclosure) determinesDigits(digitCount int) bool {
+	return e.lo.Sign() >= 0 && numeral.RoundRat(e.lo, digitCount) == numeral.RoundRat(e.hi, digitCount)
 }

@@ -26,13 +26,13 @@ func VisitExactly(
 ) (*solution.Absorption, error) {
 	quietOptions := options
 	quietOptions.Progress = nil
-	if err := newExactSweep(ctx, election, quietOptions, true).checkReductionWork(maxReductionWork); err != nil {
+	if err := newExactSweep(ctx, election, quietOptions, NoMoments).checkReductionWork(maxReductionWork); err != nil {
 		return nil, err
 	}
-	if err := newExactSweep(ctx, election, options, true).visitStates(visit); err != nil {
+	if err := newExactSweep(ctx, election, options, NoMoments).visitStates(visit); err != nil {
 		return nil, err
 	}
-	return SolveExactly(ctx, election, quietOptions, false)
+	return SolveExactly(ctx, election, quietOptions, MeanAndVariance)
 }
 
 // checkReductionWork sweeps the chain without reducing any value, until those reductions would exceed limit.

@@ -29,8 +29,8 @@ type exactWorker struct {
 
 	maxBitLength     int // of the quotients
 	hasAbsorbing     bool
-	absorbingIndexes []int // of values
-	tau1Sum          big.Int
+	absorbingIndexes []int    // of values
+	totalSum         big.Int  // of the last integral
 	_                [64]byte // prevents false sharing between workers
 }
 
@@ -43,7 +43,7 @@ func (w *exactWorker) startLayer(format limbFormat) {
 	w.factors = w.factors[:0]
 	w.maxBitLength = 0
 	w.absorbingIndexes = w.absorbingIndexes[:0]
-	w.tau1Sum.SetInt64(0)
+	w.totalSum.SetInt64(0)
 }
 
 // setDivisor changes the divisor of one integral. A change for τ₀ resets that of τ₁.

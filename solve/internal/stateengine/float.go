@@ -15,9 +15,10 @@ import (
 // MaxApproximateDigits is the longest decimal that [SolveApproximately] can usually certify.
 const MaxApproximateDigits = 10
 
-// A floatSweep computes τ₀, and τ₁ for the moments, in float64.
+// A floatSweep computes τ₀, and τ₁ for the variance, in float64.
 type floatSweep struct {
 	sweep
+	moments           Moments
 	integralCount     int
 	previous, current []float64 // by state and integral
 	workers           []floatTotals
@@ -35,27 +36,45 @@ type floatTotals struct {
 // digits. It returns nil unless the error bound certifies all of those digits, and
 // proves that the election is not uniform.
 func SolveApproximately(
-	ctx context.Context, election *compiled.Election, options ctmc.Options, skipsMoments bool, digitCount int,
+	ctx context.Context, election *compiled.Election, options ctmc.Options, moments Moments, digitCount int,
 ) (*solution.Absorption, error) {
-	result, bounds, err := newFloatSweep(ctx, election, options, skipsMoments).solve()
+	result, bounds, err := newFloatSweep(ctx, election, options, moments).solve()
 	if err != nil || !bounds.determineDigits(digitCount) {
 		return nil, err
 	}
 	return result, nil
 }
 
-func newFloatSweep(ctx context.Context, election *compiled.Election, options ctmc.Options, skipsMoments bool) *floatSweep {
+func newFloatTotals(workerCount int) []floatTotals {
 	const exactSumBits = 2200 // the exponent range of float64, and room for carries
-	s := &floatSweep{sweep: newSweep(ctx, election, options), integralCount: countIntegrals(skipsMoments)}
-	s.enumerator.BytesPerState = float64(8 * s.integralCount)
-	s.enumerator.OperationsPerTransition = float64(s.integralCount)
-	s.workers = make([]floatTotals, s.enumerator.WorkerCount())
-	for i := range s.workers {
-		w := &s.workers[i]
+	workers := make([]floatTotals, workerCount)
+	for i := range workers {
+		w := &workers[i]
 		for _, sum := range [...]*big.Float{&w.noLeader, &w.mean, &w.halfSecondMoment} {
 			sum.SetPrec(exactSumBits)
 		}
 	}
+	return workers
+}
+
+// mergeFloatTotals adds every worker's totals to those of the first, and returns them.
+func mergeFloatTotals(workers []floatTotals) *floatTotals {
+	totals := &workers[0]
+	for i := range workers[1:] {
+		w := &workers[i+1]
+		totals.hasDeadlock = totals.hasDeadlock || w.hasDeadlock
+		totals.noLeader.Add(&totals.noLeader, &w.noLeader)
+		totals.mean.Add(&totals.mean, &w.mean)
+		totals.halfSecondMoment.Add(&totals.halfSecondMoment, &w.halfSecondMoment)
+	}
+	return totals
+}
+
+func newFloatSweep(ctx context.Context, election *compiled.Election, options ctmc.Options, moments Moments) *floatSweep {
+	s := &floatSweep{sweep: newSweep(ctx, election, options), moments: moments, integralCount: moments.countIntegrals()}
+	s.enumerator.BytesPerState = float64(8 * s.integralCount)
+	s.enumerator.OperationsPerTransition = float64(s.integralCount)
+	s.workers = newFloatTotals(s.enumerator.WorkerCount())
 	return s
 }
 
@@ -64,14 +83,7 @@ func (s *floatSweep) solve() (*solution.Absorption, *enclosures, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	totals := &s.workers[0]
-	for i := range s.workers[1:] {
-		w := &s.workers[i+1]
-		totals.hasDeadlock = totals.hasDeadlock || w.hasDeadlock
-		totals.noLeader.Add(&totals.noLeader, &w.noLeader)
-		totals.mean.Add(&totals.mean, &w.mean)
-		totals.halfSecondMoment.Add(&totals.halfSecondMoment, &w.halfSecondMoment)
-	}
+	totals := mergeFloatTotals(s.workers)
 	bound := errorBound{roundingCount: s.roundingCount + summationLength}
 	result := &solution.Absorption{Size: size, IsApproximate: true}
 	result.NoLeader, _ = totals.noLeader.Rat(nil)
@@ -84,15 +96,19 @@ func (s *floatSweep) solve() (*solution.Absorption, *enclosures, error) {
 		result.Probabilities = append(result.Probabilities, probability)
 		bounds.probabilities = append(bounds.probabilities, bound.encloseValue(probability, index != graph.None))
 	}
-	if s.integralCount > 1 {
+	if s.moments == NoMoments {
+		return result, bounds, nil
+	}
+	// The caller converts the moments to real time, so those are the digits to certify.
+	scale := int64(s.election.TimeScale)
+	result.Mean, _ = totals.mean.Rat(nil)
+	mean := bound.encloseValue(result.Mean, true)
+	bounds.moments = []enclosure{mean.scale(scale)}
+	if s.moments == MeanAndVariance {
 		halfSecondMoment, _ := totals.halfSecondMoment.Rat(nil)
-		result.Mean, _ = totals.mean.Rat(nil)
 		result.Variance = solution.ComputeVariance(result.Mean, new(big.Rat).Add(halfSecondMoment, halfSecondMoment))
-		mean := bound.encloseValue(result.Mean, true)
 		variance := encloseVariance(mean, bound.encloseValue(halfSecondMoment, true))
-		// The caller converts the moments to real time, so those are the digits to certify.
-		scale := int64(s.election.TimeScale)
-		bounds.moments = []enclosure{mean.scale(scale), variance.scale(scale).scale(scale)}
+		bounds.moments = append(bounds.moments, variance.scale(scale).scale(scale))
 	}
 	return result, bounds, nil
 }
@@ -123,12 +139,13 @@ func (s *floatSweep) visitLayer(layer *enumerator.Layer) error {
 
 // divideInflows turns the inflows of some states into their integrals, and adds them to the totals.
 func (t *floatTotals) divideInflows(values []float64, exitRates []uint32, hasSeveralSurvivors bool) {
-	var absorbedTau0, absorbedTau1, transientTau1 float64
+	var absorbedTau0, transientTau0, transientTau1 float64
 	hasAbsorbing := false
 	if len(values) == len(exitRates) {
 		for i, exitRate := range exitRates {
 			if exitRate != 0 {
 				values[i] /= float64(exitRate)
+				transientTau0 += values[i]
 			} else {
 				hasAbsorbing = true
 				absorbedTau0 += values[i]
@@ -140,11 +157,11 @@ func (t *floatTotals) divideInflows(values []float64, exitRates []uint32, hasSev
 			if exitRate != 0 {
 				value[0] /= float64(exitRate)
 				value[1] = (value[1] + value[0]) / float64(exitRate)
+				transientTau0 += value[0]
 				transientTau1 += value[1]
 			} else {
 				hasAbsorbing = true
 				absorbedTau0 += value[0]
-				absorbedTau1 += value[1]
 			}
 		}
 	}
@@ -152,7 +169,7 @@ func (t *floatTotals) divideInflows(values []float64, exitRates []uint32, hasSev
 		t.hasDeadlock = true
 		addExactly(&t.noLeader, absorbedTau0)
 	}
-	addExactly(&t.mean, absorbedTau1)
+	addExactly(&t.mean, transientTau0)
 	addExactly(&t.halfSecondMoment, transientTau1)
 }
 

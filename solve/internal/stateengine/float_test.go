@@ -29,7 +29,7 @@ func TestEnclosuresContainExactValues(t *testing.T) {
 	})
 	checkModel := func(t *testing.T, m ctmc.Model) bool {
 		t.Helper()
-		_, bounds, err := newFloatSweep(t.Context(), Must(m.Compile()), ctmc.Options{}, false).solve()
+		_, bounds, err := newFloatSweep(t.Context(), Must(m.Compile()), ctmc.Options{}, MeanAndVariance).solve()
 		require.NoError(t, err)
 		expected := SolveReference(m)
 		for v, probability := range expected.Probabilities {
@@ -38,6 +38,14 @@ func TestEnclosuresContainExactValues(t *testing.T) {
 		assertEncloses(t, bounds.noLeader, expected.NoLeader)
 		assertEncloses(t, bounds.moments[0], expected.Mean)
 		assertEncloses(t, bounds.moments[1], expected.Variance)
+
+		election := Must(m.Compile())
+		_, bounds, err = newFloatSweep(t.Context(), election, ctmc.Options{}, Mean).solve()
+		require.NoError(t, err)
+		assertEncloses(t, bounds.moments[0], expected.Mean)
+		_, variance, err := encloseVarianceBesideExactSweep(newExactSweep(t.Context(), election, ctmc.Options{}, Mean))
+		require.NoError(t, err)
+		assertEncloses(t, variance.scale(int64(election.TimeScale)).scale(int64(election.TimeScale)), expected.Variance)
 		return !t.Failed()
 	}
 	t.Run("random models", func(t *testing.T) {
@@ -51,7 +59,7 @@ func TestEnclosuresContainExactValues(t *testing.T) {
 	t.Run("a probability that underflows", func(t *testing.T) {
 		const vertexCount = 1100 // an end is elected with probability 2^(1 − vertexCount)
 		election := Must(newPathModel(vertexCount).Compile())
-		result, bounds, err := newFloatSweep(t.Context(), election, ctmc.Options{}, true).solve()
+		result, bounds, err := newFloatSweep(t.Context(), election, ctmc.Options{}, NoMoments).solve()
 		require.NoError(t, err)
 		require.Zero(t, result.Probabilities[0].Sign())
 		assertEncloses(t, bounds.probabilities[0], computePowerOfHalf(vertexCount-1))
@@ -68,7 +76,7 @@ func TestRadiusFollowsItsDerivation(t *testing.T) {
 	const roundingCount = 7 + 5*3 + 512
 	for name, options := range map[string]ctmc.Options{"ranked": {}, "hashed": {Literal: true}} {
 		t.Run(name, func(t *testing.T) {
-			_, bounds, err := newFloatSweep(t.Context(), Must(newPathModel(5).Compile()), options, false).solve()
+			_, bounds, err := newFloatSweep(t.Context(), Must(newPathModel(5).Compile()), options, MeanAndVariance).solve()
 			require.NoError(t, err)
 			enclose := func(x *big.Rat) (lo, hi *big.Rat) {
 				radius := new(big.Rat).Mul(x, big.NewRat(roundingCount, 1<<53-2*roundingCount))
@@ -105,7 +113,7 @@ func TestApproximationDeclinesWhatItCannotCertify(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			election := Must(c.model.Compile())
-			result := Must(SolveApproximately(t.Context(), election, ctmc.Options{}, false, c.digitCount))
+			result := Must(SolveApproximately(t.Context(), election, ctmc.Options{}, MeanAndVariance, c.digitCount))
 			assert.Equal(t, c.isCertified, result != nil)
 		})
 	}

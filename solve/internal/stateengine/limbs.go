@@ -102,19 +102,15 @@ func (f limbFormat) findMaxBitLength(x []uint64) int {
 
 // addAll adds to total the integers that start at every stride words of x.
 func (f limbFormat) addAll(total *big.Int, x []uint64, stride int) {
-	sum := make([]uint64, f.limbCount+64/int(f.limbBits)+1)
-	maxTermCount := 1 << (63 - f.limbBits)
-	for start := 0; start < len(x); {
-		for termCount := 0; termCount < maxTermCount && start < len(x); termCount, start = termCount+1, start+stride {
-			for i, limb := range x[start:][:f.limbCount] {
-				sum[i] += limb
-			}
+	sum := make([]uint64, f.limbCount+128/int(f.limbBits)+1)
+	var high, low, carry uint64 // the sum at one position, with the carry from those below
+	for position := range sum {
+		for i := position; position < f.limbCount && uint(i) < uint(len(x)); i += stride {
+			low, carry = bits.Add64(low, x[i], 0)
+			high, _ = bits.Add64(high, 0, carry)
 		}
-		var carry uint64
-		for i, limb := range sum {
-			limb += carry
-			sum[i], carry = limb&f.mask(), limb>>f.limbBits
-		}
+		sum[position] = low & f.mask()
+		high, low = high>>f.limbBits, low>>f.limbBits|high<<(64-f.limbBits)
 	}
 	total.Add(total, f.load(new(big.Int), sum))
 }

@@ -44,12 +44,22 @@ func (s *sweep) run(visitLayer func(*enumerator.Layer) error) (ctmc.Size, error)
 	return ctmc.Size(size), err
 }
 
+// Moments says which moments of the absorption time a sweep computes.
+type Moments uint8
+
+// Each value includes the earlier ones.
+const (
+	NoMoments Moments = iota
+	Mean
+	MeanAndVariance
+)
+
 // countIntegrals returns how many of τ₀ and τ₁ a sweep computes.
-func countIntegrals(skipsMoments bool) int {
-	if skipsMoments {
-		return 1
+func (m Moments) countIntegrals() int {
+	if m == MeanAndVariance {
+		return 2
 	}
-	return 2
+	return 1
 }
 
 // resizeValues gives *values width elements of undefined content for each of count values, unless

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/spf13/cobra"
@@ -29,6 +30,9 @@ or --rate values stand side by side.
 		RunE: app.runOnVariants(func(ctx context.Context, jobs []job.Job) error {
 			options := app.solveOptions()
 			options.SkipMoments = app.reportOptions.Format == report.CSV
+			if app.reportOptions.Format != report.JSON {
+				options.VarianceDigits = int(cmp.Or(app.precision(), result.DecimalPrecision))
+			}
 			var solutions []*solve.Result
 			for _, j := range jobs {
 				solution, err := app.solveJob(ctx, j, options, "'tggsolve simulate' estimates it.")

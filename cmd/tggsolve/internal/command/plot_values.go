@@ -80,6 +80,7 @@ func (r *plotCommand) solvePoint(ctx context.Context, j job.Job, columns []resul
 	options := r.solveOptions()
 	options.DecimalDigits = figure.LabelDigits
 	options.SkipMoments = !result.NeedsMoments(columns)
+	options.SkipVariance = !result.NeedsVariance(columns)
 	solution, err := r.solveJob(ctx, j, options)
 	if err == nil && solution.States == nil && result.NeedsCounts(columns) {
 		solution.Size, err = ctmc.CountStates(ctx, j.Model(), options.Options)

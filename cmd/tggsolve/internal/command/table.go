@@ -63,6 +63,7 @@ func runTable(ctx context.Context, app *application, columns []result.Column, ar
 		Precision: app.precision(), AllowsEstimate: app.allowsEstimate, Seed: app.seed,
 	}}
 	solver.options.SkipMoments = !result.NeedsMoments(columns)
+	solver.options.SkipVariance = !result.NeedsVariance(columns)
 	rowProgress := app.progress.start()
 	if len(sources) > 1 {
 		solver.options.Progress = nil

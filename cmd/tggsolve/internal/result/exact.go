@@ -90,7 +90,7 @@ func (b exactReport) summarizeResult(result *solve.Result) report.Summary {
 			b.precision.newMomentCell(result, result.Mean), b.precision.newMomentCell(result, result.Variance))
 	} else {
 		addField("Duration", "mean %s", b.precision.formatRational(result.Mean))
-		addField("Variance", "%s", b.precision.formatRational(result.Variance))
+		addField("Variance", "%s", b.precision.formatVariance(result))
 	}
 	return append(summary, summarizeEngine(result.Engine, result.Size))
 }

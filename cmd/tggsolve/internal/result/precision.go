@@ -66,9 +66,21 @@ func (p Precision) formatRational(x *big.Rat) string {
 	case x.IsInt():
 		return fraction
 	case len(fraction) > maxFractionLength:
-		return fmt.Sprintf("about %v (--format json has the fraction)", decimal)
+		return formatLongFraction(x)
 	}
 	return fmt.Sprintf("%s (%v)", fraction, decimal)
+}
+
+// formatVariance is formatRational for a variance that the solver may have rounded because its fraction is long.
+func (p Precision) formatVariance(result *solve.Result) string {
+	if p == 0 && result.VarianceDigits > 0 {
+		return formatLongFraction(result.Variance)
+	}
+	return p.formatRational(result.Variance)
+}
+
+func formatLongFraction(x *big.Rat) string {
+	return fmt.Sprintf("about %v (--format json has the fraction)", DecimalPrecision.newCell(x))
 }
 
 // summarizeVerdict returns the line that says whether the election is uniform.

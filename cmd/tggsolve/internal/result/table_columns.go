@@ -19,6 +19,7 @@ const (
 	graphKey       = "graph"
 	totalWeightKey = "total_weight"
 	rulesKey       = "rules"
+	varianceKey    = "variance"
 	verdictKey     = "verdict"
 	deviationKey   = "deviation"
 	engineKey      = "engine"
@@ -71,6 +72,11 @@ func NeedsMoments(columns []Column) bool {
 	return slices.ContainsFunc(columns, func(c Column) bool { return c.isMoment })
 }
 
+// NeedsVariance reports whether some column is the variance.
+func NeedsVariance(columns []Column) bool {
+	return slices.ContainsFunc(columns, func(c Column) bool { return c.key == varianceKey })
+}
+
 var allColumns = []Column{
 	{key: graphKey, newGraphCell: func(j job.Job) report.Cell { return report.NewTextCell(j.Name) }},
 	{
@@ -109,7 +115,7 @@ var allColumns = []Column{
 		value: func(r *solve.Result) *big.Rat { return r.Mean }, estimate: (*simulate.Sample).EstimateMeanDuration,
 	},
 	{
-		key: "variance", kind: report.FractionColumn, omissionRank: 5, isMoment: true, axisTitle: "variance",
+		key: varianceKey, kind: report.FractionColumn, omissionRank: 5, isMoment: true, axisTitle: "variance",
 		value: func(r *solve.Result) *big.Rat { return r.Variance },
 	},
 	{
