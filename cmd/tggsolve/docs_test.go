@@ -99,7 +99,8 @@ func TestDocFigures(t *testing.T) {
 		"chordal.svg": "simulate ktree:2x6 --trace --opaque",
 		"run.svg":     "simulate hexagon:2 --trace --opaque",
 	}
-	assert.Len(t, Must(filepath.Glob("../../docs/*.svg")), len(commandLines))
+	const illustrationCount = 1 // twins.svg, whose numbers the console block of docs/proof.md checks
+	assert.Len(t, Must(filepath.Glob("../../docs/*.svg")), len(commandLines)+illustrationCount)
 	for name, commandLine := range commandLines {
 		t.Run(name, func(t *testing.T) {
 			path := Must(filepath.Abs("../../docs/" + name))

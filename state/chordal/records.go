@@ -26,7 +26,7 @@ type process struct {
 	degree    int32
 
 	recordSize int32 // 0 before the removal, and once the record is merged into another
-	countedBy  int32 // 1 + the last removal whose m(C) included the record
+	countedBy  int32 // 1 + the last removal whose M(C) included the record
 }
 
 func (p *process) isSimplicial() bool { return 2*p.linkCount == int64(p.degree)*int64(p.degree-1) }
@@ -100,7 +100,7 @@ func (r *recordRule) sendRecord(s *graph.View, v int) {
 	}
 }
 
-// sumTwinRecords returns m(C) for the class r.twins, after the removal of v.
+// sumTwinRecords returns M(C) for the class r.twins, after the removal of v.
 func (r *recordRule) sumTwinRecords(v int32) (removedCount uint32) {
 	for _, twin := range r.twins {
 		for _, u := range r.order.graph.Neighbors(int(twin)) {

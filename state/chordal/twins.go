@@ -17,7 +17,7 @@ func decodeRateLabel(label uint32) uint32 { return label - inactiveLabel }
 // resetRate is step 1 of "chordal".
 func resetRate(label uint32) uint32 { return min(label, unitRateLabel) }
 
-// activateTwin is step 2 of "chordal", for m(C) = removedCount. At the start, it applies to every twin.
+// activateTwin is step 2 of "chordal", for M(C) = removedCount. At the start, it applies to every twin.
 func activateTwin(removedCount uint32) (label uint32) { return unitRateLabel + removedCount }
 
 // uniformTwins is the [twinrule.Rule] of "chordal".

@@ -20,7 +20,7 @@ func NewBareDrawing(input graphio.Input, labels []figure.VertexLabel) Drawing {
 	j := job.Job{Input: input}
 	return Drawing{
 		Figure:  figure.Election{Caption: "The graph " + j.FormatName() + ".", Input: j.Input, Labels: labels},
-		summary: report.Summary{summarizeGraph(j)},
+		summary: summarizeGraph(j),
 	}
 }
 

@@ -10,11 +10,12 @@ import (
 	"tggsolve/cmd/tggsolve/internal/report"
 	"tggsolve/ctmc"
 	"tggsolve/internal/numeral"
+	"tggsolve/internal/text"
 	"tggsolve/solve"
 )
 
-// summarizeGraph returns the line that describes the graph.
-func summarizeGraph(j job.Job) report.SummaryField {
+// summarizeGraph returns the lines that describe the graph.
+func summarizeGraph(j job.Job) report.Summary {
 	field := report.NewSummaryField("Graph", "%s: %s, %s", j.FormatName(),
 		numeral.FormatPlural(j.Graph.Len(), "vertex", "vertices"),
 		numeral.FormatPlural(j.Graph.CountEdges(), "edge", "edges"))
@@ -24,7 +25,15 @@ func summarizeGraph(j job.Job) report.SummaryField {
 	if j.Weights != nil {
 		field.Value += fmt.Sprintf(", initial weights that sum to %d", j.SumWeights())
 	}
-	return field
+	return append(report.Summary{field}, summarizeTitles(j)...)
+}
+
+// summarizeTitles returns a line for each title that the reader skipped, so that no part of a file is lost in silence.
+func summarizeTitles(j job.Job) (summary report.Summary) {
+	for _, title := range j.Titles {
+		summary = append(summary, report.NewSummaryField("Skipped", "the title %s of %s", text.QuotePrefix(title), j.Name))
+	}
+	return summary
 }
 
 // summarize returns the lines that open a report: the graph, the rules, the rate law and then more.
@@ -48,6 +57,10 @@ func newGraphObject(j job.Job) report.Object {
 		WithField("edges", report.NewIntCell(j.Graph.CountEdges()))
 	if j.Weights != nil {
 		object = object.WithField("total_weight", report.NewIntCell(j.SumWeights()))
+	}
+	if j.Titles != nil {
+		newTitleCell := func(title string) report.Value { return report.NewTextCell(title) }
+		object = object.WithField("skipped_titles", report.NewList(j.Titles, newTitleCell))
 	}
 	return object
 }
@@ -84,7 +97,7 @@ func addSeedColumn(j job.Job, table report.Table) report.Table {
 
 // summarizeJobs is summarize for several jobs on one graph.
 func summarizeJobs(jobs []job.Job) report.Summary {
-	return append(report.Summary{summarizeGraph(jobs[0])}, summarizeVariants(job.ListVariants(jobs)...)...)
+	return append(summarizeGraph(jobs[0]), summarizeVariants(job.ListVariants(jobs)...)...)
 }
 
 // newFigureTitles returns the caption for a subject, and the line that names the model and the seed of a random graph.

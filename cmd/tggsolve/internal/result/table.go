@@ -47,6 +47,7 @@ type Table struct {
 	rows                []tableRow
 	hasWeights          bool
 	hasRandomShape      bool
+	skippedTitles       report.Summary
 	hasFallbackDecimals bool
 	runCounts           []int64 // of each sample
 }
@@ -77,6 +78,7 @@ func (b *Table) AddGraph(input graphio.Input, outcomes []Outcome) []error {
 	}
 	b.hasWeights = b.hasWeights || input.Weights != nil
 	b.hasRandomShape = b.hasRandomShape || input.Seed != nil
+	b.skippedTitles = append(b.skippedTitles, summarizeTitles(job.Job{Input: input})...)
 	for _, outcome := range outcomes {
 		if outcome.Err != nil {
 			r.errs = append(r.errs, outcome.Err)

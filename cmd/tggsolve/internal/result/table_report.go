@@ -44,7 +44,7 @@ func (b *Table) BuildReport(format report.Format) report.Report {
 	if b.hasFallbackDecimals {
 		table.Notes = append(table.Notes, "Where fractions take too long, decimals are correctly rounded.")
 	}
-	summary := summarizeVariants(variants...)
+	summary := slices.Concat(summarizeVariants(variants...), b.skippedTitles)
 	if b.hasRandomShape {
 		summary = append(summary, report.NewSummaryField("Seed", "%d", b.Seed))
 	}

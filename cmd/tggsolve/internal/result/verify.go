@@ -109,7 +109,7 @@ func (r *VerifiedGraph) newClaimObject(variantIndex int, claim proofs.ClaimResul
 
 // buildSummary names the tree of each rule set, unless that is the paper's standard tree.
 func (r *VerifiedGraph) buildSummary() report.Summary {
-	summary := append(report.Summary{summarizeGraph(r.Job)}, summarizeVariants(r.Variants...)...)
+	summary := append(summarizeGraph(r.Job), summarizeVariants(r.Variants...)...)
 	for _, variant := range r.Variants {
 		rules, ok := variant.Rules.(*state.RuleSet)
 		if !ok || rules.Lemma().Tree == state.StandardTree {
