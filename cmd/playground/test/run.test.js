@@ -51,7 +51,7 @@ describe("a run", () => {
     assert.ok(await page.locator("#move-menu").isHidden());
     const explanation = await page.locator("#last-move:visible").textContent();
     assert.match(explanation, /removed vertex 0.*from the start.*Rate 1\/2 .*probability 1\/4.*Vertex 2 becomes active at rate 2.*\{1, 2, 3\}/);
-    assert.deepEqual([await countElements(".twin-class circle"), await countElements(".last-removed")], [3, 1]);
+    assert.deepEqual([await countElements(".twin"), await countElements(".last-removed")], [3, 1]);
   });
 
   test("stays on screen, and in the link, under every tab", async () => {

@@ -101,11 +101,11 @@ func (a analyzer) describeRules(analysis *Analysis, rules loadedRules) error {
 		analysis.Name += fmt.Sprint(", ", parameter)
 		options = append(options, "--param", parameter.String())
 	}
-	rate, err := a.document.Variants[a.variantIndex].parseRate()
+	withRate, err := a.document.Variants[a.variantIndex].addRateLaw(rules)
 	if err != nil {
 		return err
 	}
-	if rate != graph.WeightRate {
+	if rate := withRate.Rate; rate != graph.WeightRate {
 		analysis.Name += fmt.Sprint(", rate ", rate)
 		analysis.Description += fmt.Sprint(" at the rate ", rate)
 		options = append(options, "--rate", rate.String())

@@ -98,6 +98,10 @@ func readDrawing(file File) (drawing Drawing, warning string, err error) {
 	if err != nil {
 		return Drawing{}, "", fmt.Errorf("%s: %w", file.Name, err)
 	}
+	if len(input.Titles) > 0 {
+		titles := mapSlice(input.Titles, func(title string) string { return fmt.Sprintf("%.60q", title) })
+		warning = strings.TrimSpace(fmt.Sprintf("%s Skipped as a title: %s.", warning, formatList(titles, "")))
+	}
 	return drawing, warning, nil
 }
 

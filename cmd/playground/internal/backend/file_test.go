@@ -55,6 +55,11 @@ func TestRulesOpen(t *testing.T) {
 	assert.Contains(t, openText(t, "a.star", strings.Repeat("#", 1<<20+1)).Error, "a.star: the file size")
 }
 
+func TestSkippedTitleIsReported(t *testing.T) {
+	opened := openText(t, "pasted text", "My small graph\nx y\n0 0\n1 0\n")
+	assert.Equal(t, `Skipped as a title: "My small graph".`, opened.Warning)
+}
+
 func TestGraphThatResemblesOtherTextOpens(t *testing.T) {
 	for name, content := range map[string]string{
 		"link in a comment":  "# from https://example.org/tggsolve.html#" + storedLink + "\na b\n",

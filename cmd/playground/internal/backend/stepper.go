@@ -40,12 +40,12 @@ type activity struct {
 func (a activity) isActive() bool { return a.moveCount > 0 }
 
 func newStepper(g *drawnGraph, variant Variant, rules loadedRules) (*stepper, error) {
-	rate, err := variant.parseRate()
+	withRate, err := variant.addRateLaw(rules)
 	if err != nil {
 		return nil, err
 	}
 	s := &stepper{graph: g, order: g.Order(), rules: rules, activationCauses: map[int]string{}}
-	if s.job, err = job.New(g.Input, job.Variant{Rules: rules.RuleSet, Rate: rate}); err != nil {
+	if s.job, err = job.New(g.Input, withRate); err != nil {
 		return nil, err
 	}
 	defective, isDefective := g.Graph.(*graphio.DefectiveGraph)

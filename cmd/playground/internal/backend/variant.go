@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"tggsolve/cmd/internal/job"
 	"tggsolve/state"
 	"tggsolve/state/graph"
 	"tggsolve/state/graphio"
@@ -197,15 +198,13 @@ func summarizeRule(rule state.Rule) string {
 	return summary + ", receiver " + rule.To.String()
 }
 
-func (v Variant) parseRate() (graph.Rate, error) {
-	if v.Rules == scriptRules {
-		return graph.WeightRate, nil
-	}
-	rate, err := script.ParseRate(cmp.Or(strings.TrimSpace(v.Rate), graph.WeightRate.String()))
+// addRateLaw pairs the rules of v with its rate law.
+func (v Variant) addRateLaw(rules loadedRules) (job.Variant, error) {
+	variant, err := job.NewVariant(rules.RuleSet, cmp.Or(strings.TrimSpace(v.Rate), graph.WeightRate.String()))
 	if err != nil {
-		return rate, fieldError{"rate", fmt.Errorf("the rate is invalid: %w", err)}
+		return variant, fieldError{"rate", fmt.Errorf("the rate is invalid: %w", err)}
 	}
-	return rate, nil
+	return variant, nil
 }
 
 // An outputBuffer keeps the first lines that a script prints. It is safe for concurrent use.

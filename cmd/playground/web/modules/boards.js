@@ -2,9 +2,9 @@
 import { pageData } from "#data.js";
 import { createElement, getElement, isOutdated, replaceAnnouncedChildren, replaceChildren } from "#dom.js";
 import { attachInput } from "#input.js";
-import { drawScene, unit } from "#picture.js";
+import { drawGraph, drawGrid, drawHighlights, project, unit } from "#picture.js";
 import { chooseRules } from "#rules.js";
-import { buildScene } from "#scene.js";
+import { buildScene, findShownTwinClass } from "#scene.js";
 import { addRenderer, editVariant, getLabel, getOutcome, listShownVariants, render, store, updateView } from "#store.js";
 import { listModifiers } from "#variants.js";
 import { computeView, isDrawingInView, zoomView } from "#view.js";
@@ -85,17 +85,31 @@ function renderRulesChoice({ select, modifiers }, index) {
   }
 }
 
+function renderLayer(layer, inputs, draw) {
+  if (isOutdated(layer, inputs)) {
+    layer.replaceChildren(...draw());
+  }
+}
+
+/** The drawing has three layers, because a large graph is too slow to redraw for each selection or change of the view. */
 function renderDrawing(board, index) {
   const { svg } = board;
-  const scene = { ...buildScene(index, store.selectedVertex), showsGrid: !store.document.isRunning, cursor: store.cursor };
+  const scene = buildScene(index);
+  const { drawing, isRunning } = scene;
   const { width, height } = svg.getBoundingClientRect();
   const view = computeView(width / height || 1);
+  const corner = project(drawing, { x: view.x - view.width / 2, y: view.y + view.height / 2 });
   board.view = view;
   svg.classList.toggle("overflows", !isDrawingInView(view));
-  if (isOutdated(svg, [...Object.values(scene), ...Object.values(view)])) {
-    svg.setAttribute("viewBox", [-view.width / 2, -view.height / 2, view.width, view.height].map((length) => length * unit).join(" "));
-    svg.replaceChildren(drawScene(view, scene));
+  const viewBox = [corner.x, corner.y, view.width * unit, view.height * unit].join(" ");
+  if (svg.getAttribute("viewBox") !== viewBox) {
+    svg.setAttribute("viewBox", viewBox);
   }
+  const [gridLayer, highlightLayer, graphLayer] = svg.children;
+  const highlights = [drawing, findShownTwinClass(scene), store.selectedVertex, store.cursor];
+  renderLayer(gridLayer, [drawing, isRunning, viewBox], () => (isRunning ? [] : drawGrid(drawing, view)));
+  renderLayer(highlightLayer, highlights, () => drawHighlights(...highlights));
+  renderLayer(graphLayer, Object.values(scene), () => [drawGraph(scene)]);
 }
 
 function renderBoards() {

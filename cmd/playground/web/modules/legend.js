@@ -2,8 +2,8 @@
 import { pageData } from "#data.js";
 import { createElement, createSvgElement, getElement, isOutdated, replaceChildren } from "#dom.js";
 import { colors, drawRing } from "#picture.js";
-import { buildScene } from "#scene.js";
-import { addRenderer, listShownVariants, store } from "#store.js";
+import { buildScene, findShownTwinClass } from "#scene.js";
+import { addRenderer, listShownVariants } from "#store.js";
 
 export const keyLineHeight = 24;
 
@@ -12,7 +12,9 @@ const scaleWidth = 260;
 const drawSymbol = (stroke, width, attributes) => () => drawRing({ x: 9, y: 9 }, 7, stroke, width, attributes);
 
 /** Returns the name and the symbol of each mark that the scene can have. */
-function listKeyEntries({ drawing, position, solution, isRunning, twinClass }) {
+function listKeyEntries(scene) {
+  const { drawing, position, solution, isRunning } = scene;
+  const twinClass = findShownTwinClass(scene);
   const badgeName = isRunning ? position?.labelName : drawing.vertices.some(({ weight }) => weight > 1) && "weight";
   return [
     ["active", drawSymbol(colors.active, 3)],
@@ -43,7 +45,7 @@ export function drawKeyLines(scene) {
 }
 
 function renderLegend() {
-  const scenes = listShownVariants().map((index) => buildScene(index, store.selectedVertex));
+  const scenes = listShownVariants().map(buildScene);
   const entries = new Map(scenes.flatMap(listKeyEntries));
   const [{ scale }] = scenes;
   if (isOutdated(getElement("key"), [scale?.center.brief, scale?.max.brief, ...entries.keys()])) {

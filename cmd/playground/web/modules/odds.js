@@ -27,7 +27,7 @@ function renderTable() {
   const outcomes = listShownVariants().map(getOutcome);
   const [{ position, graph }] = outcomes;
   const table = getElement("vertices");
-  if (!isOutdated(table, [graph, store.selectedVertex, ...outcomes.flatMap(({ analysis, solution }) => [analysis, solution])])) {
+  if (!isOutdated(table, [graph, ...outcomes.flatMap(({ analysis, solution }) => [analysis, solution])])) {
     return;
   }
   renderSummary(outcomes);
@@ -47,9 +47,8 @@ function renderTable() {
   ];
   const createVertexRow = (vertex) => {
     const status = position?.vertices[vertex];
-    const rowClass = (vertex === store.selectedVertex && "selected") || (status?.isAlive === false && "removed");
     const select = () => updateView({ selectedVertex: vertex, cursor: null });
-    return createElement("tr", { class: rowClass },
+    return createElement("tr", { class: status?.isAlive === false && "removed", "data-vertex": vertex },
       createElement("th", { scope: "row" }, createElement("button", { "data-key": vertex, click: select }, getLabel(vertex))),
       stateTitles.map((_, i) => createElement("td", {}, [status.isAlive ? status.label : "removed", status.rate][i])),
       solvedOutcomes.map(({ solution }) => createNumberCell(solution?.probabilities[vertex])));
@@ -62,6 +61,12 @@ function renderTable() {
     createElement("thead", {}, createElement("tr", {}, titles.map((title) => createElement("th", { scope: "col" }, title)))),
     createElement("tbody", {}, graph.order.map(createVertexRow)),
     outcomes.some(({ solution }) => solution) && createElement("tfoot", {}, Object.entries(totals).map(createTotalRow)));
+}
+
+function markSelectedRow() {
+  for (const row of getElement("vertices").querySelectorAll("tbody tr")) {
+    row.classList.toggle("selected", Number(row.dataset.vertex) === store.selectedVertex);
+  }
 }
 
 function renderExplanation() {
@@ -81,5 +86,6 @@ function renderExplanation() {
 
 export function initializeOdds() {
   addRenderer(renderTable);
+  addRenderer(markSelectedRow);
   addRenderer(renderExplanation);
 }

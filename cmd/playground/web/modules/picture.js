@@ -22,8 +22,16 @@ export function computeBounds(drawing, margin) {
   return { x: (left + right) / 2, y: (bottom + top) / 2, width: right - left + 2 * margin, height: top - bottom + 2 * margin };
 }
 
-// Coordinates are relative to the centre of the view, because browsers draw SVG in single precision.
-const project = (view, { x, y }) => ({ x: Math.round((x - view.x) * unit * 10) / 10, y: Math.round((view.y - y) * unit * 10) / 10 });
+/** SVG coordinates are relative to the first vertex, because browsers draw them in single precision. */
+const findOrigin = ({ lattice, vertices }) => convertToPosition(lattice, vertices[0] ?? { x: 0, y: 0 });
+
+/** Converts a position to SVG coordinates. */
+export function project(drawing, { x, y }) {
+  const origin = findOrigin(drawing);
+  return { x: Math.round((x - origin.x) * unit * 10) / 10, y: Math.round((origin.y - y) * unit * 10) / 10 };
+}
+
+const locatePoint = (drawing, point) => project(drawing, convertToPosition(drawing.lattice, point));
 
 const formatSegment = (a, b) => `M${a.x} ${a.y}L${b.x} ${b.y}`;
 
@@ -48,14 +56,15 @@ function drawText(text, { x, y }, maxSize, maxWidth, attributes) {
   return createSvgElement("text", { x, y: baseline.toFixed(1), "font-size": size.toFixed(1), "text-anchor": "middle", ...attributes }, text);
 }
 
-function drawGrid(lattice, view) {
+export function drawGrid(drawing, view) {
+  const { lattice } = drawing;
   if (lattice === "none" || view.width * view.height > maxGridPoints) {
     return [];
   }
   const isTriangular = lattice === "triangular";
   const spacing = isTriangular ? rowHeight : 1;
   const steps = isTriangular ? [[1, 0], [0, 1], [-1, 1]] : [[1, 0], [0, 1]];
-  const locate = (x, y) => project(view, convertToPosition(lattice, { x, y }));
+  const locate = (x, y) => locatePoint(drawing, { x, y });
   let [lines, dots] = ["", ""];
   for (let y = Math.floor((view.y - view.height / 2) / spacing); y * spacing <= view.y + view.height / 2; y++) {
     const left = view.x - view.width / 2 - (isTriangular ? y / 2 : 0);
@@ -99,10 +108,9 @@ function drawBadge(text, center) {
     drawText(shortened, { x, y }, 15, width, { fill: "white", "font-weight": "bold" }));
 }
 
-function drawRemovedVertex(center, { name, isLastRemoved, isCounted }) {
-  const fill = isCounted ? colors.twin : "white";
+function drawRemovedVertex(center, name, isLastRemoved) {
   return [
-    isLastRemoved ? drawRing(center, radius - 8, colors.text, 2.5, { class: "last-removed", fill }) : drawRing(center, radius - 8, colors.faint, 2, { fill }),
+    drawRing(center, radius - 8, isLastRemoved ? colors.text : colors.faint, 2, { class: isLastRemoved && "last-removed", fill: "white" }),
     drawText(name, center, 13, 44, { fill: colors.edge }),
   ];
 }
@@ -123,7 +131,7 @@ function drawSurvivor(center, { name, isActive, isLeader, probability, shade, ba
   ];
 }
 
-function drawVertices(centers, { drawing, labels, position, solution, scale, isRunning, twinClass }) {
+function drawVertices(centers, { drawing, labels, position, solution, scale, isRunning }) {
   const fullNames = labels ?? drawing.vertices.map(({ name = "" }) => name);
   const names = abbreviateNames(fullNames);
   return drawing.vertices.map(({ weight = 1 }, index) => {
@@ -131,9 +139,7 @@ function drawVertices(centers, { drawing, labels, position, solution, scale, isR
     const probability = solution?.probabilities[index];
     const name = names[index];
     const shapes = status?.isAlive === false
-      ? drawRemovedVertex(centers[index], {
-        name, isLastRemoved: position.history.at(-1).vertex === index, isCounted: twinClass?.counted.includes(index),
-      })
+      ? drawRemovedVertex(centers[index], name, position.history.at(-1).vertex === index)
       : drawSurvivor(centers[index], {
         name, probability, shade: probability && findShade(scale, probability.value),
         isActive: Boolean(status?.rate), isLeader: isRunning && position?.leader === index,
@@ -144,31 +150,38 @@ function drawVertices(centers, { drawing, labels, position, solution, scale, isR
 }
 
 /** The members are all adjacent, so a broad band through them covers only their own edges. */
-function drawTwinClass({ members }, centers) {
-  const band = members.map((index, i) => formatSegment(centers[index], centers[members.at(i - 1)])).join("");
+function drawTwinClass({ members, counted }, locate) {
+  const band = members.map((index, i) => formatSegment(locate(index), locate(members.at(i - 1)))).join("");
   return createSvgElement("g", { class: "twin-class" },
     drawPath(band, colors.twin, 26),
-    members.map((index) => drawRing(centers[index], radius + 15, "none", 0, { fill: colors.twin })));
+    members.map((index) => drawRing(locate(index), radius + 15, "none", 0, { class: "twin", fill: colors.twin })),
+    counted.map((index) => drawRing(locate(index), radius + 2, "none", 0, { fill: colors.twin })));
 }
 
-/** Returns the part of the drawing inside view, around the origin. Of the fields of scene, only drawing is required. */
-export function drawScene(view, scene) {
-  const { drawing, position, problem, twinClass, showsGrid, selectedVertex, cursor } = scene;
-  const locate = (point) => project(view, convertToPosition(drawing.lattice, point));
+/** Returns the marks that lie beneath the graph. Each is optional. */
+export function drawHighlights(drawing, twinClass, selectedVertex, cursor) {
+  const locate = (index) => locatePoint(drawing, drawing.vertices[index]);
+  return [
+    twinClass && drawTwinClass(twinClass, locate),
+    drawing.vertices[selectedVertex] && drawRing(locate(selectedVertex), radius + 11, "none", 0, { fill: colors.selected, opacity: 0.45 }),
+    cursor && drawRing(project(drawing, cursor), radius + 11, colors.text, 3, { class: "cursor", "stroke-dasharray": "4 5" }),
+  ].filter(Boolean);
+}
+
+/** Returns the edges and the vertices. Of the fields of scene, only drawing is required. */
+export function drawGraph(scene) {
+  const { drawing, position, problem } = scene;
+  const locate = (point) => locatePoint(drawing, point);
   const centers = drawing.vertices.map(locate);
   const edgesByLiveness = Object.groupBy(drawing.edges, (edge) => edge.every((v) => position?.vertices[v].isAlive ?? true));
   const formatEdges = (edges = []) => edges.map(([u, v]) => formatSegment(centers[u], centers[v])).join("");
   const transfers = position?.moves.filter((move) => move.receiver >= 0) ?? [];
   return createSvgElement("g", { "font-family": "system-ui, sans-serif" },
-    showsGrid && drawGrid(drawing.lattice, view),
-    twinClass && drawTwinClass(twinClass, centers),
-    centers[selectedVertex] && drawRing(centers[selectedVertex], radius + 11, "none", 0, { fill: colors.selected, opacity: 0.45 }),
     drawPath(formatEdges(edgesByLiveness.false), colors.faint, 2, { class: "edges", "stroke-dasharray": "3 6" }),
     drawPath(formatEdges(edgesByLiveness.true), colors.edge, 2.5, { class: "edges" }),
     problem && drawProblem(problem, centers, locate),
     transfers.map((move) => drawArrow(centers[move.vertex], centers[move.receiver])),
     drawVertices(centers, scene),
-    cursor && drawRing(project(view, cursor), radius + 11, colors.text, 3, { class: "cursor", "stroke-dasharray": "4 5" }),
   );
 }
 

@@ -7,13 +7,16 @@ function findSharedScale() {
   return scales.toSorted((a, b) => b.max.value - a.max.value)[0];
 }
 
-/** The twin class is that of selectedVertex or, without a selection, the one that the last move has changed. */
-export function buildScene(index, selectedVertex = null) {
+export function buildScene(index) {
   const { drawing, isRunning } = store.document;
   const { position, solution, problem } = getOutcome(index);
-  const twinClass = selectedVertex === null ? position?.twinClass : position?.vertices[selectedVertex].twinClass;
   return {
-    drawing: store.draggedDrawing ?? drawing, labels: store.responses[0].graph?.labels, scale: findSharedScale(),
-    position, solution, problem, isRunning, selectedVertex, twinClass,
+    drawing: store.draggedDrawing ?? drawing, labels: getOutcome(0).graph?.labels, scale: findSharedScale(),
+    position, solution, problem, isRunning,
   };
+}
+
+/** Returns the twin class of the selected vertex or, without a selection, the one on which the last move has acted. */
+export function findShownTwinClass({ position }) {
+  return store.selectedVertex === null ? position?.twinClass : position?.vertices[store.selectedVertex].twinClass;
 }

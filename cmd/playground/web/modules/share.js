@@ -1,8 +1,8 @@
 // The link, the downloads and the equivalent command.
 import { createElement, createSvgElement, getElement, replaceChildren, setValue } from "#dom.js";
 import { drawKeyLines, keyLineHeight } from "#legend.js";
-import { colors, computeBounds, drawScene, unit } from "#picture.js";
-import { buildScene } from "#scene.js";
+import { colors, computeBounds, drawGraph, drawHighlights, project, unit } from "#picture.js";
+import { buildScene, findShownTwinClass } from "#scene.js";
 import { formatUrl } from "#session.js";
 import { addRenderer, getOutcome, getVariantName, listShownVariants, showNotice, store } from "#store.js";
 
@@ -22,6 +22,7 @@ function downloadFile(name, content, type) {
 function drawStandalonePicture(index) {
   const scene = buildScene(index);
   const view = computeBounds(scene.drawing, 0.6);
+  const center = project(scene.drawing, view);
   const moveCount = scene.position?.history.length;
   const title = `Rules: ${getVariantName(index)}${moveCount > 0 ? `, after move ${moveCount}` : ""}`;
   const lines = [[createSvgElement("text", { y: 14, "font-weight": "bold" }, title)], ...drawKeyLines(scene)];
@@ -32,7 +33,8 @@ function drawStandalonePicture(index) {
   const createGroup = (transform, children) => createSvgElement("g", { transform }, children);
   return createSvgElement("svg", { width, height, viewBox: `0 0 ${width} ${height}`, "font-family": "system-ui, sans-serif", "font-size": 14, fill: colors.text },
     createSvgElement("rect", { width, height, fill: "white" }),
-    createGroup(`translate(${width / 2} ${(view.height * unit) / 2})`, drawScene(view, scene)),
+    createGroup(`translate(${width / 2 - center.x} ${(view.height * unit) / 2 - center.y})`,
+      [...drawHighlights(scene.drawing, findShownTwinClass(scene)), drawGraph(scene)]),
     createGroup(`translate(0 ${view.height * unit}) scale(${keyScale})`,
       lines.map((line, i) => createGroup(`translate(${keyMargin} ${i * keyLineHeight})`, line))));
 }
