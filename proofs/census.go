@@ -155,21 +155,9 @@ func RunCensus(ctx context.Context, plan CensusPlan, options ctmc.Options) (*Cen
 // RunCensuses is [RunCensus] for plans that differ only in Rules, Rate and Parameters.
 // It generates or reads each graph once.
 func RunCensuses(ctx context.Context, plans []CensusPlan, options ctmc.Options) ([]*Census, error) {
-	if len(plans) == 0 {
-		return nil, errors.New("the list of census plans is empty")
-	}
-	plans = slices.Clone(plans)
-	for i := range plans {
-		var err error
-		plans[i], err = plans[i].applyDefaults()
-		if err != nil {
-			return nil, err
-		}
-		plan, first := plans[i], plans[0]
-		if plan.MaxSize != first.MaxSize || plan.Partial != first.Partial || plan.Lattice != first.Lattice ||
-			plan.Stream != first.Stream || plan.Shard != first.Shard {
-			return nil, fmt.Errorf("census plan %d differs from plan 0 in more than Rules and Rate", i)
-		}
+	plans, err := preparePlans(plans)
+	if err != nil {
+		return nil, err
 	}
 	workers := make([]*censusWorker, parallel.ResolveWorkerCount(options.Workers))
 	solvers := make([]graphSolver, len(workers))
@@ -190,6 +178,27 @@ func RunCensuses(ctx context.Context, plans []CensusPlan, options ctmc.Options) 
 		}
 	}
 	return workers[0].censuses, nil
+}
+
+// preparePlans returns a copy of plans with their defaults. They must be plans of the same graphs.
+func preparePlans(plans []CensusPlan) ([]CensusPlan, error) {
+	if len(plans) == 0 {
+		return nil, errors.New("the list of census plans is empty")
+	}
+	plans = slices.Clone(plans)
+	for i := range plans {
+		var err error
+		plans[i], err = plans[i].applyDefaults()
+		if err != nil {
+			return nil, err
+		}
+		plan, first := plans[i], plans[0]
+		if plan.MaxSize != first.MaxSize || plan.Partial != first.Partial || plan.Lattice != first.Lattice ||
+			plan.Stream != first.Stream || plan.Shard != first.Shard {
+			return nil, fmt.Errorf("census plan %d differs from plan 0 in more than Rules and Rate", i)
+		}
+	}
+	return plans, nil
 }
 
 // A graphSolver solves one graph of a census, and records the result. One goroutine calls it.

@@ -18,6 +18,7 @@ type application struct {
 	ruleNames    []string // as given to --rules; empty if the graph decides
 	rateNames    []string
 	parameters   parametersFlag
+	unknownName  string // as given to --solve-for
 	readOptions  graphio.Options
 	seed         uint64
 	workers      int

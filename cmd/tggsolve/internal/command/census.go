@@ -16,6 +16,7 @@ import (
 	"tggsolve/cmd/internal/job"
 	"tggsolve/cmd/tggsolve/internal/report"
 	"tggsolve/cmd/tggsolve/internal/result"
+	"tggsolve/ctmc"
 	"tggsolve/proofs"
 	"tggsolve/state"
 	"tggsolve/state/graphio"
@@ -45,6 +46,8 @@ rate laws are shown side by side.
 Under a script, each graph is also solved with its vertices numbered in reverse and
 at random, and the graphs whose survivors can be disconnected are counted.
 
+With --solve-for, find the values of a parameter that are uniform on every graph.
+
 With --shard I/K, solve part I of K and write it as JSON for 'census merge'. A
 shard gives no verdict, so its exit status is 0 whatever it finds.`,
 		Example: `  tggsolve census --max-size 8 --rules printed --witnesses unfair
@@ -66,6 +69,7 @@ shard gives no verdict, so its exit status is 0 whatever it finds.`,
 	return app.declare(command, commandSpec{
 		flags: []*pflag.FlagSet{
 			app.newRulesFlags(), app.newRateFlags(), app.newCoordsFlags(), app.newLatticeFlags(), app.newReportFlags(),
+			app.newSolveForFlags(),
 		},
 	})
 }
@@ -82,26 +86,17 @@ func (r *censusCommand) runCensus(command *cobra.Command) error {
 	if err := r.checkCoordsAreUsed(variants); err != nil {
 		return err
 	}
-	runPlans := func() ([]*proofs.Census, error) {
-		plans := make([]proofs.CensusPlan, len(variants))
-		for i, variant := range variants {
-			plans[i] = plan
-			plans[i].Rules = variant.Rules
-			plans[i].Rate = variant.Rate
-			plans[i].Parameters = variant.Parameters
-		}
-		return proofs.RunCensuses(command.Context(), plans, r.chainOptions())
+	plans := make([]proofs.CensusPlan, len(variants))
+	for i, variant := range variants {
+		plans[i] = plan
+		plans[i].Rules = variant.Rules
+		plans[i].Rate = variant.Rate
+		plans[i].Parameters = variant.Parameters
 	}
-	runOnStream := func(name string, file io.Reader) ([]*proofs.Census, error) {
-		plan.Stream = &proofs.GraphStream{Name: name, Reader: file}
-		return runPlans()
+	if r.isFlagSet("solve-for") {
+		return r.runParameterCensuses(command.Context(), plans)
 	}
-	var censuses []*proofs.Census
-	if r.isFlagSet("graphs") {
-		censuses, err = r.readFile(r.graphsPath, math.MaxInt64, runOnStream)
-	} else {
-		censuses, err = runPlans()
-	}
+	censuses, err := r.runPlans(command.Context(), plans, proofs.RunCensuses)
 	if err != nil {
 		return err
 	}
@@ -109,6 +104,23 @@ func (r *censusCommand) runCensus(command *cobra.Command) error {
 		return r.writeCensusFile(command.Context(), censuses)
 	}
 	return r.writeResults(command.Context(), censuses)
+}
+
+// runPlans calls run, after giving the plans the stream of --graphs if there is one.
+func (r *censusCommand) runPlans[T any](
+	ctx context.Context, plans []proofs.CensusPlan,
+	run func(context.Context, []proofs.CensusPlan, ctmc.Options) (T, error),
+) (T, error) {
+	if !r.isFlagSet("graphs") {
+		return run(ctx, plans, r.chainOptions())
+	}
+	return r.readFile(r.graphsPath, math.MaxInt64, func(name string, file io.Reader) (T, error) {
+		stream := &proofs.GraphStream{Name: name, Reader: file}
+		for i := range plans {
+			plans[i].Stream = stream
+		}
+		return run(ctx, plans, r.chainOptions())
+	})
 }
 
 // buildPlan validates the flags, and returns the plan without its stream, rules and rate law.
@@ -132,6 +144,9 @@ func (r *censusCommand) buildPlan(command *cobra.Command) (plan proofs.CensusPla
 	if !r.isFlagSet("shard") {
 		return plan, r.checkResultFlags()
 	}
+	if r.isFlagSet("solve-for") {
+		return plan, newUsageError(command, errors.New("a census with --solve-for cannot be divided by --shard"))
+	}
 	plan.Shard, err = parseShard(r.shard)
 	isFormatChosen := r.isFlagSet("format") || r.reportOptions.Format != report.Text
 	if err == nil && (r.isFlagSet("witnesses") || isFormatChosen && r.reportOptions.Format != report.JSON) {
@@ -153,8 +168,9 @@ func (r *censusCommand) checkResultFlags() error {
 
 // checkCoordsAreUsed rejects --coords if no script sees them, and no output shows them.
 func (r *censusCommand) checkCoordsAreUsed(variants []job.Variant) error {
+	showsPoints := r.isFlagSet("witnesses") || r.isFlagSet("solve-for")
 	switch {
-	case slices.ContainsFunc(variants, job.Variant.IsScript) || r.isFlagSet("witnesses"):
+	case showsPoints || slices.ContainsFunc(variants, job.Variant.IsScript):
 		return nil
 	case r.isFlagSet("shard"):
 		return r.rejectFlags("with --shard", "coords")
@@ -182,11 +198,27 @@ func (r *censusCommand) writeResults(ctx context.Context, censuses []*proofs.Cen
 	} else {
 		err = r.writeReport(ctx, result.BuildCensus(censuses, r.readOptions.Coords), exitSuccess)
 	}
-	if err == nil && r.isFlagSet("witnesses") {
-		err = r.saveWitnesses(ctx, censuses)
+	if err != nil {
+		return err
 	}
-	if err == nil && slices.ContainsFunc(censuses, func(c *proofs.Census) bool { return !c.IsUniform() }) {
-		return chooseClaimStatus(true)
+	isNonUniform := false
+	files := make([]witnessFiles, len(censuses))
+	for i, c := range censuses {
+		isNonUniform = isNonUniform || !c.IsUniform()
+		files[i] = nameWitnessFiles(c)
+	}
+	return r.finishCensus(ctx, result.ListCensusVariants(censuses), files, isNonUniform)
+}
+
+// finishCensus saves the files of each variant if --witnesses asks for that, and returns the exit status.
+func (r *censusCommand) finishCensus(
+	ctx context.Context, variants []job.Variant, files []witnessFiles, hasFailed bool,
+) (err error) {
+	if r.isFlagSet("witnesses") {
+		err = r.saveWitnesses(ctx, variants, files)
+	}
+	if err == nil && hasFailed {
+		return exitClaimFailed
 	}
 	return err
 }

@@ -15,7 +15,6 @@ import (
 
 	"tggsolve/cmd/internal/job"
 	"tggsolve/cmd/internal/safefile"
-	"tggsolve/cmd/tggsolve/internal/result"
 	"tggsolve/proofs"
 	"tggsolve/state/graphio"
 )
@@ -37,11 +36,11 @@ func checkWitnessDirectory(directory string) error {
 
 // saveWitnesses never replaces or deletes a file. If a directory has a witness
 // file that this census would not write with the same content, it writes nothing.
-func (r *censusCommand) saveWitnesses(ctx context.Context, censuses []*proofs.Census) error {
-	directories := r.listWitnessDirectories(censuses)
+func (r *censusCommand) saveWitnesses(ctx context.Context, variants []job.Variant, files []witnessFiles) error {
+	directories := r.listWitnessDirectories(variants)
 	contentByPath := map[string][]byte{}
-	for i, c := range censuses {
-		for name, witness := range nameWitnessFiles(c) {
+	for i := range variants {
+		for name, witness := range files[i] {
 			var content bytes.Buffer
 			input := graphio.Input{Graph: witness.Graph, Coords: r.readOptions.Coords}
 			if err := graphio.Write(&content, input); err != nil {
@@ -63,13 +62,13 @@ func (r *censusCommand) saveWitnesses(ctx context.Context, censuses []*proofs.Ce
 	return r.files.CreateFiles(ctx, contentByPath)
 }
 
-// listWitnessDirectories returns the directory of each census. Several have a subdirectory each.
-func (r *censusCommand) listWitnessDirectories(censuses []*proofs.Census) []string {
-	if len(censuses) == 1 {
+// listWitnessDirectories returns the directory of each variant. Several have a subdirectory each.
+func (r *censusCommand) listWitnessDirectories(variants []job.Variant) []string {
+	if len(variants) == 1 {
 		return []string{r.witnessDirectory}
 	}
 	var directories []string
-	for _, name := range job.Compare(result.ListCensusVariants(censuses)...).Names {
+	for _, name := range job.Compare(variants...).Names {
 		name = cmp.Or(strings.Trim(unsafeNamePattern.ReplaceAllString(name, "-"), "-"), "rules")
 		directory := filepath.Join(r.witnessDirectory, name)
 		for slices.ContainsFunc(directories, func(other string) bool { return strings.EqualFold(other, directory) }) {
@@ -80,8 +79,21 @@ func (r *censusCommand) listWitnessDirectories(censuses []*proofs.Census) []stri
 	return directories
 }
 
-func nameWitnessFiles(c *proofs.Census) map[string]proofs.CensusGraph {
-	witnesses := map[string]proofs.CensusGraph{}
+// witnessFiles are the graphs of one census to save, by file name.
+type witnessFiles map[string]proofs.CensusGraph
+
+func nameExclusionFiles(c *proofs.ParameterCensus) witnessFiles {
+	witnesses := witnessFiles{}
+	for i, summary := range c.Sizes {
+		for rank, exclusion := range summary.Exclusions {
+			witnesses[fmt.Sprintf("size%d-%d.txt", i+1, rank+1)] = exclusion.Graph
+		}
+	}
+	return witnesses
+}
+
+func nameWitnessFiles(c *proofs.Census) witnessFiles {
+	witnesses := witnessFiles{}
 	for i, summary := range c.Sizes {
 		for rank, witness := range summary.Witnesses {
 			witnesses[fmt.Sprintf("size%d-%d.txt", i+1, rank+1)] = witness

@@ -22,12 +22,19 @@ func newExactCommand(app *application) *cobra.Command {
 the election's duration, which is the absorption time of the chain. Several --rules
 or --rate values stand side by side.
 
+With --solve-for, print each probability as a rational function of one parameter,
+and the values of that parameter at which the election is uniform.
+
 ` + graphHelp,
 		Example: `  tggsolve exact examples/grid.txt
   tggsolve exact examples/five.txt --rules printed,completed
-  tggsolve exact triangle:15 --rate constant --digits 6 -o probabilities.csv`,
+  tggsolve exact triangle:15 --rate constant --digits 6 -o probabilities.csv
+  tggsolve exact graph6:CV --rules examples/scripts/split-alpha.star --solve-for alpha`,
 		Args: oneGraph,
 		RunE: app.runOnVariants(func(ctx context.Context, jobs []job.Job) error {
+			if app.isFlagSet("solve-for") {
+				return app.solveForUnknown(ctx, jobs)
+			}
 			options := app.solveOptions()
 			options.SkipMoments = app.reportOptions.Format == report.CSV
 			if app.reportOptions.Format != report.JSON {
@@ -46,6 +53,9 @@ or --rate values stand side by side.
 		}),
 	}
 	return app.declare(command, commandSpec{
-		flags: []*pflag.FlagSet{app.newGraphFlags(), app.newReportFlags(), app.newEngineFlags(), app.newMomentFlags()},
+		flags: []*pflag.FlagSet{
+			app.newGraphFlags(), app.newReportFlags(), app.newEngineFlags(), app.newMomentFlags(),
+			app.newSolveForFlags(),
+		},
 	})
 }

@@ -57,7 +57,7 @@ func (a *application) declare(command *cobra.Command, spec commandSpec) *cobra.C
 func (a *application) declareRoot(root *cobra.Command) {
 	addFlagGroups(root, root.PersistentFlags(), []*pflag.FlagSet{
 		a.newCommonFlags(), a.newGraphFlags(), a.newEngineFlags(), a.newMomentFlags(),
-		a.newEstimateFlags(), a.newReportFlags(), a.newFigureFlags(),
+		a.newEstimateFlags(), a.newSolveForFlags(), a.newReportFlags(), a.newFigureFlags(),
 	})
 	root.PersistentFlags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = true })
 	root.SetFlagErrorFunc(newUsageError)

@@ -89,6 +89,9 @@ func (a *application) loadVariants(defaultRuleNames ...string) ([]job.Variant, e
 		return nil, newUsageError(a.command, err)
 	}
 	combinations, err := a.parameters.listCombinations()
+	if err == nil {
+		err = a.addUnknown(combinations)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -102,8 +105,8 @@ func (a *application) loadVariants(defaultRuleNames ...string) ([]job.Variant, e
 			}
 		}
 	}
-	for _, p := range a.parameters {
-		if err := checkParameterIsUsed(p.name, variants); err != nil {
+	for _, p := range combinations[0] {
+		if err := checkParameterIsUsed(p.Name, variants); err != nil {
 			return nil, err
 		}
 	}

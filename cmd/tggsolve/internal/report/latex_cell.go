@@ -131,6 +131,9 @@ func (w *latexWriter) encodeCell(cell Cell) string {
 	if low, high, ok := cell.splitInterval(); ok {
 		return "$[" + low.formatSource()[1:] + ", " + strings.TrimSuffix(high.formatSource(), "$") + "]$"
 	}
+	if function, ok := cell.value.(functionValue); ok {
+		return w.encodeFunction(function)
+	}
 	if prose, ok := cell.value.(Prose); ok {
 		return w.encoder.EncodeProse(string(prose))
 	}

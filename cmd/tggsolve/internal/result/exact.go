@@ -24,7 +24,7 @@ type exactReport struct {
 
 func (b exactReport) buildReport(format report.Format) report.Report {
 	if format == report.JSON {
-		return report.Report{JSONObject: b.buildJSON()}
+		return report.Report{JSONObject: nestResults(newGraphObject(b.jobs[0]), len(b.jobs), b.newResultObject)}
 	}
 	first := b.jobs[0]
 	table := b.buildProbabilityTable(format == report.Text && b.precision == 0)
@@ -93,17 +93,6 @@ func (b exactReport) summarizeResult(result *solve.Result) report.Summary {
 		addField("Variance", "%s", b.precision.formatVariance(result))
 	}
 	return append(summary, summarizeEngine(result.Engine, result.Size))
-}
-
-// buildJSON nests the results only if there are several.
-func (b exactReport) buildJSON() report.Object {
-	object := newGraphObject(b.jobs[0])
-	if len(b.jobs) == 1 {
-		return append(object, b.newResultObject(0)...)
-	}
-	return object.WithField("results", report.List{
-		Len: len(b.jobs), Item: func(i int) report.Value { return b.newResultObject(i) },
-	})
 }
 
 func (b exactReport) newResultObject(index int) report.Object {

@@ -49,12 +49,16 @@ func (l *StateList) BuildReport() report.Report {
 	for v := range l.Graph.Len() {
 		l.labels = append(l.labels, l.Label(v))
 	}
+	rateKind := report.FractionColumn
+	if l.hasIntegerRates() {
+		rateKind = report.NumberColumn
+	}
 	table := report.Table{
 		Caption: job.FormatCaption("States of the chain", l.Job), RowCount: len(l.States), Row: l.buildRow,
 		Columns: []report.Column{
 			report.NewColumn("state", "state", report.NumberColumn),
 			report.NewColumn(nameStateField(l.election), nameStateField(l.election), report.TextColumn),
-			report.NewColumn("total_rate", "rate", report.NumberColumn),
+			report.NewColumn("total_rate", "rate", rateKind),
 			report.NewColumn("moves", "moves", report.TextColumn),
 			report.NewColumn("visited", "visited", l.Precision.columnKind()),
 		},
@@ -159,10 +163,14 @@ func (l *StateList) newTransitionObject(transition graph.Transition, target int)
 		report.Field{Key: "state", Value: report.NewIntCell(target + 1)})
 }
 
-// newRateCell returns a number if every rate of the chain must be an integer, and otherwise a fraction.
+// hasIntegerRates reports whether every rate of the chain must be an integer. Otherwise each is shown as a fraction.
+func (l *StateList) hasIntegerRates() bool {
+	return l.election.FormatLabel == nil && l.election.Rate.IsBuiltIn()
+}
+
 func (l *StateList) newRateCell(rate graph.Fraction) report.Cell {
-	if value, ok := rate.Int64(); ok && l.election.FormatLabel == nil && l.election.Rate.IsBuiltIn() {
+	if value, ok := rate.Int64(); ok && l.hasIntegerRates() {
 		return report.NewIntCell(value)
 	}
-	return report.NewTextCell(rate.String()) // which CSV does not turn into a decimal
+	return report.NewRatCell(rate.Rat(), 0)
 }

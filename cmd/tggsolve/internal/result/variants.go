@@ -77,3 +77,13 @@ func qualifySummary(summary report.Summary, variantNames []string, variantIndex 
 	}
 	return summary
 }
+
+// nestResults returns header with the fields of the only result, or with a list "results" if there are several.
+func nestResults(header report.Object, resultCount int, newResultObject func(index int) report.Object) report.Object {
+	if resultCount == 1 {
+		return append(header, newResultObject(0)...)
+	}
+	return header.WithField("results", report.List{
+		Len: resultCount, Item: func(i int) report.Value { return newResultObject(i) },
+	})
+}
