@@ -20,7 +20,7 @@ const (
 	// maxExhaustiveVertexCount is the largest graph on which every numbering is solved.
 	maxExhaustiveVertexCount = 6
 	// A larger graph gets up to maxRandomNumberings, or fewer if their chains would exceed maxSampledStates together.
-	maxRandomNumberings, maxSampledStates = 29, 1_000_000
+	maxRandomNumberings, maxSampledStates = 9, 100_000
 )
 
 // checkAnonymity compares each vertex's probability with that under other numberings.

@@ -76,7 +76,7 @@ func describeStatus(claim proofs.ClaimResult) string {
 	case claim.Status == proofs.Consistent:
 		return "is consistent, but not proved,"
 	case claim.IsComparison:
-		return "differs, which is no fault,"
+		return "is only a comparison, and differs"
 	}
 	return "fails"
 }
