@@ -82,18 +82,22 @@ func Exact(ctx context.Context, m ctmc.Model, options Options) (*Result, error) 
 	if err := options.validate(); err != nil {
 		return nil, err
 	}
-	p, err := newProblem(ctx, m, options.Options, options.Engine)
+	p, err := newProblem(ctx, m, options.Options, options.Engine, false)
 	if err != nil {
 		return nil, err
 	}
 	result, err := runPlans(ctx, options.Options, p.addTrial(p.listExactPlans(options)))
-	if err == nil && options.SkipMoments {
-		result.Mean, result.Variance, result.MomentDigits = nil, nil, 0
+	if err != nil {
+		return nil, err
 	}
-	if err == nil && options.SkipVariance {
+	result.Probabilities = p.restoreVertices(result.Probabilities, func() *big.Rat { return new(big.Rat) })
+	if options.SkipMoments {
+		result.Mean, result.MomentDigits = nil, 0
+	}
+	if options.SkipMoments || options.SkipVariance {
 		result.Variance = nil
 	}
-	return result, err
+	return result, nil
 }
 
 func (p *problem) listExactPlans(options Options) (plans []plan[*Result]) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"math/big"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -14,6 +15,7 @@ import (
 	"tggsolve/ctmc"
 	"tggsolve/internal/testkit"
 	"tggsolve/solve"
+	"tggsolve/solve/poly"
 	"tggsolve/state"
 	"tggsolve/state/chordal"
 	"tggsolve/state/graph"
@@ -50,14 +52,53 @@ func TestHistoryMatchesReference(t *testing.T) {
 			for steps := listNextSteps(t, model); len(steps) > 0; steps = listNextSteps(t, model) {
 				model.History = append(slices.Clip(model.History), steps[random.IntN(len(steps))])
 				expected := testkit.SolveReference(model)
-				result, err := solve.Exact(t.Context(), model, solve.Options{})
-				require.NoError(t, err)
-				assert.Equal(t,
-					fmt.Sprint(expected.Probabilities, expected.NoLeader, expected.Mean, expected.Variance),
-					fmt.Sprint(result.Probabilities, result.NoLeader, result.Mean, result.Variance),
-					"after %v", model.History)
+				for _, engine := range listEngines(ctmc.Model{Graph: model.Graph, Rules: model.Rules}) {
+					result, err := solve.Exact(t.Context(), model, solve.Options{Engine: engine})
+					require.NoError(t, err)
+					assert.Equal(t,
+						fmt.Sprint(expected.Probabilities, expected.NoLeader, expected.Mean, expected.Variance),
+						fmt.Sprint(result.Probabilities, result.NoLeader, result.Mean, result.Variance),
+						"after %v", model.History)
+				}
+				assertTransientMatchesLiteralChain(t, model)
 			}
 			assert.Len(t, model.History, model.Graph.Len()-1)
+		})
+	}
+}
+
+func assertTransientMatchesLiteralChain(t *testing.T, model ctmc.Model) {
+	t.Helper()
+	options := solve.TransientOptions{Method: solve.Formulas, Times: []*big.Rat{big.NewRat(1, 2)}}
+	actual := testkit.Must(solve.Transient(t.Context(), model, options))
+	options.Literal = true
+	expected := testkit.Must(solve.Transient(t.Context(), model, options))
+	assert.Equal(t, expected.Points, actual.Points)
+	assert.True(t, slices.EqualFunc(expected.Elected, actual.Elected, poly.Poly.Equal))
+}
+
+// The odds from the start are the odds after each move, weighted by its chance.
+func TestHistoryOnLargeGraphs(t *testing.T) {
+	for name, model := range map[string]ctmc.Model{
+		"completed":  {Graph: testkit.Must(state.Rhombus(10, 10))},
+		"chordal":    {Graph: testkit.Must(chordal.NewRandomKTree(2, 60, 1)), Rules: chordal.UniformRules()},
+		"simplicial": {Graph: testkit.Must(chordal.NewRandomKTree(2, 60, 1)), Rules: chordal.Rules()},
+	} {
+		t.Run(name, func(t *testing.T) {
+			options := solve.Options{Engine: solve.Tree, SkipMoments: true}
+			expected := testkit.Must(solve.Exact(t.Context(), model, options)).Probabilities
+			steps := listNextSteps(t, model)
+			chance := big.NewRat(1, int64(len(steps))) // every first move has the same rate
+			actual := make([]big.Rat, len(expected))
+			for _, step := range steps {
+				model.History = []graph.Step{step}
+				for v, p := range testkit.Must(solve.Exact(t.Context(), model, options)).Probabilities {
+					actual[v].Add(&actual[v], p.Mul(p, chance))
+				}
+			}
+			for v := range expected {
+				assert.Equal(t, expected[v].String(), actual[v].String())
+			}
 		})
 	}
 }

@@ -55,12 +55,17 @@ type problem struct {
 	options  ctmc.Options
 	engine   Engine
 
+	// If election is the remainder of the model's election after a history, vertices has the model's index of each of its vertices.
+	vertices         []int
+	modelVertexCount int
+
 	hasSize                     bool
 	size                        ctmc.Size
 	stateCount, transitionCount float64
 }
 
-func newProblem(ctx context.Context, m ctmc.Model, options ctmc.Options, engine Engine) (*problem, error) {
+// newProblem compiles m. Unless keepsVertices is set, it may drop the vertices that the history of m removes.
+func newProblem(ctx context.Context, m ctmc.Model, options ctmc.Options, engine Engine, keepsVertices bool) (*problem, error) {
 	if engine > Tree {
 		return nil, fmt.Errorf("invalid engine %v", engine)
 	}
@@ -68,7 +73,15 @@ func newProblem(ctx context.Context, m ctmc.Model, options ctmc.Options, engine 
 	if err != nil {
 		return nil, err
 	}
-	p := &problem{election: election, options: options, engine: engine}
+	p := &problem{election: election, options: options, engine: engine, modelVertexCount: election.Graph.Len()}
+	if !keepsVertices && !options.Literal {
+		remainder, vertices, err := election.ExtractRemainder()
+		if err != nil {
+			return nil, err
+		}
+		election = cmp.Or(remainder, election)
+		p.election, p.vertices = election, vertices
+	}
 	if engine == Tree && !p.allowsTree() {
 		return nil, fmt.Errorf("%w, but the kind of the rule set %q on this graph is %v",
 			ErrNotLeafRemoval, election.RulesName, election.Kind)
@@ -88,6 +101,23 @@ func newProblem(ctx context.Context, m ctmc.Model, options ctmc.Options, engine 
 	}
 	return p, nil
 }
+
+// restoreVertices converts values by vertex of p.election to values by vertex of the model. newZero gives the others.
+func (p *problem) restoreVertices[T any](values []T, newZero func() T) []T {
+	if p.vertices == nil || values == nil {
+		return values
+	}
+	restored := make([]T, p.modelVertexCount)
+	for v := range restored {
+		restored[v] = newZero()
+	}
+	for index, v := range p.vertices {
+		restored[v] = values[index]
+	}
+	return restored
+}
+
+func newZero[T any]() (zero T) { return zero }
 
 func (p *problem) allowsStates() bool { return p.engine != Tree }
 

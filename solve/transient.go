@@ -71,7 +71,7 @@ func Transient(ctx context.Context, m ctmc.Model, options TransientOptions) (*Tr
 	if err := options.validate(); err != nil {
 		return nil, err
 	}
-	p, err := newProblem(ctx, m, options.Options, options.Engine)
+	p, err := newProblem(ctx, m, options.Options, options.Engine, options.States)
 	if err != nil {
 		return nil, err
 	}
@@ -92,7 +92,7 @@ func Transient(ctx context.Context, m ctmc.Model, options TransientOptions) (*Tr
 		lowerBound, _ := enumerator.ComputeStateLowerBound(p.election)
 		listedCount, _ = lowerBound.Float64()
 	}
-	if err := request.CheckValueCount(p.election.Graph.Len(), listedCount); err != nil {
+	if err := request.CheckValueCount(p.modelVertexCount, listedCount); err != nil {
 		return nil, err
 	}
 	var plans []plan[*TransientResult]
@@ -106,10 +106,21 @@ func Transient(ctx context.Context, m ctmc.Model, options TransientOptions) (*Tr
 	if err == nil && options.States {
 		result.Election = p.election
 	}
-	if err != nil || options.Method != AutoMethod || !result.hasUpperBound() {
-		return result, err
+	if err == nil && options.Method == AutoMethod && result.hasUpperBound() {
+		result, err = p.replaceUpperBounds(ctx, request, result)
 	}
-	return p.replaceUpperBounds(ctx, request, result)
+	if err != nil {
+		return nil, err
+	}
+	result.Elected = p.restoreVertices(result.Elected, newZero)
+	for i := range result.Points {
+		point := &result.Points[i]
+		point.Elected = p.restoreVertices(point.Elected, newZero)
+		if point.Survivors != nil {
+			point.Survivors = append(point.Survivors, make([]Number, p.modelVertexCount-len(point.Survivors))...)
+		}
+	}
+	return result, nil
 }
 
 // replaceUpperBounds returns the result of the formulas at the same times, or result itself if they cost too much.

@@ -33,6 +33,8 @@ type Election struct {
 	// AcceptsSymbolicRates is set by the one engine that can solve for a parameter.
 	AcceptsSymbolicRates bool
 
+	kindBeforeHistory graph.Kind // [graph.General] if there is no history
+
 	weights       []uint32    // nil if every weight is 1
 	branchWeights []uint32    // by vertex of Tree; nil if every weight is 1
 	leafRates     [][2]uint32 // by vertex of Tree: its rate into its parent, and the reverse; nil under a built-in law
@@ -66,8 +68,7 @@ func NewElection(g graph.Graph, rules graph.RuleSet, rate graph.Rate, weights []
 		return nil, err
 	}
 	if len(history) > 0 { // what the program certifies holds for runs from its own initial state
-		election.Kind = graph.General
-		election.Twins = nil
+		election.kindBeforeHistory, election.Kind = election.Kind, graph.General
 		election.ComputeStateLowerBound = nil
 	}
 	return election, nil

@@ -26,28 +26,13 @@ type uniformTwins struct{ *searchOrder }
 // Order returns the vertices in the order of the search.
 func (o *searchOrder) Order() []int32 { return o.vertices }
 
-func isCandidate(twinClass twinrule.TwinClass, i int) bool {
+func (uniformTwins) IsCandidate(twinClass twinrule.TwinClass, i int) bool {
 	return twinClass.IsNeighbor[i] && twinClass.Labels[i] <= inactiveLabel
 }
 
-func (uniformTwins) CountChoices(twinClass twinrule.TwinClass) (count int) {
-	for i := range twinClass.Labels {
-		if isCandidate(twinClass, i) {
-			count++
-		}
-	}
-	return max(count, 1)
-}
-
-func (uniformTwins) Relabel(twinClass twinrule.TwinClass, choice int) {
-	candidateCount := 0
+func (uniformTwins) Relabel(twinClass twinrule.TwinClass, chosen int) {
 	for i, label := range twinClass.Labels {
-		isActivated := twinClass.RemovedCount == 0
-		if isCandidate(twinClass, i) {
-			isActivated = candidateCount == choice
-			candidateCount++
-		}
-		if isActivated {
+		if i == chosen {
 			twinClass.Labels[i] = activateTwin(twinClass.RemovedCount)
 		} else {
 			twinClass.Labels[i] = resetRate(max(label, inactiveLabel))
@@ -74,7 +59,7 @@ func computeSimplicialRate(weight uint32, cliqueWeight int64) int64 {
 // simplicialTwins is the [twinrule.Rule] of "simplicial".
 type simplicialTwins struct{ *searchOrder }
 
-func (simplicialTwins) CountChoices(twinrule.TwinClass) int { return 1 }
+func (simplicialTwins) IsCandidate(twinrule.TwinClass, int) bool { return false }
 
 func (simplicialTwins) Relabel(twinClass twinrule.TwinClass, _ int) {
 	if twinClass.IsFinal && !slices.Contains(twinClass.IsNeighbor, false) { // the survivors already formed a clique

@@ -56,16 +56,18 @@ func (f limbFormat) multiplyAll(z []uint64, stride int, labels []uint32, multipl
 		}
 		return
 	}
-	// With a limb at the top of a word, the high word of a product is its carry.
-	alignment := -f.limbBits & 63
+	// With the multiplier at the top of a word, the high word of a product is its carry.
+	alignment, mask := -f.limbBits&63, f.mask()
 	for i, label := range labels {
 		limbs, multiplier := z[i*stride:][:f.limbCount], multipliers[label]
+		aligned := multiplier << alignment
 		var carry uint64
 		for k, limb := range limbs {
-			high, low := bits.Mul64(limb<<alignment, multiplier)
-			low, overflow := bits.Add64(low, carry<<alignment, 0)
+			high, _ := bits.Mul64(limb, aligned)
+			low := (limb*multiplier + carry) & mask
+			limbs[k] = low
+			_, overflow := bits.Sub64(low, carry, 0) // the sum has wrapped if it is less than a summand
 			carry, _ = bits.Add64(high, 0, overflow)
-			limbs[k] = low >> alignment
 		}
 	}
 }

@@ -11,12 +11,12 @@ import (
 
 // A blockBuilder applies the rule to the transitions into one block, and collects them by labelling.
 type blockBuilder struct {
-	rule   twinrule.Rule
-	clique *clique
-	twins  vertexMask
+	block
+	rule      twinrule.Rule
+	twinClass twinrule.TwinClass
+	orbits    []twinRange // those in C
 
-	class         twinrule.TwinClass
-	earlierLabels []uint32
+	earlierLabels []uint32 // by twin, before the transition that is being added
 
 	states       []labelling
 	stateIndexes map[string]int // by the encoding of the labels
@@ -25,71 +25,99 @@ type blockBuilder struct {
 	key          []byte // scratch
 }
 
-func (s *blockSolver) newBlockBuilder(k *clique, twins vertexMask) *blockBuilder {
-	twinCount := bits.OnesCount32(uint32(twins))
+// A twinRange locates the twins of one orbit in a labelling.
+type twinRange struct{ orbitIndex, start, end int }
+
+// A choice is a twin that the rule may choose, and the number of interchangeable ones that it stands for.
+type choice struct{ twin, count int }
+
+func (s *blockSolver) newBlockBuilder(target block) *blockBuilder {
+	twinCount := target.countTwinsBefore(len(target.clique.vertices))
 	b := &blockBuilder{
-		rule: s.election.Twins, clique: k, twins: twins,
+		orbits: make([]twinRange, 0, bits.OnesCount32(uint32(target.twins))),
+		block:  target, rule: s.election.Twins,
 		earlierLabels: make([]uint32, twinCount), stateIndexes: map[string]int{},
-		class: twinrule.TwinClass{
-			Labels: make([]uint32, twinCount), IsNeighbor: make([]bool, twinCount),
-			RemovedCount: countRemoved(k, twins), IsFinal: twins == k.fullMask(),
+		twinClass: twinrule.TwinClass{
+			Labels: make([]uint32, twinCount), IsNeighbor: make([]bool, twinCount), RemovedCounts: make([]uint32, twinCount),
+			RemovedCount: s.countRemoved(&target, target.twins), IsFinal: target.twins == target.clique.fullMask(),
 		},
 	}
-	for index := range k.vertices {
-		if twins.has(index) {
-			b.class.RemovedCounts = append(b.class.RemovedCounts, countRemoved(k, 1<<index))
+	for index, count := range b.counts[:len(b.clique.vertices)] {
+		if b.twins.has(index) {
+			start := b.countTwinsBefore(index)
+			b.orbits = append(b.orbits, twinRange{orbitIndex: index, start: start, end: start + int(count)})
+			fill(b.twinClass.RemovedCounts[start:][:count], s.countRemoved(&target, 1<<index))
 		}
 	}
 	return b
 }
 
-// countRemoved returns the total size of the components of G − K that are adjacent to mask.
-func countRemoved(k *clique, mask vertexMask) uint32 {
-	size := k.fullSize
-	for _, g := range k.groups {
-		if g.mask&mask != 0 {
-			size += g.size
-		}
+func fill[T any](s []T, value T) {
+	for i := range s {
+		s[i] = value
 	}
-	return size
 }
 
-// setEarlierState describes the state before a removal that is adjacent to neighbors. The vertices
-// of earlierTwins were simplicial, and had the labels in first and then those in second.
-func (b *blockBuilder) setEarlierState(earlierTwins, neighbors vertexMask, first, second []uint32) {
-	var buffer [maxCliqueSize]uint32
-	labels := append(append(buffer[:0], first...), second...)
-	i := 0
-	for index := range b.clique.vertices {
-		if !b.twins.has(index) {
-			continue
+// setEarlierState describes the state before a removal that is adjacent to neighbors. The
+// orbits of earlierTwins were simplicial, and their twins had the given labels.
+func (b *blockBuilder) setEarlierState(earlierTwins, neighbors vertexMask, labels []uint32) {
+	clear(b.earlierLabels)
+	for _, r := range b.orbits {
+		fill(b.twinClass.IsNeighbor[r.start:r.end], neighbors.has(r.orbitIndex))
+		if earlierTwins.has(r.orbitIndex) {
+			labels = labels[copy(b.earlierLabels[r.start:r.end], labels):]
 		}
-		b.class.IsNeighbor[i] = neighbors.has(index)
-		b.earlierLabels[i] = 0
-		if earlierTwins.has(index) {
-			b.earlierLabels[i], labels = labels[0], labels[1:]
-		}
-		i++
 	}
 }
 
 // addTransition divides the flux rate × source from the earlier state among the rule's choices.
 func (b *blockBuilder) addTransition(source polyIndex, rate graph.Fraction) {
-	copy(b.class.Labels, b.earlierLabels)
-	choiceCount := b.rule.CountChoices(b.class)
-	rate = rate.Quo(graph.NewInteger(int64(choiceCount)))
-	for choice := range choiceCount {
-		copy(b.class.Labels, b.earlierLabels)
-		b.rule.Relabel(b.class, choice)
-		index := b.findState(b.class.Labels)
-		b.inflows[index] = append(b.inflows[index], inflow{source: source, rate: rate})
+	var buffer [maxCliqueSize]choice
+	choices, candidateCount := b.listChoices(buffer[:])
+	for _, c := range choices {
+		copy(b.twinClass.Labels, b.earlierLabels)
+		b.rule.Relabel(b.twinClass, c.twin)
+		index := b.findState(b.twinClass.Labels)
+		b.inflows[index] = append(b.inflows[index], inflow{source: source, rate: scaleRate(rate, c.count, candidateCount)})
 	}
-	b.inflowCount += choiceCount
+	b.inflowCount += len(choices)
 }
 
+// scaleRate returns rate × numerator/denominator. That factor is mostly 1.
+func scaleRate(rate graph.Fraction, numerator, denominator int) graph.Fraction {
+	if numerator == denominator {
+		return rate
+	}
+	return rate.Mul(graph.NewInteger(int64(numerator))).Quo(graph.NewInteger(int64(denominator)))
+}
+
+// listChoices returns the rule's candidates, and their total count. If it has none, the one choice is no twin.
+func (b *blockBuilder) listChoices(buffer []choice) (choices []choice, candidateCount int) {
+	copy(b.twinClass.Labels, b.earlierLabels)
+	choices = buffer[:0]
+	for _, r := range b.orbits {
+		for twin := r.start; twin < r.end; {
+			count := countRepeats(b.earlierLabels[twin:r.end])
+			if b.rule.IsCandidate(b.twinClass, twin) {
+				choices = append(choices, choice{twin: twin, count: count})
+				candidateCount += count
+			}
+			twin += count
+		}
+	}
+	if candidateCount == 0 {
+		choices = append(choices, choice{twin: graph.None, count: 1})
+	}
+	return choices, max(candidateCount, 1)
+}
+
+// findState returns the index of the state with these labels, which it sorts within each orbit.
 func (b *blockBuilder) findState(labels []uint32) int {
-	if b.class.IsFinal && len(labels) == 1 { // a leader has one state, whatever its history
+	if b.twinClass.IsFinal && len(labels) == 1 { // a leader has one state, whatever its history
 		labels[0] = 1
+	}
+	for _, r := range b.orbits {
+		slices.Sort(labels[r.start:r.end])
 	}
 	b.key = b.key[:0]
 	for _, label := range labels {

@@ -8,6 +8,8 @@ import (
 	"tggsolve/state/graph"
 )
 
+// This file works on an [orbitGraph], so each of its vertices is an orbit. Sizes count the election's vertices.
+
 // A vertexMask is a subset of a clique, by index in its vertices.
 type vertexMask uint32
 
@@ -25,7 +27,7 @@ type clique struct {
 	groups         []componentGroup
 
 	prefixes, suffixes []polyIndex // element i is the product over the first, or the last, i full components
-	blocks             map[vertexMask][]labelling
+	blocks             map[blockKey][]labelling
 }
 
 func (k *clique) fullMask() vertexMask { return 1<<len(k.vertices) - 1 }
@@ -34,7 +36,7 @@ func (k *clique) fullMask() vertexMask { return 1<<len(k.vertices) - 1 }
 type fullComponent struct {
 	root         int32 // of the branch, or [graph.None]
 	size         uint32
-	lastVertices []int32   // its common neighbours of the clique, one of which is removed last
+	lastVertices []int32   // its surviving common neighbours of the clique, one of which is removed last
 	removalCDF   polyIndex // oneIndex until it is solved
 }
 
@@ -52,7 +54,7 @@ type componentGroup struct {
 // The parent of v in the elimination tree is its latest earlier neighbour. The branch of v is
 // a component of the graph without the earlier neighbours of v, and is adjacent to all of them.
 type cliqueIndex struct {
-	graph       *graph.Adjacency
+	graph       *orbitGraph
 	preorder    []uint32 // by vertex: its branch is the next branchSizes[v] indexes
 	branchSizes []uint32
 	branchRoots map[string][]int32 // by the key of their earlier neighbours, in preorder
@@ -80,9 +82,10 @@ func listEarlierNeighbors(g graph.Graph, order []int32) (earlier [][]int32, pare
 	return earlier, parents
 }
 
-func newCliqueIndex(g *graph.Adjacency, order []int32) *cliqueIndex {
+func newCliqueIndex(g *orbitGraph) *cliqueIndex {
+	order := g.order
 	x := &cliqueIndex{
-		graph: g, preorder: make([]uint32, len(order)), branchSizes: slices.Repeat([]uint32{1}, len(order)),
+		graph: g, preorder: make([]uint32, len(order)), branchSizes: slices.Clone(g.sizes),
 		branchRoots: map[string][]int32{}, cliquesByKey: map[string]*clique{},
 	}
 	earlier, parents := listEarlierNeighbors(g, order)
@@ -120,7 +123,10 @@ func (x *cliqueIndex) findClique(vertices []int32) *clique {
 		return k
 	}
 	key := string(x.key)
-	k := &clique{vertices: slices.Clone(vertices), fullSize: uint32(x.graph.Len() - len(vertices))}
+	k := &clique{vertices: slices.Clone(vertices), fullSize: uint32(len(x.graph.orbits))}
+	for _, v := range vertices {
+		k.fullSize -= x.graph.sizes[v]
+	}
 	x.findGroups(k)
 	x.findFullComponents(k, x.branchRoots[key])
 	x.cliquesByKey[key] = k
@@ -128,11 +134,10 @@ func (x *cliqueIndex) findClique(vertices []int32) *clique {
 	return k
 }
 
-// extendClique returns k with its common neighbour v, and the index of v in it.
-func (x *cliqueIndex) extendClique(k *clique, v int32) (extended *clique, index int) {
+// extendClique returns k with its common neighbour v, which sorts at index.
+func (x *cliqueIndex) extendClique(k *clique, v int32, index int) *clique {
 	var buffer [maxCliqueSize]int32
-	index, _ = slices.BinarySearch(k.vertices, v)
-	return x.findClique(slices.Insert(append(buffer[:0], k.vertices...), index, v)), index
+	return x.findClique(slices.Insert(append(buffer[:0], k.vertices...), index, v))
 }
 
 func (x *cliqueIndex) findGroups(k *clique) {
@@ -174,7 +179,8 @@ func (x *cliqueIndex) findFullComponents(k *clique, branchRoots []int32) {
 	countNeighbors := func(v int32) int { return len(x.graph.Neighbors(int(v))) }
 	pivot := slices.MinFunc(k.vertices, func(a, b int32) int { return countNeighbors(a) - countNeighbors(b) })
 	for _, u := range x.graph.Neighbors(int(pivot)) {
-		if !slices.ContainsFunc(k.vertices, func(v int32) bool { return !x.graph.HasEdge(int(u), int(v)) }) {
+		isDistant := func(v int32) bool { return !x.graph.HasEdge(int(u), int(v)) }
+		if !x.graph.isRemoved(u) && !slices.ContainsFunc(k.vertices, isDistant) {
 			component := &k.fullComponents[x.locateNeighbor(k, u)]
 			component.lastVertices = append(component.lastVertices, u)
 		}

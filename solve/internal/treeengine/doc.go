@@ -1,5 +1,5 @@
 // Package treeengine solves an election without enumerating states: leaf removal by the edges
-// of its tree, and a [twinrule.Rule] by the blocks that blocks.go describes.
+// of its tree, and a [twinrule.Rule] by the blocks that [blockSolver] describes.
 //
 // For the tree edge u→v, suppose that v is never removed. Let F(t) be the probability
 // that u has been removed into v by time t, and G(t) the probability that u has become

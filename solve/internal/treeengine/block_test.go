@@ -1,6 +1,7 @@
 package treeengine
 
 import (
+	"flag"
 	"fmt"
 	"math/big"
 	"math/rand/v2"
@@ -39,16 +40,37 @@ func newRandomChordalGraph(vertexCount, maxNeighborCount int, seed uint64) *grap
 	return Must(graph.NewAdjacency(vertexCount, edges))
 }
 
-// requireBlocksMatchStates compares every formula under both rule sets and both rates.
-func requireBlocksMatchStates(t *testing.T, g graph.Graph) {
+// listRandomSteps returns the first moves of a random run, or all of them.
+func listRandomSteps(m ctmc.Model, stepCount int, rng *rand.Rand) (steps []graph.Step) {
+	evaluator := Must(m.Compile()).NewEvaluator()
+	Must(0, evaluator.Reset())
+	for len(steps) < stepCount && evaluator.SurvivorCount() > 1 {
+		v := rng.IntN(m.Graph.Len())
+		if !evaluator.IsAlive(v) {
+			continue
+		}
+		if moves := Must(evaluator.ListMoves(v)); len(moves) > 0 {
+			index := rng.IntN(len(moves))
+			Must(0, evaluator.Apply(v, int(moves[index].Choice)))
+			steps = append(steps, graph.Step{Vertex: v, Index: index})
+		}
+	}
+	return steps
+}
+
+// requireBlocksMatchStates compares every formula under both rule sets and both rates, after stepCount random moves.
+func requireBlocksMatchStates(t *testing.T, g graph.Graph, stepCount int) {
 	t.Helper()
+	rng := rand.New(rand.NewPCG(uint64(g.CountEdges()), uint64(stepCount)))
 	request := solution.Request{Times: []*big.Rat{new(big.Rat)}}
 	for _, rules := range []graph.RuleSet{chordal.UniformRules(), chordal.Rules()} {
 		for _, rate := range []graph.Rate{graph.WeightRate, graph.ConstantRate} {
-			election := Must(ctmc.Model{Graph: g, Rules: rules, Rate: rate}.Compile())
+			m := ctmc.Model{Graph: g, Rules: rules, Rate: rate}
+			m.History = listRandomSteps(m, stepCount, rng)
+			election := Must(m.Compile())
 			expected := Must(stateengine.FindFormulas(t.Context(), election, request))
 			actual := Must(FindFormulas(t.Context(), election, request))
-			name := fmt.Sprint(rules.GetName(), " ", rate, " ", g)
+			name := fmt.Sprint(rules.GetName(), " ", rate, " ", g, " ", m.History)
 			require.True(t, expected.MeanSurvivors.Equal(actual.MeanSurvivors), name)
 			actualElected := actual.Elected.Expand()
 			for v, elected := range expected.Elected.Expand() {
@@ -64,7 +86,21 @@ func requireBlocksMatchStates(t *testing.T, g graph.Graph) {
 
 func TestBlocksMatchStates(t *testing.T) {
 	for seed := range uint64(63) {
-		requireBlocksMatchStates(t, newRandomChordalGraph(1+int(seed%9), 1+int(seed%7), seed))
+		g := newRandomChordalGraph(1+int(seed%9), 1+int(seed%7), seed)
+		requireBlocksMatchStates(t, g, 0)
+		requireBlocksMatchStates(t, g, 1+int(seed%4))
+	}
+}
+
+var chordalSize = flag.Int("chordal-size", 6, "the greatest vertex count at which every chordal graph is compared")
+
+func TestBlocksMatchStatesOnEverySmallGraph(t *testing.T) {
+	for vertexCount, graphs := range ListGraphsInClass(chordal.Rules(), *chordalSize) {
+		for i, g := range graphs {
+			requireBlocksMatchStates(t, g, 0)
+			requireBlocksMatchStates(t, g, 1+i%vertexCount)
+		}
+		t.Logf("%d graphs of %d vertices", len(graphs), vertexCount)
 	}
 }
 
@@ -83,9 +119,11 @@ func TestBlocksSolveLargeGraphs(t *testing.T) {
 		pathEdges[v] = [2]int{v, v + 1}
 	}
 	for name, g := range map[string]graph.Graph{
-		"hubs": newRandomChordalGraph(200, 4, 1),
-		"star": Must(tree.NewStar(5000)),
-		"path": Must(graph.NewAdjacency(len(pathEdges)+1, pathEdges)),
+		"hubs":          newRandomChordalGraph(200, 4, 1),
+		"complete":      Must(chordal.NewRandomKTree(199, 200, 1)),
+		"large cliques": Must(chordal.NewRandomKTree(40, 44, 1)),
+		"star":          Must(tree.NewStar(5000)),
+		"path":          Must(graph.NewAdjacency(len(pathEdges)+1, pathEdges)),
 	} {
 		t.Run(name, func(t *testing.T) {
 			election := Must(ctmc.Model{Graph: g, Rules: chordal.UniformRules()}.Compile())

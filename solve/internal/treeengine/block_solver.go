@@ -3,7 +3,7 @@ package treeengine
 import (
 	"cmp"
 	"context"
-	"math/bits"
+	"math/big"
 	"slices"
 
 	"tggsolve/internal/compiled"
@@ -28,6 +28,12 @@ import (
 //
 // The rule relabels C, and each labelling obeys P' = −λ·P + inflow. The block ({v}, {v}) is the
 // election of v. Leaf removal is the case in which every other K is an edge.
+//
+// Interchangeable vertices are counted instead of listed: see [orbitGraph]. They become simplicial together, so
+// only an orbit of C can be incomplete. Its removed vertices join every adjacent component into a full one.
+//
+// After a history, a component that is already removed has F = 1. A block whose components
+// are all like that is part of the initial state, and takes its labels from there.
 type blockSolver struct {
 	*cliqueIndex
 	*equationSolver
@@ -37,42 +43,32 @@ type blockSolver struct {
 	finalOrder int
 }
 
-// A labelling is one state of a block.
-type labelling struct {
-	labels      []uint32         // by twin
-	rates       []graph.Fraction // by twin; 0 for an inactive one
-	exitRate    graph.Fraction
-	probability polyIndex
-}
-
 // findBlockFormulas is [FindFormulas] for a [twinrule.Rule].
 func findBlockFormulas(
 	ctx context.Context, election *compiled.Election, request solution.Request, finalOrder int,
 ) (*solution.Formulas, error) {
-	adjacency, err := graph.ConvertToAdjacency(election.Graph)
+	g, err := newOrbitGraph(election)
 	if err != nil {
 		return nil, err
 	}
 	s := &blockSolver{
-		cliqueIndex:    newCliqueIndex(adjacency, election.Twins.Order()),
+		cliqueIndex:    newCliqueIndex(g),
 		equationSolver: newEquationSolver(newFormulaPool(ctx, request.MemoryLimit)),
 		election:       election, finalOrder: finalOrder,
 	}
 	s.solveSeparatedComponents()
 	result := new(solution.Formulas)
-	elected := make([]polyIndex, adjacency.Len())
-	for v := range elected {
-		for _, leader := range s.solveBlock(s.findClique([]int32{int32(v)}), 1) {
-			elected[v] = leader.probability
-		}
+	elected := make([]polyIndex, g.Len())
+	for orbit := range elected {
+		elected[orbit] = s.solveElection(int32(orbit))
 		if err := s.calculator.Err(); err != nil {
 			return nil, err
 		}
-		work.ReportProgress(request.Progress, int64(v+1), int64(len(elected)))
+		work.ReportProgress(request.Progress, int64(orbit+1), int64(len(elected)))
 	}
 	distinct := intern.NewComparablePool[polyIndex]()
-	for _, index := range elected {
-		result.Elected.Indexes = append(result.Elected.Indexes, distinct.Intern(index))
+	for _, orbit := range g.orbits {
+		result.Elected.Indexes = append(result.Elected.Indexes, distinct.Intern(elected[orbit]))
 	}
 	result.Elected.Distinct = solution.Gather(s.polys.Values, distinct.Values)
 	result.Finished = result.Elected.Sum(s.calculator)
@@ -80,6 +76,26 @@ func findBlockFormulas(
 		result.MeanSurvivors = s.computeMeanSurvivors()
 	}
 	return result, s.calculator.Err()
+}
+
+// solveElection returns the probability that one given vertex of the orbit has been elected.
+func (s *blockSolver) solveElection(orbit int32) polyIndex {
+	if s.graph.isRemoved(orbit) {
+		return s.intern(poly.Poly{})
+	}
+	k := s.findClique([]int32{orbit})
+	states := s.solveBlock(block{clique: k, twins: 1, counts: [maxCliqueSize]uint32{1}})
+	if len(states) == 0 {
+		return s.intern(poly.Poly{})
+	}
+	if size := s.graph.sizes[orbit]; size > 1 {
+		return s.intern(s.polys.Values[states[0].probability].ScaleRat(big.NewRat(1, int64(size))))
+	}
+	return states[0].probability
+}
+
+func (s *blockSolver) hasRemovedVertex(k *clique) bool {
+	return slices.ContainsFunc(k.vertices, s.graph.isRemoved)
 }
 
 // solveSeparatedComponents solves the components of each separator, smallest first. A
@@ -92,7 +108,7 @@ func (s *blockSolver) solveSeparatedComponents() {
 	var tasks []task
 	for _, k := range s.cliques {
 		for i := range k.fullComponents {
-			if len(k.fullComponents) > 1 {
+			if len(k.fullComponents) > 1 && !s.hasRemovedVertex(k) {
 				tasks = append(tasks, task{boundary: k, component: &k.fullComponents[i]})
 			}
 		}
@@ -105,13 +121,13 @@ func (s *blockSolver) solveSeparatedComponents() {
 
 // solveComponent returns F, the probability that a full component of k is removed while k survives.
 func (s *blockSolver) solveComponent(k *clique, component *fullComponent) polyIndex {
-	if component.removalCDF != oneIndex {
+	if component.removalCDF != oneIndex || len(component.lastVertices) == 0 {
 		return component.removalCDF
 	}
 	var inflows []inflow
 	for _, u := range component.lastVertices {
-		extended, index := s.extendClique(k, u)
-		for _, state := range s.solveBlock(extended, 1<<index) {
+		extended, _ := s.addTwin(s.newCompleteBlock(k, 0), u)
+		for _, state := range s.solveBlock(extended) {
 			inflows = append(inflows, inflow{source: state.probability, rate: state.rates[0]})
 		}
 	}
@@ -140,58 +156,87 @@ func (s *blockSolver) multiplyGroup(g componentGroup) polyIndex {
 	return s.multiplyComponents(g.boundary, g.excluded)
 }
 
-// solveBlock returns the labellings of the block (k, twins). After a failure it returns none.
-func (s *blockSolver) solveBlock(k *clique, twins vertexMask) []labelling {
-	if states, isSolved := k.blocks[twins]; isSolved || s.calculator.Err() != nil {
+// solveBlock returns the labellings of a block. After a failure it returns none.
+func (s *blockSolver) solveBlock(target block) []labelling {
+	k, key := target.clique, s.encodeBlock(&target)
+	if states, isSolved := k.blocks[key]; isSolved || s.calculator.Err() != nil {
 		return states
 	}
-	b := s.newBlockBuilder(k, twins)
-	if b.class.RemovedCount == 0 {
-		b.addTransition(oneIndex, graph.NewInteger(1))
+	b := s.newBlockBuilder(target)
+	isInitial := !s.addTransitions(b)
+	if isInitial {
+		s.addInitialState(b)
 	}
-	s.addFullComponentTransitions(b)
-	for _, g := range k.groups {
-		if g.mask&twins != 0 {
-			s.addGroupTransitions(b, g)
-		}
-	}
-	if !s.calculator.Reserve(blockOperations+inflowOperations*float64(b.inflowCount), poly.Size{}) {
+	operationsPerInflow := inflowOperations + labelOperations*float64(len(b.earlierLabels))
+	if !s.calculator.Reserve(blockOperations+operationsPerInflow*float64(b.inflowCount), poly.Size{}) {
 		return nil
 	}
 	momentOrder := allMoments
-	if b.class.IsFinal {
+	if b.twinClass.IsFinal {
 		momentOrder = s.finalOrder
 	}
 	for i := range b.states {
 		state := &b.states[i]
-		s.computeRates(state, b.class.IsFinal)
-		if b.class.RemovedCount == 0 { // the inflow is the initial probability
-			state.probability = s.intern(poly.DecayRat(state.exitRate.Rat()).Mul(s.sumInflows(b.inflows[i])))
+		s.computeRates(state, b.twinClass.IsFinal)
+		if isInitial {
+			state.probability = s.intern(poly.DecayRat(state.exitRate.Rat()))
 		} else {
 			state.probability = s.solveEquation(state.exitRate, b.inflows[i], momentOrder)
 		}
 	}
 	if k.blocks == nil {
-		k.blocks = map[vertexMask][]labelling{}
+		k.blocks = map[blockKey][]labelling{}
 	}
-	k.blocks[twins] = b.states
+	k.blocks[key] = b.states
 	return b.states
 }
 
-// addFullComponentTransitions adds the removals of a twin u from each block (K + u, C + u).
-func (s *blockSolver) addFullComponentTransitions(b *blockBuilder) {
+func (s *blockSolver) addInitialState(b *blockBuilder) {
+	for _, r := range b.orbits {
+		fill(b.twinClass.Labels[r.start:r.end], s.graph.labels[b.clique.vertices[r.orbitIndex]])
+	}
+	b.findState(b.twinClass.Labels)
+}
+
+// addTransitions adds every transition into a block. It reports whether the block needs any removal.
+func (s *blockSolver) addTransitions(b *blockBuilder) (needsRemoval bool) {
+	incomplete := s.findIncompleteOrbits(&b.block)
+	for index, orbit := range b.clique.vertices {
+		if incomplete.has(index) {
+			s.addTwinRemovals(b, orbit)
+			needsRemoval = true
+		}
+	}
 	for _, component := range b.clique.fullComponents {
-		for _, u := range component.lastVertices {
-			extended, index := s.extendClique(b.clique, u)
-			lowerTwins := b.twins & (1<<index - 1)
-			twinIndex := bits.OnesCount32(uint32(lowerTwins))
-			for _, state := range s.solveBlock(extended, lowerTwins|1<<index|(b.twins^lowerTwins)<<1) {
-				if state.rates[twinIndex].Sign() == 0 {
-					continue
-				}
-				b.setEarlierState(b.twins, b.twins, state.labels[:twinIndex], state.labels[twinIndex+1:])
-				b.addTransition(state.probability, state.rates[twinIndex])
+		for _, orbit := range component.lastVertices {
+			s.addTwinRemovals(b, orbit)
+			needsRemoval = true
+		}
+	}
+	for _, g := range b.clique.groups {
+		if g.mask&b.twins != 0 && g.mask&incomplete == 0 && s.multiplyGroup(g) != oneIndex {
+			s.addGroupTransitions(b, g)
+			needsRemoval = true
+		}
+	}
+	return needsRemoval
+}
+
+// addTwinRemovals adds the removals of a twin u of the given orbit from the block (K + u, C + u).
+func (s *blockSolver) addTwinRemovals(b *blockBuilder, orbit int32) {
+	earlier, index := s.addTwin(b.block, orbit)
+	start := earlier.countTwinsBefore(index)
+	end := start + int(earlier.counts[index])
+	var buffer [maxCliqueSize]uint32
+	for _, state := range s.solveBlock(earlier) {
+		for twin := start; twin < end; {
+			count := countRepeats(state.labels[twin:end])
+			if rate := state.rates[twin]; rate.Sign() != 0 {
+				otherLabels := slices.Delete(append(buffer[:0], state.labels...), twin, twin+1)
+				b.setEarlierState(b.twins, b.twins, otherLabels)
+				b.addTransition(state.probability, scaleRate(rate, count, 1))
 			}
+			twin += count
 		}
 	}
 }
@@ -209,10 +254,10 @@ func (s *blockSolver) addGroupTransitions(b *blockBuilder, g componentGroup) {
 	if earlierTwins == 0 {
 		earlierStates = []labelling{{probability: s.multiplyComponents(k, len(k.fullComponents))}}
 	} else {
-		earlierStates = s.solveBlock(k, earlierTwins)
+		earlierStates = s.solveBlock(block{clique: k, twins: earlierTwins, counts: b.counts})
 	}
 	for _, state := range earlierStates {
-		b.setEarlierState(earlierTwins, g.mask, state.labels, nil)
+		b.setEarlierState(earlierTwins, g.mask, state.labels)
 		b.addTransition(s.multiply(flux, state.probability), graph.NewInteger(1))
 	}
 }
@@ -223,57 +268,12 @@ func (s *blockSolver) computeRates(state *labelling, isFinal bool) {
 		return
 	}
 	for i := range state.rates {
-		if weight := s.election.Twins.ComputeWeight(state.labels, i, isFinal); weight != 0 {
+		if i > 0 && state.labels[i] == state.labels[i-1] {
+			state.rates[i] = state.rates[i-1]
+		} else if weight := s.election.Twins.ComputeWeight(state.labels, i, isFinal); weight != 0 {
 			// Only the built-in laws apply to a rule that transfers no weights, and they cannot fail.
 			state.rates[i], _ = s.election.Rate.ApplyTo(graph.NewInteger(int64(weight)), 0)
-			state.exitRate = state.exitRate.Add(state.rates[i])
 		}
+		state.exitRate = state.exitRate.Add(state.rates[i])
 	}
-}
-
-// computeMeanSurvivors subtracts the expected number of removals from the vertex count. The class
-// of the block (K, C) exists with the block's probability, times that of K − C not being simplicial.
-func (s *blockSolver) computeMeanSurvivors() poly.Poly {
-	var removalRates []inflow
-	for _, k := range s.cliques { // the elections have visited every clique
-		for twins := k.fullMask(); twins > 0; twins-- {
-			coverProbability, isPossible := s.computeCoverProbability(k, k.fullMask()&^twins)
-			if !isPossible {
-				continue
-			}
-			for _, state := range s.solveBlock(k, twins) {
-				source := s.multiply(state.probability, coverProbability)
-				removalRates = append(removalRates, inflow{source: source, rate: state.exitRate})
-			}
-		}
-	}
-	removalCount := s.polys.Values[s.solveEquation(graph.Fraction{}, removalRates, allMoments)]
-	return poly.One.Scale(int64(s.graph.Len())).Sub(removalCount)
-}
-
-// computeCoverProbability returns the probability that each vertex of mask is adjacent to a
-// surviving component whose boundary is within mask. It is a sum by inclusion and exclusion,
-// over the vertices whose components are all removed.
-func (s *blockSolver) computeCoverProbability(k *clique, mask vertexMask) (probability polyIndex, isPossible bool) {
-	var coveredMask vertexMask
-	for _, g := range k.groups {
-		if g.mask&^mask == 0 {
-			coveredMask |= g.mask
-		}
-	}
-	if coveredMask != mask {
-		return 0, false
-	}
-	summands := []inflow{{source: oneIndex, rate: graph.NewInteger(1)}}
-	for subset := mask; subset > 0; subset = (subset - 1) & mask {
-		product := oneIndex
-		for _, g := range k.groups {
-			if g.mask&^mask == 0 && g.mask&subset != 0 {
-				product = s.multiply(product, s.multiplyGroup(g))
-			}
-		}
-		sign := 1 - 2*(bits.OnesCount32(uint32(subset))%2)
-		summands = append(summands, inflow{source: product, rate: graph.NewInteger(int64(sign))})
-	}
-	return s.intern(s.sumInflows(summands)), true
 }

@@ -1,0 +1,77 @@
+package compiled
+
+import (
+	"tggsolve/state/graph"
+)
+
+// ExtractRemainder returns the rest of a leaf removal after its history, as an election of its own: the survivors'
+// subtree, with their present weights as initial ones. That election keeps the kind of the rules, and so every fast engine.
+// vertices lists the survivors by their new indexes. Both results are nil if there is no such election.
+func (e *Election) ExtractRemainder() (remainder *Election, vertices []int, err error) {
+	if e.kindBeforeHistory == graph.General {
+		return nil, nil, nil
+	}
+	evaluator := e.NewEvaluator()
+	if err := evaluator.Reset(); err != nil {
+		return nil, nil, err
+	}
+	rules := remainderRules{original: e, indexes: make([]int32, e.Graph.Len())}
+	var weights []uint32
+	for v, weight := range evaluator.CopyState() {
+		rules.indexes[v] = graph.None
+		if weight != 0 {
+			rules.indexes[v] = int32(len(weights))
+			rules.vertices = append(rules.vertices, v)
+			weights = append(weights, weight)
+		}
+	}
+	var edges [][2]int
+	for index, v := range rules.vertices {
+		if parent := e.Tree.Parent[v]; parent != graph.None && rules.indexes[parent] != graph.None {
+			edges = append(edges, [2]int{index, int(rules.indexes[parent])})
+		}
+	}
+	subtree, err := graph.NewAdjacency(len(weights), edges)
+	if err != nil {
+		return nil, nil, err
+	}
+	remainder, err = NewElection(subtree, rules, e.Rate, weights)
+	return remainder, rules.vertices, err
+}
+
+// remainderRules runs the rule of an election on the subtree that survives its history.
+type remainderRules struct {
+	original *Election
+	vertices []int   // of the original, by new index
+	indexes  []int32 // by vertex of the original; [graph.None] for a removed one
+}
+
+func (r remainderRules) GetName() string { return r.original.RulesName }
+
+func (r remainderRules) Compile(subtree graph.Graph) (program graph.Program, err error) {
+	transfer := &graph.WeightTransfer{Graph: subtree, FindReceiver: r.findReceiver, AppendDependencies: r.appendDependencies}
+	program = transfer.Program()
+	program.Kind = r.original.kindBeforeHistory
+	program.Tree, err = graph.NewTree(subtree.Len(), subtree.AppendNeighbors)
+	return program, err
+}
+
+func (r remainderRules) findReceiver(index int, survivors graph.Set) int {
+	originalSurvivors := make(graph.Set, (len(r.indexes)+63)/64)
+	for survivor := range survivors.All() {
+		originalSurvivors.Toggle(r.vertices[survivor])
+	}
+	if receiver := r.original.FindReceiver(r.vertices[index], originalSurvivors); receiver != graph.None {
+		return int(r.indexes[receiver])
+	}
+	return graph.None
+}
+
+func (r remainderRules) appendDependencies(dst []int32, index int) []int32 {
+	for _, v := range r.original.AppendDependencies(nil, r.vertices[index]) {
+		if r.indexes[v] != graph.None {
+			dst = append(dst, r.indexes[v])
+		}
+	}
+	return dst
+}
