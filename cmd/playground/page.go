@@ -40,7 +40,7 @@ type pageData struct {
 	Examples     map[string]string `json:"examples"` // by path in the directory examples
 	RuleNames    []string          `json:"ruleNames"`
 	Formats      []string          `json:"formats"`
-	Palette      []shade           `json:"palette"` // at equal steps from the position −1 to the position 1 of a [heatmap.Scale]
+	Palette      []shade           `json:"palette"` // for evenly spaced positions of a [heatmap.Scale]
 	MaxFileBytes int               `json:"maxFileBytes"`
 }
 

@@ -1,7 +1,7 @@
-// Prints the page's size, its load time, and the time from an edit of a 20-vertex graph to the frame with its answers.
+// Prints the page's size, its load time, and the time from an edit or a move to the frame with its answers.
 import { statSync } from "node:fs";
 
-import { buildPage, clickButton, launchBrowser, locateVertex, openText, waitUntilIdle } from "./browser.js";
+import { buildPage, clickButton, launchBrowser, locateVertex, openText, selectTab, waitUntilIdle } from "./browser.js";
 
 const loadCount = 5;
 const editPairCount = 15;
@@ -11,6 +11,13 @@ const cases = [
   { shape: "rectangle:5x4", rules: "polyominoid", label: "(0,0)" },
   { shape: "tree:20", rules: "leaf" },
   { shape: "ktree:2x20", rules: "chordal" },
+  { shape: "triangle:30", rules: "completed", label: "(0,0)" },
+];
+const moveCount = 15;
+const runCases = [
+  { shape: "rhombus:5x4", rules: "completed" },
+  { shape: "ktree:2x40", rules: "chordal" },
+  { shape: "triangle:30", rules: "completed" },
 ];
 
 function formatTimes(times) {
@@ -43,11 +50,30 @@ async function loadPage(browser, url) {
   return { page, loadTime: await takeUpdateTime(page) };
 }
 
-/** Erases a vertex and restores it, repeatedly. Without a label, it is an active one, so that the graph stays valid. */
-async function measureEdits(page, { shape, rules, label }) {
+async function openModel(page, shape, rules) {
   await openText(page, shape);
   await page.getByLabel("Rules", { exact: true }).selectOption(rules);
   await waitUntilIdle(page);
+}
+
+/** Makes the first listed move, repeatedly. */
+async function measureMoves(page, { shape, rules }) {
+  await openModel(page, shape, rules);
+  await selectTab(page, "Run");
+  await page.waitForTimeout(500); // until the last frame is recorded
+  await page.evaluate(() => (window.updateTimes = []));
+  const times = [];
+  for (let i = 0; i < moveCount; i++) {
+    await page.locator("#moves button").first().click();
+    times.push(await takeUpdateTime(page));
+    await page.locator(".verdict").first().waitFor();
+  }
+  return times;
+}
+
+/** Erases a vertex and restores it, repeatedly. Without a label, it is an active one, so that the graph stays valid. */
+async function measureEdits(page, { shape, rules, label }) {
+  await openModel(page, shape, rules);
   await clickButton(page, "Erase");
   const erasedLabel = label ?? (await page.locator(".vertex:has(.active)").first().getAttribute("data-label"));
   await page.evaluate(() => (window.updateTimes = []));
@@ -78,6 +104,9 @@ try {
   console.log(`load, to the first answers: ${formatTimes(loadTimes)}`);
   for (const editCase of cases) {
     console.log(`edit of ${editCase.shape} under ${editCase.rules}: ${formatTimes(await measureEdits(page, editCase))}`);
+  }
+  for (const runCase of runCases) {
+    console.log(`move on ${runCase.shape} under ${runCase.rules}: ${formatTimes(await measureMoves(page, runCase))}`);
   }
 } finally {
   await browser.close();

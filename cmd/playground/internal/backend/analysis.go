@@ -38,6 +38,8 @@ type analyzer struct {
 	output       *outputBuffer
 }
 
+func (a analyzer) variant() Variant { return a.document.Variants[a.variantIndex] }
+
 // analyze also returns the stepper to solve, or nil if there is a problem or no graph.
 func (a analyzer) analyze(seed uint64) (*Analysis, *stepper) {
 	var run [][2]int
@@ -51,7 +53,7 @@ func (a analyzer) analyze(seed uint64) (*Analysis, *stepper) {
 		err = a.describeRules(analysis, rules)
 	}
 	if err == nil && a.graph != nil {
-		s, err = newStepper(a.graph, a.document.Variants[a.variantIndex], rules)
+		s, err = newStepper(a.graph, a.variant(), rules)
 	}
 	if s != nil {
 		analysis.Position, err = s.describePosition(run, rand.New(rand.NewPCG(seed, 0)))
@@ -66,7 +68,7 @@ func (a analyzer) analyze(seed uint64) (*Analysis, *stepper) {
 
 func (a analyzer) loadRules() (loadedRules, error) {
 	defaultRules := chooseDefaultRules(a.document.Drawing, a.graph)
-	return a.document.Variants[a.variantIndex].loadRules(a.document.nameRulesFile(a.variantIndex), defaultRules, a.output)
+	return a.variant().loadRules(a.document.nameRulesFile(a.variantIndex), defaultRules, a.output)
 }
 
 // chooseDefaultRules does not depend on whether the drawing is valid, so that the rules stay while it is edited.
@@ -101,7 +103,7 @@ func (a analyzer) describeRules(analysis *Analysis, rules loadedRules) error {
 		analysis.Name += fmt.Sprint(", ", parameter)
 		options = append(options, "--param", parameter.String())
 	}
-	withRate, err := a.document.Variants[a.variantIndex].addRateLaw(rules)
+	withRate, err := a.variant().addRateLaw(rules)
 	if err != nil {
 		return err
 	}
@@ -111,7 +113,8 @@ func (a analyzer) describeRules(analysis *Analysis, rules loadedRules) error {
 		options = append(options, "--rate", rate.String())
 	}
 	if a.graphInfo != nil {
-		analysis.Command = job.FormatCommand(slices.Concat([]string{"tggsolve", "exact"}, a.graphInfo.arguments, options))
+		words := slices.Concat([]string{"tggsolve", "exact"}, a.graphInfo.arguments, options)
+		analysis.Command = job.FormatCommand(words)
 	}
 	return nil
 }

@@ -276,7 +276,8 @@ func TestRandomMoveFollowsRates(t *testing.T) {
 	document.HidesAnswers = true
 	lighterCount := 0
 	for seed := range uint64(sampleCount) {
-		if mergeMessages(t, Request{Document: &document, Seed: seed}).Analysis.Position.RandomMove.Probability == "1/5" {
+		position := mergeMessages(t, Request{Document: &document, Seed: seed}).Analysis.Position
+		if position.RandomMove.Probability == "1/5" {
 			lighterCount++
 		}
 	}

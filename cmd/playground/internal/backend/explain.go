@@ -108,7 +108,8 @@ func (s *stepper) explainEffect(v, receiver int, before graph.State) string {
 	}
 	var changes []string
 	for _, u := range s.listRelabelled(before) {
-		changes = append(changes, fmt.Sprintf("vertex %s takes the %s %s", s.graph.Label(u), s.nameLabels(), s.formatLabel(u)))
+		change := fmt.Sprintf("vertex %s takes the %s %s", s.graph.Label(u), s.nameLabels(), s.formatLabel(u))
+		changes = append(changes, change)
 	}
 	return formatList(changes, "no "+s.nameLabels()+" changes") + "."
 }

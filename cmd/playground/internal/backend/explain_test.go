@@ -70,7 +70,8 @@ func TestMoveIsExplained(t *testing.T) {
 			"It has been active at rate 1 from the start, when it was simplicial. Its 2 moves share its rate equally.",
 			"1/2", "1/4",
 			"Vertex 1 becomes active at rate 2: it is drawn at random from the 2 inactive neighbours that are then " +
-				"simplicial. The removed components next to its twin class {1, 2, 3} have 1 vertex, so its rate is 1 + 1.",
+				"simplicial. The removed components next to its twin class {1, 2, 3} have 1 vertex, " +
+				"so its rate is 1 + 1.",
 		},
 		"chordal reset": {
 			diamond, Variant{}, []string{"0", "3", "1"},

@@ -37,7 +37,7 @@ type limit struct {
 	amount   float64
 }
 
-// commandLimits gives, for each limit of this page, the limit that the command has in its place.
+// commandLimits gives, for each limit of this page, the command's limit on the same quantity.
 // Every other limit is the library's, and applies to the command too.
 var commandLimits = map[limit]float64{
 	{graph.FileSize, MaxFileBytes}:    graphio.MaxFileBytes,
@@ -77,7 +77,7 @@ func classifyLimit(err error) (isPageLimit, isWithinCommand bool) {
 	return isPageLimit, isPageLimit && !isExcessive
 }
 
-// explainLimit says that a limit is this page's. If the command can do the same job within its limits, it says that too.
+// explainLimit says that a limit is this page's, and refers to the command if that can do the same job.
 func explainLimit(err error, hasEquivalentCommand bool) error {
 	switch isPageLimit, isWithinCommand := classifyLimit(err); {
 	case isWithinCommand && hasEquivalentCommand:

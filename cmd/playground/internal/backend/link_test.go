@@ -19,7 +19,8 @@ const storedLink = "v1.eJxUkMFqBCEQRP-lzh1wZjcXb_mFvUofZDVGEDdou5sw-O9BMyQ7l4LXX
 func TestStoredLinkOpens(t *testing.T) {
 	for name, link := range map[string]string{
 		"unchanged": storedLink, "in a sentence": storedLink + "). Try it",
-		"padded": storedLink + "==", "escaped padding": storedLink + "%3D", "wrapped": storedLink[:70] + "\r\n" + storedLink[70:],
+		"padded": storedLink + "==", "escaped padding": storedLink + "%3D",
+		"wrapped": storedLink[:70] + "\r\n" + storedLink[70:],
 	} {
 		t.Run(name, func(t *testing.T) {
 			opened := mergeMessages(t, Request{Link: link})
@@ -70,7 +71,8 @@ func TestScriptSeesTheCommandsNumbering(t *testing.T) {
 
 func TestRunOfVersion1IsMigrated(t *testing.T) {
 	openAsVersion1 := func(document Document) Message {
-		opened := mergeMessages(t, Request{Link: "v1" + strings.TrimPrefix(testkit.Must(encodeLink(document)), linkVersion)})
+		link := strings.Replace(testkit.Must(encodeLink(document)), linkVersion, firstLinkVersion, 1)
+		opened := mergeMessages(t, Request{Link: link})
 		require.Empty(t, opened.Error)
 		return opened
 	}

@@ -45,17 +45,17 @@ type Move struct {
 }
 
 // applyMove makes a move from the state before, and describes it.
-func (s *stepper) applyMove(step graph.Step, move graph.Move, before graph.State, exitRate graph.Fraction) (Move, error) {
+func (s *stepper) applyMove(step graph.Step, move graph.Move, before graph.State) (Move, error) {
 	v := step.Vertex
 	transition, err := s.evaluator.DescribeMove(v, move)
 	if err != nil {
 		return Move{}, err
 	}
-	probability := move.Rate.Quo(exitRate)
+	probability := move.Rate.Quo(s.exitRate)
 	result := Move{
 		Vertex: s.graph.index(v), Index: step.Index, Receiver: graph.None,
 		Name: transition.Name, Cause: s.explainCause(v, transition.Name),
-		Rate: move.Rate.String(), ExitRate: exitRate.String(),
+		Rate: move.Rate.String(), ExitRate: s.exitRate.String(),
 		Probability: probability.String(), probability: probability,
 	}
 	if transition.Receiver != graph.None {
@@ -75,8 +75,9 @@ func (s *stepper) advance(runStep [2]int) (Move, error) {
 	if err != nil {
 		return Move{}, err
 	}
-	step, before, previousActivities := graph.Step{Vertex: v, Index: runStep[1]}, s.evaluator.CopyState(), s.activities
-	described, err := s.applyMove(step, move, before, s.computeExitRate())
+	step := graph.Step{Vertex: v, Index: runStep[1]}
+	before, previousActivities := s.evaluator.CopyState(), s.activities
+	described, err := s.applyMove(step, move, before)
 	if err == nil {
 		err = s.updateActivities()
 	}
@@ -113,7 +114,7 @@ func (s *stepper) replayRun(run [][2]int) (history []Move, err error) {
 }
 
 // describeMoves describes the moves of the survivor v, and leaves the evaluator in the state current.
-func (s *stepper) describeMoves(v int, current graph.State, exitRate graph.Fraction, earlierMoveCount int) ([]Move, error) {
+func (s *stepper) describeMoves(v int, current graph.State, earlierMoveCount int) ([]Move, error) {
 	moves, err := s.listMoves(v)
 	if err == nil {
 		err = checkCount("the move count of a state", graph.LowerBound, earlierMoveCount+len(moves), maxMoves)
@@ -123,7 +124,7 @@ func (s *stepper) describeMoves(v int, current graph.State, exitRate graph.Fract
 	}
 	described := make([]Move, len(moves))
 	for index, move := range moves {
-		if described[index], err = s.applyMove(graph.Step{Vertex: v, Index: index}, move, current, exitRate); err != nil {
+		if described[index], err = s.applyMove(graph.Step{Vertex: v, Index: index}, move, current); err != nil {
 			return nil, err
 		}
 		if err := s.evaluator.Load(current); err != nil {
@@ -138,7 +139,7 @@ func (s *stepper) describePosition(run [][2]int, random *rand.Rand) (*Position, 
 	if err != nil {
 		return nil, err
 	}
-	current, exitRate := s.evaluator.CopyState(), s.computeExitRate()
+	current := s.evaluator.CopyState()
 	position := &Position{
 		LabelName: s.nameLabels(), Vertices: make([]Status, len(current)), History: history, Leader: graph.None,
 	}
@@ -150,7 +151,7 @@ func (s *stepper) describePosition(run [][2]int, random *rand.Rand) (*Position, 
 		if !current.IsAlive(v) {
 			continue
 		}
-		moves, err := s.describeMoves(v, current, exitRate, len(position.Moves))
+		moves, err := s.describeMoves(v, current, len(position.Moves))
 		if err != nil {
 			return nil, err
 		}
@@ -175,7 +176,7 @@ func (s *stepper) describePosition(run [][2]int, random *rand.Rand) (*Position, 
 	case len(position.Moves) == 0:
 		position.Summary = fmt.Sprintf("No leader: %d vertices survive, and none is active.", len(survivors))
 	default:
-		position.Summary = fmt.Sprintf("%d survivors, total rate %v", len(survivors), exitRate)
+		position.Summary = fmt.Sprintf("%d survivors, total rate %v", len(survivors), s.exitRate)
 	}
 	return position, nil
 }

@@ -115,7 +115,8 @@ func (s *stepper) solveOnSurvivors(ctx context.Context, options solve.Options) (
 	if err != nil {
 		return nil, err
 	}
-	result, err := solveOnGraph(ctx, survivors, job.Job{Input: survivors.Input, Variant: s.job.Variant}.Model(), options)
+	model := job.Job{Input: survivors.Input, Variant: s.job.Variant}.Model()
+	result, err := solveOnGraph(ctx, survivors, model, options)
 	if err != nil {
 		return nil, err
 	}

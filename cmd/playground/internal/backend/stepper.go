@@ -26,6 +26,7 @@ type stepper struct {
 	history   []graph.Step
 
 	activities       []activity       // by vertex, in the present state of the run
+	exitRate         graph.Fraction   // the sum of their rates
 	activationCauses map[int]string   // under the rules chordal: why a vertex that was inactive has its rate
 	survivingGrid    *state.GridGraph // at the end of the run; nil until it is needed
 }
@@ -102,7 +103,7 @@ func (s *stepper) findMove(step [2]int) (v int, move graph.Move, err error) {
 	}
 	if index < 0 || index >= len(moves) {
 		stepNumber := s.graph.Graph.Len() - s.evaluator.SurvivorCount() + 1
-		return v, move, fmt.Errorf("move %d of the run removes vertex %s: %w", stepNumber, s.graph.Label(v), errInvalidStep)
+		return v, move, fmt.Errorf("move %d removes vertex %s: %w", stepNumber, s.graph.Label(v), errInvalidStep)
 	}
 	return v, moves[index], nil
 }
@@ -116,9 +117,9 @@ func (s *stepper) applyStep(step [2]int) error {
 	return s.evaluator.Apply(v, int(move.Choice))
 }
 
-// updateActivities replaces s.activities, and leaves the previous slice unchanged.
+// updateActivities replaces s.activities and s.exitRate. It leaves the previous slice unchanged.
 func (s *stepper) updateActivities() error {
-	s.activities = make([]activity, len(s.order))
+	s.activities, s.exitRate = make([]activity, len(s.order)), graph.Fraction{}
 	for _, v := range s.order {
 		if !s.evaluator.IsAlive(v) {
 			continue
@@ -133,6 +134,7 @@ func (s *stepper) updateActivities() error {
 		for _, move := range moves {
 			s.activities[v].rate = s.activities[v].rate.Add(move.Rate)
 		}
+		s.exitRate = s.exitRate.Add(s.activities[v].rate)
 		transition, err := s.evaluator.DescribeMove(v, moves[0])
 		if err != nil {
 			return err
@@ -140,15 +142,6 @@ func (s *stepper) updateActivities() error {
 		s.activities[v].moveCount, s.activities[v].moveName = len(moves), transition.Name
 	}
 	return nil
-}
-
-func (s *stepper) computeExitRate() (sum graph.Fraction) {
-	for _, a := range s.activities {
-		if a.isActive() {
-			sum = sum.Add(a.rate)
-		}
-	}
-	return sum
 }
 
 // listNeighbors returns the surviving neighbours of v.

@@ -121,8 +121,8 @@ func (s *stepper) explainChordalEffect(v int, before graph.State) string {
 		sentences = s.explainActivation(v, activated, before)
 	}
 	if len(reset) > 0 && s.job.Rate == graph.WeightRate {
-		sentences = append(sentences, fmt.Sprintf(
-			"The rate of vertex %s returns to 1, because its twin class has lost a neighbour.", s.formatVertices(reset)))
+		const format = "The rate of vertex %s returns to 1, because its twin class has lost a neighbour."
+		sentences = append(sentences, fmt.Sprintf(format, s.formatVertices(reset)))
 	}
 	return strings.Join(sentences, " ")
 }
@@ -153,7 +153,8 @@ func (s *stepper) recordActivationCauses(before graph.State) {
 	moveNumber := len(s.history)
 	activated, reset := s.splitRelabelled(before)
 	if activated != graph.None {
-		s.activationCauses[activated] = fmt.Sprintf("Move %d activated it at rate %v.", moveNumber, s.activities[activated].rate)
+		rate := s.activities[activated].rate
+		s.activationCauses[activated] = fmt.Sprintf("Move %d activated it at rate %v.", moveNumber, rate)
 	}
 	if s.job.Rate == graph.WeightRate {
 		for _, u := range reset {

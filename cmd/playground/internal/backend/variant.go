@@ -26,7 +26,7 @@ var scriptNamePattern = regexp.MustCompile(`^[\pL\pN_][\pL\pN_ .-]{0,60}\.star$`
 
 // A Variant is a rule set with a rate law.
 type Variant struct {
-	Rules      string            `json:"rules"`               // a built-in name, "script", "table", or "" for the default
+	Rules      string            `json:"rules"`               // a built-in name, "script", "table", or "" (default)
 	Toggled    []string          `json:"toggled"`             // the grid rules whose switches the user has changed
 	Script     string            `json:"script,omitzero"`     // in Starlark
 	ScriptName string            `json:"scriptName,omitzero"` // of its file

@@ -21,10 +21,12 @@ func TestParameters(t *testing.T) {
 		expectedName, expectedOptions string
 		expectedOutput, expectedOdds  string
 	}{
-		"default":       {nil, "biased", "", "alpha is 1/2", "1/3 2/3"},
-		"empty value":   {map[string]string{"alpha": " "}, "biased", "", "alpha is 1/2", "1/3 2/3"},
-		"unknown name":  {map[string]string{"beta": "x"}, "biased", "", "alpha is 1/2", "1/3 2/3"},
-		"decimal value": {map[string]string{"alpha": "1.5"}, "biased, alpha=3/2", " --param alpha=3/2", "alpha is 3/2", "3/5 2/5"},
+		"default":      {nil, "biased", "", "alpha is 1/2", "1/3 2/3"},
+		"empty value":  {map[string]string{"alpha": " "}, "biased", "", "alpha is 1/2", "1/3 2/3"},
+		"unknown name": {map[string]string{"beta": "x"}, "biased", "", "alpha is 1/2", "1/3 2/3"},
+		"decimal value": {
+			map[string]string{"alpha": "1.5"}, "biased, alpha=3/2", " --param alpha=3/2", "alpha is 3/2", "3/5 2/5",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			variant := Variant{Rules: "script", Script: parametricScript, ScriptName: "a.star", Parameters: test.values}

@@ -121,8 +121,10 @@ func (m displayedModel) loadScript() (graph.RuleSet, error) {
 	return rules.WithParameters(parameters...)
 }
 
-// listBadges returns what the page shows on each survivor: its label or, under the rules chordal, its rate if it has one.
-func (m displayedModel) listBadges(input graphio.Input, election *ctmc.Election, evaluator *compiled.Evaluator) map[string]string {
+// listBadges returns what the page shows on each survivor: its label, or its rate under the rules chordal.
+func (m displayedModel) listBadges(
+	input graphio.Input, election *ctmc.Election, evaluator *compiled.Evaluator,
+) map[string]string {
 	badges, current := map[string]string{}, evaluator.CopyState()
 	for _, v := range current.ListSurvivors() {
 		if m.Rules != "chordal" {
@@ -139,7 +141,7 @@ func (m displayedModel) listBadges(input graphio.Input, election *ctmc.Election,
 	return badges
 }
 
-// findHistory extends the history of model, so that it removes the displayed vertices and ends with the displayed labels.
+// findHistory extends the history of model to one that removes the displayed vertices and gives the displayed badges.
 func (m displayedModel) findHistory(input graphio.Input, model ctmc.Model) (ctmc.Model, error) {
 	election, err := model.Compile()
 	if err != nil {

@@ -148,7 +148,8 @@ function restoreDocument(source, destination) {
   if (refitsView) {
     refitView();
   }
-  updateDocument({ ...restored, hidesAnswers: store.document.hidesAnswers });
+  const { isRunning } = restored.run.length > 0 ? restored : store.document;
+  updateDocument({ ...restored, isRunning, hidesAnswers: store.document.hidesAnswers });
 }
 
 export const undoEdit = () => restoreDocument(store.undoStack, store.redoStack);
@@ -162,7 +163,7 @@ export function listShownVariants() {
 
 /** Returns what is known so far about a variant. Any field may be undefined. */
 export function getOutcome(index) {
-  const response = store.responses[index] ?? {};
+  const response = store.responses[index] ?? { isBusy: true };
   const { analysis, solution, failure } = response;
   const problem = analysis?.problem ?? solution?.problem ?? failure;
   return { ...response, position: analysis?.position, problem, solution: problem ? undefined : solution };
