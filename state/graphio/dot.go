@@ -49,7 +49,12 @@ func (b *builder) readDOT(source string, raw []byte) error {
 			return err
 		}
 	}
-	reader := dotReader{indexByID: map[string]int32{}}
+	// Growing the reader would take a fifth of the time. Most statements are one edge or one node.
+	statementCount := min(len(root.Stmts), maxReservedRows)
+	reader := dotReader{
+		indexByID: make(map[string]int32, statementCount/2), edges: make([][2]int32, 0, statementCount),
+		ids: make([]string, 0, statementCount/2), attributes: make([]nodeAttributes, 0, statementCount/2),
+	}
 	if err := reader.readStatements(root.Stmts, &dotScope{}); err != nil {
 		return err
 	}
@@ -65,8 +70,11 @@ func (b *builder) readDOT(source string, raw []byte) error {
 			return err
 		}
 	}
+	b.namedEdges = make([][2]int, 0, len(reader.edges))
 	for _, edge := range reader.edges {
-		if err := b.addEdge(vertices[edge[0]], vertices[edge[1]], 0); err != nil {
+		if hasNames := len(b.names) > 0; hasNames && edge[0] != edge[1] { // the builder has the reader's indexes
+			b.namedEdges = append(b.namedEdges, [2]int{int(edge[0]), int(edge[1])})
+		} else if err := b.addEdge(vertices[edge[0]], vertices[edge[1]], 0); err != nil {
 			return err
 		}
 	}

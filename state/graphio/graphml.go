@@ -57,6 +57,10 @@ func (b *builder) readGraphML(source string, raw []byte) (err error) {
 		}
 	}
 	r := graphMLReader{decoder: xml.NewDecoder(strings.NewReader(source))}
+	// Growing the slices would take a tenth of the time.
+	r.ids = make([]string, 0, min(strings.Count(source, "<node "), maxReservedRows))
+	r.yEdLabels = make([]string, 0, cap(r.ids))
+	r.edges = make([][2]string, 0, min(strings.Count(source, "<edge "), maxReservedRows))
 	r.decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	_, err = r.readContent(xmlDocument, 0)
 	if syntaxErr, ok := errors.AsType[*xml.SyntaxError](err); ok {
@@ -193,6 +197,7 @@ func (b *builder) addGraphML(r *graphMLReader) error {
 		attributes[data.nodeIndex].set(nameByKey[data.key], data.value)
 	}
 	b.reserveNames(len(r.ids))
+	b.namedEdges = make([][2]int, 0, len(r.edges))
 	for i, id := range r.ids {
 		attributes[i].label = cmp.Or(attributes[i].label, r.yEdLabels[i])
 		vertex, err := b.parseLabel(id)

@@ -53,10 +53,10 @@ func (b *builder) readNamedEdges(lines []line, layout edgeLayout, lastNames []st
 	b.addTitles(lines[:start], line.hasContent)
 	b.isBareList = true
 	filterLine := func(l line) (string, error) {
-		if _, err := removeAttributes(l.text); err != nil && l.hasContent() {
+		cells, err := layout.extractCells(l.text)
+		if err != nil {
 			return "", newRowError(l, err)
 		}
-		cells := layout.extractCells(l.text)
 		if layout.delimiter == ' ' && strings.ContainsAny(cells, ",;") && findDelimiter(cells) != ' ' {
 			return "", newRowError(l, errors.New("it has a comma or a semicolon, but spaces separate the other rows"))
 		}
@@ -96,15 +96,16 @@ func chooseLayout(lines []line) (best edgeLayout, lastNames []string) {
 }
 
 func (l edgeLayout) parseNames(s string) []string {
-	return l.selectNames(splitCells(l.extractCells(s), l.delimiter))
+	cells, _ := l.extractCells(s) // a damaged row is still a row, and readNamedEdges reports it
+	return l.selectNames(splitCells(cells, l.delimiter))
 }
 
 // extractCells returns the part of a line that holds the cells, separated by the delimiter.
-func (l edgeLayout) extractCells(s string) string {
+func (l edgeLayout) extractCells(s string) (string, error) {
 	if !hasContent(s) {
-		return ""
+		return "", nil
 	}
-	s, _ = removeAttributes(s) // readNamedEdges reports the error
+	s, err := removeAttributes(s)
 	s = removeTrailingComment(s)
 	if l.delimiter == '|' { // the left border of a Markdown table
 		s = strings.TrimLeft(s, " |")
@@ -112,7 +113,7 @@ func (l edgeLayout) extractCells(s string) string {
 	if l.hasLinks {
 		s = linkPattern().ReplaceAllString(strings.Trim(s, " \t,;"), "\t")
 	}
-	return s
+	return s, err
 }
 
 // selectNames returns the vertices of a row, which form a path, or nil if the row is no edge.
@@ -185,7 +186,9 @@ func (b *builder) readAdjacencyLists(first line, lines []line) error {
 		if cells, _ := removeAttributes(row); cells != row {
 			return "", newRowError(l, errors.New("an adjacency list has no attributes; use --input-format edges"))
 		}
-		row = adjacencyLinkPattern().ReplaceAllString(row, string(delimiter))
+		if strings.Contains(row, "-") { // the pattern would take a third of the time
+			row = adjacencyLinkPattern().ReplaceAllString(row, string(delimiter))
+		}
 		return strings.Replace(row, ": ", string(delimiter), 1), checkCommentMarker(l, true)
 	}
 	err := visitRecords(lines[0], delimiter, filterLine, func(cells []string, lineNumber int) error {

@@ -223,7 +223,8 @@ var (
 
 // isAttributes reports whether s starts with a Python dictionary.
 func isAttributes(s string) bool {
-	return strings.HasPrefix(s, "{") && attributesPattern().MatchString(s)
+	// The pattern is slow, and most of networkx's edges have no attributes.
+	return strings.HasPrefix(s, "{}") || strings.HasPrefix(s, "{") && attributesPattern().MatchString(s)
 }
 
 // cutAttributes splits s into the Python dictionary that starts it, which must end on its

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/spatial/kdtree"
 	"gonum.org/v1/gonum/spatial/r2"
 )
 
@@ -24,13 +23,9 @@ const (
 // The polyline is straight, except that it bends around each vertex that is in its way.
 func (l Layout) IterateRoutes() iter.Seq2[[2]int, []r2.Vec] {
 	return func(yield func([2]int, []r2.Vec) bool) {
-		var root *kdtree.Node
+		var root *boxTree
 		if !l.hasClearEdges {
-			points := make(kdtree.Points, len(l.Positions))
-			for v, position := range l.Positions {
-				points[v] = kdtree.Point{position.X, position.Y}
-			}
-			root = kdtree.New(points, true).Root
+			root = newBoxTree(slices.Clone(l.Positions))
 		}
 		var route, obstacles []r2.Vec
 		for _, edge := range l.Edges {
@@ -52,22 +47,49 @@ func (l Layout) IterateRoutes() iter.Seq2[[2]int, []r2.Vec] {
 	}
 }
 
-// appendObstacles appends the positions under node that are within detourRadius of a segment, other than its ends.
-func appendObstacles(obstacles []r2.Vec, node *kdtree.Node, start, end r2.Vec) []r2.Vec {
-	if node == nil || isBoxClear(r2.Box{Min: convertPoint(node.Min), Max: convertPoint(node.Max)}, start, end) {
-		return obstacles
-	}
-	p := convertPoint(node.Point)
-	if _, offset := projectOnSegment(p, start, end); p != start && p != end && r2.Norm(offset) < detourRadius {
-		obstacles = append(obstacles, p)
-	}
-	obstacles = appendObstacles(obstacles, node.Left, start, end)
-	return appendObstacles(obstacles, node.Right, start, end)
+// A boxTree is a hierarchy of bounding boxes, which finds the positions near a segment. Gonum's
+// k-d tree has no such query, and reading its boxes through their interfaces takes twice as long.
+type boxTree struct {
+	bounds      r2.Box
+	positions   []r2.Vec
+	left, right *boxTree // nil in a leaf
 }
 
-func convertPoint(point kdtree.Comparable) r2.Vec {
-	coordinates := point.(kdtree.Point)
-	return r2.Vec{X: coordinates[0], Y: coordinates[1]}
+// newBoxTree reorders positions. It halves each box across its longer side.
+func newBoxTree(positions []r2.Vec) *boxTree {
+	const maxLeafSize = 8
+	tree := &boxTree{bounds: computeBounds(positions), positions: positions}
+	if len(positions) <= maxLeafSize {
+		return tree
+	}
+	size, center := tree.bounds.Size(), tree.bounds.Center()
+	leftCount := 0
+	for i, p := range positions {
+		if size.X >= size.Y && p.X < center.X || size.X < size.Y && p.Y < center.Y {
+			positions[leftCount], positions[i] = p, positions[leftCount]
+			leftCount++
+		}
+	}
+	tree.left, tree.right = newBoxTree(positions[:leftCount]), newBoxTree(positions[leftCount:])
+	return tree
+}
+
+// appendObstacles appends the positions of tree that are within detourRadius of a segment, other than its ends.
+func appendObstacles(obstacles []r2.Vec, tree *boxTree, start, end r2.Vec) []r2.Vec {
+	if tree == nil || isBoxClear(tree.bounds, start, end) {
+		return obstacles
+	}
+	if tree.left != nil {
+		obstacles = appendObstacles(obstacles, tree.left, start, end)
+		return appendObstacles(obstacles, tree.right, start, end)
+	}
+	for _, p := range tree.positions {
+		_, offset := projectOnSegment(p, start, end)
+		if r2.Norm2(offset) < detourRadius*detourRadius && p != start && p != end {
+			obstacles = append(obstacles, p)
+		}
+	}
+	return obstacles
 }
 
 // isBoxClear reports whether more than detourRadius separates a box from a

@@ -144,3 +144,11 @@ func TestRunsOfEightVerticesFitAPage(t *testing.T) {
 		})
 	}
 }
+
+func TestFormatLength(t *testing.T) {
+	for length, expected := range map[vg.Length]string{
+		0: "0", -0.004: "0", -0.05: "-0.05", 1.5: "1.5", 12.999: "13", 14_000.25: "14000.25",
+	} {
+		assert.Equal(t, expected, formatLength(length))
+	}
+}

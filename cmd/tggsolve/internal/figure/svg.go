@@ -68,8 +68,9 @@ func (s svgPainter) paintShape(shape shape) {
 	} else {
 		s.w.WriteString(`<path d="`)
 		for i, point := range shape.points {
-			x, y := s.formatPoint(point)
-			s.w.WriteString([...]string{"M", "L"}[min(i, 1)] + x + "," + y)
+			buffer := append(s.w.AvailableBuffer(), "ML"[min(i, 1)])
+			buffer = append(appendLength(buffer, point.X), ',')
+			s.w.Write(appendLength(buffer, s.height-point.Y))
 		}
 		if shape.isClosed {
 			s.w.WriteString("Z")
