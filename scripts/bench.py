@@ -9,7 +9,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
@@ -35,12 +35,12 @@ class Case:
         return [self.graph, *rules, *rate]
 
 
-DEFAULT_CASES = [
-    Case("triangle:7"),
+LARGE_CASES = [
     Case("rhombus:6x7"),
     Case("rhombus:6x7", rate="constant"),
     Case("triangle:12", rules="printed"),
 ]
+DEFAULT_CASES = [Case("triangle:7"), *LARGE_CASES]
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ def compute_median(runs: list[Measurement]) -> Measurement:
 
 
 def list_solver_arguments(case: Case, options: argparse.Namespace) -> dict[str, list[str]]:
-    """Returns our commands by name. The first lists every probability. A table finds them all, and no moments."""
+    """Returns our commands by name. The first is the headline. A table finds every probability, and no moments."""
     if options.at is not None:
         method = ["--method", options.method] if options.method else []
         tolerance = ["--tolerance", str(float(STORM_PRECISION))] if options.method != "exact" else []
@@ -105,21 +105,24 @@ def list_solver_arguments(case: Case, options: argparse.Namespace) -> dict[str, 
     table = ["table", *case.list_arguments(), "--columns", "least,greatest"]
     digits = ["--digits", str(CERTIFIED_DIGITS)]
     return {
-        "fractions with moments": exact,
-        "fractions": table,
-        "decimals with moments": exact + digits,
-        "decimals": table + digits,
+        "`exact`": exact,
+        "`exact --format json`": [*exact, "--format", "json"],
+        f"`exact {' '.join(digits)}`": exact + digits,
+        "fractions without moments": table,
+        "decimals without moments": table + digits,
     }
 
 
 def measure_tggsolve(solver_arguments: list[str], options: argparse.Namespace) -> Measurement:
+    return measure_command(["tggsolve", *solver_arguments, "--engine", options.engine], options.timeout)[1]
+
+
+def read_probabilities(solver_arguments: list[str], options: argparse.Namespace) -> tuple[Fraction, ...]:
+    """Runs one of our commands again, untimed, for its answers in JSON."""
     command = ["tggsolve", *solver_arguments, "--engine", options.engine, "--format", "json"]
-    output, run = measure_command(command, options.timeout)
-    if solver_arguments[0] == "table":
-        return run
-    result = json.loads(output)
+    result = json.loads(measure_command(command, options.timeout)[0])
     vertices = result["probabilities"] if options.at is None else result["points"][0]["elected"]
-    return replace(run, probabilities=tuple(Fraction(vertex["probability"]) for vertex in vertices))
+    return tuple(Fraction(vertex["probability"]) for vertex in vertices)
 
 
 def measure_storm(storm_arguments: list[str], options: argparse.Namespace) -> Measurement:
@@ -140,8 +143,8 @@ def list_queries(mode: str, state_count: int, options: argparse.Namespace) -> li
     return [LINEAR_QUERY_BY_MODE[mode]]
 
 
-def check_agreement(ours: Measurement, storms: Measurement, tolerance: Fraction) -> None:
-    for vertex, (actual, expected) in enumerate(zip(ours.probabilities, storms.probabilities, strict=True)):
+def check_agreement(ours: tuple[Fraction, ...], storms: Measurement, tolerance: Fraction) -> None:
+    for vertex, (actual, expected) in enumerate(zip(ours, storms.probabilities, strict=True)):
         if abs(actual - expected) > tolerance:
             raise ValueError(f"vertex {vertex}: tggsolve gives {actual}, and Storm gives {expected}")
 
@@ -156,15 +159,15 @@ def benchmark_case(case: Case, model_path: Path, options: argparse.Namespace) ->
     count_command = ["tggsolve", "states", *case.list_arguments(), "--count", "--format", "json"]
     state_count = int(json.loads(subprocess.check_output(count_command))["states"])
     arguments_by_name = list_solver_arguments(case, options)
+    reference = read_probabilities(next(iter(arguments_by_name.values())), options)
     our_runs: dict[str, list[Measurement]] = defaultdict(list)
     storm_runs: dict[tuple[str, str], list[Measurement]] = defaultdict(list)
     for _ in range(options.runs):
         for name, arguments in arguments_by_name.items():
             our_runs[name] += [measure_tggsolve(arguments, options) for _ in range(OUR_RUNS_PER_ROUND)]
-        reference = next(iter(our_runs.values()))[0]
         for mode in options.modes:
             for query in list_queries(mode, state_count, options):
-                arguments = [str(model_path), str(len(reference.probabilities)), mode, query, f"--at={options.at or 1}"]
+                arguments = [str(model_path), str(len(reference)), mode, query, f"--at={options.at or 1}"]
                 run = measure_storm(arguments, options)
                 check_agreement(reference, run, STORM_PRECISION if mode == "float" else Fraction())
                 storm_runs[mode, query].append(run)
@@ -186,6 +189,7 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/peers bench", description=__doc__)
     default_cases = "; ".join(" ".join(case.list_arguments()) for case in DEFAULT_CASES)
     parser.add_argument("graphs", nargs="*", metavar="GRAPH", help=f"a shape or a file (default: {default_cases})")
+    parser.add_argument("--large", action="store_true", help="only the three large default models")
     parser.add_argument("--rules", help="the rule set for each GRAPH")
     parser.add_argument("--rate", choices=["weight", "constant"], help="the rate law for each GRAPH")
     parser.add_argument("--engine", choices=["states", "tree", "auto"], default="states", help="(default: states)")
@@ -197,6 +201,8 @@ def parse_options() -> argparse.Namespace:
     options = parser.parse_args()
     if not options.graphs and (options.rules or options.rate):
         parser.error("--rules and --rate need a GRAPH")
+    if options.graphs and options.large:
+        parser.error("--large excludes a GRAPH")
     if options.runs < 1 or options.timeout < 1:
         parser.error("--runs and --timeout must be positive")
     if options.at is None and options.method:
@@ -209,7 +215,8 @@ def parse_options() -> argparse.Namespace:
 
 def main() -> None:
     options = parse_options()
-    cases = [Case(graph, options.rules, options.rate) for graph in options.graphs] or DEFAULT_CASES
+    cases = [Case(graph, options.rules, options.rate) for graph in options.graphs]
+    cases = cases or (LARGE_CASES if options.large else DEFAULT_CASES)
     print(
         f"tggsolve runs with `--engine {options.engine}`. Figures are medians over {options.runs} interleaved rounds.\n"
         "Storm's are for its fastest query, without Python's start-up time. Memory is peak resident size.\n"

@@ -33,12 +33,14 @@ type choice struct{ twin, count int }
 
 func (s *blockSolver) newBlockBuilder(target block) *blockBuilder {
 	twinCount := target.countTwinsBefore(len(target.clique.vertices))
+	storage := make([]uint32, 3*twinCount) // one allocation, because a large graph has millions of blocks
 	b := &blockBuilder{
 		orbits: make([]twinRange, 0, bits.OnesCount32(uint32(target.twins))),
 		block:  target, rule: s.election.Twins,
-		earlierLabels: make([]uint32, twinCount), stateIndexes: map[string]int{},
+		earlierLabels: storage[:twinCount], stateIndexes: map[string]int{},
 		twinClass: twinrule.TwinClass{
-			Labels: make([]uint32, twinCount), IsNeighbor: make([]bool, twinCount), RemovedCounts: make([]uint32, twinCount),
+			Labels: storage[twinCount : 2*twinCount], RemovedCounts: storage[2*twinCount:],
+			IsNeighbor:   make([]bool, twinCount),
 			RemovedCount: s.countRemoved(&target, target.twins), IsFinal: target.twins == target.clique.fullMask(),
 		},
 	}
