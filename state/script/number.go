@@ -61,6 +61,15 @@ func convertToFraction(value starlark.Value) (graph.Fraction, bool) {
 	return graph.Fraction{}, false
 }
 
+// convertToWords returns false unless x and y are both numbers that fit words.
+func convertToWords(x, y starlark.Value) (a, b graph.Fraction, areWords bool) {
+	a, isLeftNumber := convertToFraction(x)
+	b, isRightNumber := convertToFraction(y)
+	_, _, leftFits := a.Words()
+	_, _, rightFits := b.Words()
+	return a, b, isLeftNumber && isRightNumber && leftFits && rightFits
+}
+
 func convertToValue(f graph.Fraction) starlark.Value {
 	if numerator, denominator, fits := f.Words(); fits {
 		if denominator == 1 {
@@ -121,6 +130,10 @@ func applyOperator(thread *starlark.Thread, op syntax.Token, x, y starlark.Value
 			holds, err := starlark.Compare(op, x, y)
 			return starlark.Bool(holds), err
 		}
+	}
+	if a, b, areWords := convertToWords(x, y); areWords && syntax.PLUS <= op && op <= syntax.SLASH {
+		thread.Steps++ // the next commonest case, whose result is far below maxNumberBits
+		return applyArithmetic(op, a, b)
 	}
 	if isDeferred(x) || isDeferred(y) {
 		return deferred, nil

@@ -3,10 +3,9 @@ package script
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+	"unicode"
 
 	"go.starlark.net/starlark"
 
@@ -38,10 +37,16 @@ func (p Parameter) convertToValue() starlark.Value {
 	return convertToValue(p.Value)
 }
 
-// loadParameterNamePattern compiles on first use, because that takes milliseconds.
-var loadParameterNamePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[\pL_][\pL\pN_]{0,63}$`)
-})
+// isParameterName reports whether name is an identifier of up to 64 bytes, or a keyword.
+func isParameterName(name string) bool {
+	const maxBytes = 64
+	for index, character := range name {
+		if character != '_' && !unicode.IsLetter(character) && (index == 0 || !unicode.IsDigit(character)) {
+			return false
+		}
+	}
+	return name != "" && len(name) <= maxBytes
+}
 
 // ParseNumber reads the value of a parameter: an integer, a fraction such as 5/8, or a decimal such as
 // 0.625. A decimal is read exactly.
@@ -141,7 +146,7 @@ func (t *parameterTable) newUnknownNameError(name string) error {
 // declare returns the value of a parameter.
 func (t *parameterTable) declare(withDefault Parameter) (Parameter, error) {
 	name := withDefault.Name
-	if !loadParameterNamePattern().MatchString(name) {
+	if !isParameterName(name) {
 		return Parameter{}, fmt.Errorf("the name %.70q is invalid; expected up to 64 letters, digits and _", name)
 	}
 	p, isGiven := findParameter(t.given, name)

@@ -83,7 +83,7 @@ func compileExpression(expression string, parameters []Parameter) (*starlark.Fun
 	}
 	predeclared := maps.Clone(loadPredeclared())
 	for _, p := range parameters {
-		if p.Name == "weight" || p.Name == "degree" || !loadParameterNamePattern().MatchString(p.Name) {
+		if p.Name == "weight" || p.Name == "degree" || !isParameterName(p.Name) {
 			return nil, fmt.Errorf("a parameter of a rate expression cannot have the name %q", p.Name)
 		}
 		predeclared[p.Name] = p.convertToValue()
