@@ -168,6 +168,19 @@ func TestRejections(t *testing.T) {
 		assert.ErrorContains(t, err, "the total degree of the distinct exit rates")
 		assert.ErrorAs(t, err, new(*graph.LimitError))
 	})
+	t.Run("degree of a function", func(t *testing.T) {
+		// Every exit rate is 1, but each of the moves has its own pole.
+		source := "a = param('a', 1)\ndef list_moves(g, v):\n  survivors = g.survivors()\n" +
+			"  p = 1 / (pow(a, 100) + len(survivors))\n" +
+			"  return [move(p if v == survivors[0] else 1 - p if v == survivors[-1] else 0)]"
+		_, err := parametric.Solve(t.Context(), newSymbolicModel(Must(state.Path(23)), source), parametric.Options{})
+		assert.EqualError(t, err, "the degree of a function exceeds the limit of 2,000")
+	})
+	t.Run("predicted size", func(t *testing.T) {
+		m := ctmc.Model{Graph: Must(state.Rhombus(20, 20)), Rate: Must(script.ParseRate("weight + a", symbol))}
+		_, err := parametric.Solve(t.Context(), m, parametric.Options{})
+		assert.ErrorContains(t, err, "the operation count of the functions is at least")
+	})
 	m := newSymbolicModel(Must(state.Triangle(3)), splitSource)
 	t.Run("work", func(t *testing.T) {
 		_, err := parametric.Solve(t.Context(), m, parametric.Options{MaxWork: 1e5})

@@ -12,22 +12,18 @@ import (
 	"math"
 
 	"tggsolve/ctmc"
-	"tggsolve/internal/enumerator"
-	"tggsolve/internal/limits"
 	"tggsolve/internal/work"
 	"tggsolve/solve/internal/stateengine"
-	"tggsolve/state/graph"
 )
 
 const (
-	// MaxDegree is the limit on the degree of each function that the solver computes, also for an intermediate state.
+	// MaxDegree is the limit on the degree of each function that the solver computes. It also limits the sum, over
+	// the layers of the chain, of the degrees of their distinct exit rates. Each of those enters the denominators
+	// unless it cancels, so a degree that explodes is rejected before any function is computed.
 	MaxDegree = 2000
-	// MaxExitRateDegree is the limit on the sum of the degrees of the chain's exit rates, where rates in a constant
-	// ratio count once. Each enters the denominators unless it cancels, so a degree that explodes shows here first.
-	MaxExitRateDegree = 2 * MaxDegree
 
-	// defaultMaxWork is the default limit on the operations, which is a minute or two.
-	defaultMaxWork = 1e11
+	// defaultMaxWork is the default limit on the operations, which is about a minute.
+	defaultMaxWork = 5e10
 )
 
 // ErrEmptyDomain rejects a model that is an election at no value of its parameter.
@@ -53,7 +49,7 @@ type Result struct {
 }
 
 // Solve returns the probabilities as functions of the model's symbolic parameter. They are constant
-// if no rate contains one. A job that exceeds a limit is rejected with a [*graph.LimitError].
+// if no rate contains one. A job that exceeds a limit is rejected with a [*tggsolve/state/graph.LimitError].
 func Solve(ctx context.Context, m ctmc.Model, options Options) (*Result, error) {
 	if options.MaxWork < 0 || math.IsNaN(options.MaxWork) {
 		return nil, fmt.Errorf("MaxWork %g is not a non-negative number", options.MaxWork)
@@ -65,17 +61,21 @@ func Solve(ctx context.Context, m ctmc.Model, options Options) (*Result, error) 
 	election.AcceptsSymbolicRates = true
 	ctx, stopMonitor := work.StartMonitor(ctx, options.Monitor)
 	defer stopMonitor()
-	ctx = work.WithLimit(ctx, "the operation count of the functions", cmp.Or(options.MaxWork, defaultMaxWork))
+	maxWork := cmp.Or(options.MaxWork, defaultMaxWork)
+	ctx = work.WithLimit(ctx, workName, maxWork)
 	meter := func(operations float64) error { return work.Charge(ctx, operations) }
-	rates := rateChecker{
-		domainBuilder: domainBuilder{domain: Domain{{}}, meter: meter, isSeen: map[string]bool{}},
-		isExitRate:    map[string]bool{},
+	if err := checkPredictedWork(m, maxWork); err != nil {
+		return nil, err
 	}
-	functions, err := stateengine.SolveInFunctions(ctx, election, options.Options, MaxDegree, rates.checkLayer)
+	domain, err := surveyRates(ctx, election, options.Options, meter)
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Size: functions.Size, NoLeader: newFunction(functions.NoLeader), Domain: rates.domain}
+	functions, err := stateengine.SolveInFunctions(ctx, election, options.Options, MaxDegree)
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{Size: functions.Size, NoLeader: newFunction(functions.NoLeader), Domain: domain}
 	for _, probability := range functions.Probabilities {
 		result.Probabilities = append(result.Probabilities, newFunction(probability))
 	}
@@ -83,43 +83,4 @@ func Solve(ctx context.Context, m ctmc.Model, options Options) (*Result, error) 
 		return nil, err
 	}
 	return result, nil
-}
-
-// A rateChecker sees the rates of each layer before the sweep does.
-type rateChecker struct {
-	domainBuilder
-	isExitRate     map[string]bool // by the text of the primitive part of the numerator
-	exitRateDegree int
-}
-
-func (c *rateChecker) checkLayer(layer *enumerator.Layer) error {
-	for chunk, i := range layer.IterateStates() {
-		for rate := range chunk.IterateMoveRates(i) {
-			if function := rate.Function(); function != nil {
-				if err := c.addRate(function); err != nil {
-					return err
-				}
-			}
-		}
-		if len(c.domain) == 0 {
-			return ErrEmptyDomain
-		}
-		if err := c.addExitRate(chunk.DecodeRate(chunk.ExitRate(i))); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (c *rateChecker) addExitRate(rate graph.Fraction) error {
-	if rate.Function() == nil {
-		return nil
-	}
-	_, primitive := rate.Function().Numerator().SplitContent()
-	if key := primitive.Format("x"); !c.isExitRate[key] {
-		c.isExitRate[key] = true
-		c.exitRateDegree += primitive.Degree()
-	}
-	const quantity = "the total degree of the distinct exit rates"
-	return limits.Check(graph.Size, quantity, graph.LowerBound, float64(c.exitRateDegree), MaxExitRateDegree)
 }

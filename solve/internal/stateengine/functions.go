@@ -21,10 +21,9 @@ type Functions struct {
 }
 
 // SolveInFunctions is [SolveInFractions] for rates that may be symbolic, without the moments. It rejects a function
-// above maxDegree. checkLayer sees each layer first, and must return an error if an exit rate can be 0 everywhere.
+// above maxDegree. Some value of the parameter must make every rate positive, so that no exit rate is 0.
 func SolveInFunctions(
 	ctx context.Context, election *compiled.Election, options ctmc.Options, maxDegree int,
-	checkLayer func(*enumerator.Layer) error,
 ) (*Functions, error) {
 	f := &functionField{memoryLimit: options.MemoryLimit}
 	f.budget.Meter = func(operations float64) error { return work.Charge(ctx, operations) }
@@ -36,9 +35,6 @@ func SolveInFunctions(
 	}
 	s := &fractionSweep[*ratfunc.Function]{field: f, skipsMoments: true}
 	size, err := s.run(ctx, election, options, func(layer *enumerator.Layer) error {
-		if err := checkLayer(layer); err != nil {
-			return err
-		}
 		f.previousBytes = f.layerBytes.Swap(0)
 		return s.evaluateLayer(ctx, layer)
 	})
