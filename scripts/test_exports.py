@@ -2,7 +2,6 @@
 
 import re
 import subprocess
-from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -107,7 +106,7 @@ def test_benchmark_queries_give_the_same_probabilities(tggsolve, model):
 
 def test_benchmark_rejects_a_disagreement():
     ours = (Fraction(1, 3),)
-    rounded = replace(ours, probabilities=(Fraction("0.3333333"),))
+    rounded = bench.Measurement(1, 1, 1, (Fraction("0.3333333"),))
     bench.check_agreement(ours, rounded, bench.STORM_PRECISION)
     with pytest.raises(ValueError, match="vertex 0: tggsolve gives 1/3"):
         bench.check_agreement(ours, rounded, Fraction())

@@ -17,8 +17,8 @@ type neighborhoodEvaluator struct {
 	neighborhoods []Neighborhood // by vertex, while every vertex survives
 }
 
-// NewNeighborhoodTransfer returns the rule under which findReceiver decides from the surviving neighbourhood
-// of v, of whose outer cells it sees only those in outerCellMask. The rule search runs partial tables with it.
+// NewNeighborhoodTransfer returns a rule that calls findReceiver with the surviving neighbourhood of v. That
+// neighbourhood has only the outer cells in outerCellMask. The rule search uses it to run incomplete tables.
 func NewNeighborhoodTransfer(
 	g *Graph, outerCellMask DirectionSet, findReceiver func(v int, n Neighborhood) int,
 ) *graph.WeightTransfer {
@@ -65,7 +65,8 @@ func (e *neighborhoodEvaluator) appendDependencies(dst []int32, v int) []int32 {
 	return dst
 }
 
-// findSurvivingNeighbors returns the directions of v's surviving neighbours. It may add one without a neighbour.
+// findSurvivingNeighbors returns the directions of v's surviving neighbours. It may
+// also include a direction in which v has no neighbour.
 func (e *neighborhoodEvaluator) findSurvivingNeighbors(v int, survivors graph.Set) DirectionSet {
 	// Reading all six is faster than skipping the missing ones, which read vertex 0.
 	adjacent := &e.grid.neighbors[v]

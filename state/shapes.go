@@ -82,12 +82,12 @@ func Random(vertexCount int, seed uint64) (*Graph, error) {
 		point := frontier[index]
 		frontier[index] = frontier[len(frontier)-1]
 		frontier = frontier[:len(frontier)-1]
-		own := statuses.findStatus(point)
-		own.isInFrontier = false
-		if own.addedNeighbors.CountArcs() > 1 {
+		candidate := statuses.findStatus(point)
+		candidate.isInFrontier = false
+		if candidate.addedNeighbors.CountArcs() > 1 {
 			continue
 		}
-		own.isAdded = true
+		candidate.isAdded = true
 		points = append(points, point)
 		for d := range DirectionCount {
 			neighbor := point.Step(d)

@@ -13,7 +13,8 @@ import (
 const (
 	blockOperations  = 3000
 	inflowOperations = 300
-	labelOperations  = 10 // for each twin of an inflow
+	labelOperations  = 10  // for each twin of an inflow
+	blockMargin      = 100 // the estimate counts many labellings that a rule never reaches
 	blockBytes       = 400
 	// blockGrowth is the factor in the blocks, and blockGrowth·labellingGrowth that
 	// in their transitions, for each orbit of a clique. Each further vertex of an orbit adds 1 to the first.
@@ -28,7 +29,7 @@ func estimateBlockCost(election *compiled.Election) Cost {
 		return Cost{}
 	}
 	earlier, parents := listEarlierNeighbors(g, g.order)
-	cost := Cost{Margin: powerMargin}
+	cost := Cost{Margin: blockMargin}
 	var blockCount, transitionCount float64
 	for orbit, neighbors := range earlier {
 		if len(neighbors) >= maxCliqueSize {
