@@ -7,6 +7,7 @@ it as a finished matrix, and only its queries are timed.
 import argparse
 import json
 import runpy
+import signal
 import sys
 import time
 from collections.abc import Callable, Sequence
@@ -155,6 +156,12 @@ QUERIES: dict[str, Query] = {
     "bisimulation": lambda chain, environment: prepare_reachability(chain, environment, minimizes=True),
 }
 SOLVERS = ["TOPOLOGICAL", "ACYCLIC", "EIGEN", "ELIMINATION"]
+# Storm rejects its acyclic solver for a reward property.
+SETTINGS = [(query, solver) for solver in SOLVERS for query in QUERIES if (query, solver) != ("transposed", "ACYCLIC")]
+
+
+def prepare_query(chain: Chain, query_name: str, solver_name: str) -> Callable[[], list[StormFunction]]:
+    return QUERIES[query_name](chain, create_environment(solver_name))
 
 
 def list_coefficients(polynomial: Any) -> list[str]:
@@ -178,13 +185,16 @@ def main() -> None:
     parser.add_argument("graph")
     parser.add_argument("query", choices=QUERIES)
     parser.add_argument("solver", choices=SOLVERS)
+    parser.add_argument("--timeout", type=float, default=0, help="the CPU seconds after which SIGPROF ends the queries")
     arguments = parser.parse_args()
     sys.set_int_max_str_digits(0)
     chain = enumerate_chain(arguments.script, plain_solver.read_adjacency(arguments.graph))
-    run_query = QUERIES[arguments.query](chain, create_environment(arguments.solver))
+    run_query = prepare_query(chain, arguments.query, arguments.solver)
+    signal.setitimer(signal.ITIMER_PROF, arguments.timeout)
     start = time.process_time()
     functions = run_query()
     seconds = time.process_time() - start
+    signal.setitimer(signal.ITIMER_PROF, 0)
     probabilities = [convert_function(function) for function in functions]
     print(json.dumps({"states": len(chain.rows), "cpu_seconds": seconds, "probabilities": probabilities}))
 
