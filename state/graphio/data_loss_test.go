@@ -85,8 +85,9 @@ func TestEveryPartOfALineIsRead(t *testing.T) {
 
 		yEdStart + `<node id="n0"><data key="d6"><y:ShapeNode><y:NodeLabel/><y:NodeLabel>hub<y:LabelModel> x ` +
 			`</y:LabelModel></y:NodeLabel><y:NodeLabel>second</y:NodeLabel></y:ShapeNode></data></node>` +
-			`<node id="n1"><data key="d6"><z:Label><z:Label.Text><![CDATA[tip]]></z:Label.Text></z:Label></data></node>` +
-			`<edge source="n0" target="n1"><data><y:NodeLabel>e</y:NodeLabel></data></edge></graph></graphml>`: "hub tip | 0-1",
+			`<node id="n1"><data key="d6"><z:Label><z:Label.Text><![CDATA[tip]]></z:Label.Text></z:Label></data>` +
+			`</node><edge source="n0" target="n1"><data><y:NodeLabel>e</y:NodeLabel></data></edge>` +
+			`</graph></graphml>`: "hub tip | 0-1",
 	} {
 		t.Run(content, func(t *testing.T) {
 			in, err := decodeString("f", content, graphio.Options{})
@@ -120,7 +121,7 @@ func (f *generatedFile) choose(options ...string) string { return options[f.rand
 // addRows writes each row in a format whose verbs are its values, with line ends that users omit at times.
 func (f *generatedFile) addRows(format string, rows [][]any) {
 	for _, values := range rows {
-		fmt.Fprintf(f, format, values...)
+		fmt.Fprintf(&f.Builder, format, values...)
 		if !f.keepsLineEnds && f.random.IntN(8) == 0 {
 			f.WriteString(" ")
 		} else {
@@ -188,7 +189,7 @@ func (f *generatedFile) writePointEdges() {
 
 func (f *generatedFile) writeNamedPicture() {
 	picture := f.choose("  %s\n / \\\n%s---%s\n", "%s\n|\n%s -- %s\n", " %s\n%s %s\n", "%s -- %s\n \\\n  %s\n")
-	fmt.Fprintf(f, picture, f.formatPlainName(0), f.formatPlainName(1), f.formatPlainName(2))
+	fmt.Fprintf(&f.Builder, picture, f.formatPlainName(0), f.formatPlainName(1), f.formatPlainName(2))
 }
 
 func (f *generatedFile) writeStructuredGraph() {

@@ -130,7 +130,7 @@ func (f *nodeLinkFile) resolveIndexLinks() error {
 		for _, endpoint := range []jsontext.Value{edge.Source, edge.Target} {
 			index, err := parseInteger(string(endpoint))
 			if err != nil || index < 0 || index >= len(f.Nodes) {
-				return nil
+				return nil //nolint:nilerr // an endpoint that is no index must be an id
 			}
 			isEndpoint[index] = true
 		}

@@ -16,7 +16,8 @@ const (
 	MaxClearedVertexCount = 60
 )
 
-// clearEdges returns positions whose edges have [Clearance]. If it finds none, it spreads the given ones, and returns false.
+// clearEdges returns positions whose edges have [Clearance]. If it finds none,
+// it spreads the given ones, and returns false.
 func clearEdges(positions []r2.Vec, edges [][2]int) (cleared []r2.Vec, ok bool) {
 	vertexCount := len(positions)
 	maxWidth := maxClearingExpansion * measureWidth(positions)

@@ -166,7 +166,10 @@ func (d *chainDiagram) fit(r *renderer) {
 		Y: (length - (layerCount-1)*d.arrowLength) / layerCount,
 	})
 	unit := 1.15 * labelUnit
-	if r.Width != 0 && !d.IsHorizontal {
+	switch {
+	case r.Width != 0 && d.IsHorizontal: // the lanes must fit the height of a slide
+		unit = 1.05 * labelUnit
+	case r.Width != 0:
 		unit = preferredUnit
 	}
 	d.state.setUnit(min(unit, computeMaxUnit(d.state.Size, maxStateSize)), labelUnit)

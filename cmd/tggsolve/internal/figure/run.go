@@ -170,7 +170,8 @@ func (s *runSheet) buildFrames() (frames []frame) {
 		frames = append(frames, frame{title: "vertex names", styles: styles, removed: graph.None, receiver: graph.None})
 	}
 	frames = append(frames, frame{
-		title: "$t = 0$", event: "initial state", styles: s.listStyles(state), removed: graph.None, receiver: graph.None,
+		title: "$t = 0$", event: "initial state", styles: s.listStyles(state),
+		removed: graph.None, receiver: graph.None,
 	})
 	for _, step := range s.Steps {
 		state = step.State

@@ -31,7 +31,8 @@ func summarizeGraph(j job.Job) report.Summary {
 // summarizeTitles returns a line for each title that the reader skipped, so that no part of a file is lost in silence.
 func summarizeTitles(j job.Job) (summary report.Summary) {
 	for _, title := range j.Titles {
-		summary = append(summary, report.NewSummaryField("Skipped", "the title %s of %s", text.QuotePrefix(title), j.Name))
+		field := report.NewSummaryField("Skipped", "the title %s of %s", text.QuotePrefix(title), j.Name)
+		summary = append(summary, field)
 	}
 	return summary
 }
