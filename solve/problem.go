@@ -145,7 +145,7 @@ func (p *problem) newStatePlan[R any](perTransition, bytes, maxWork float64) pla
 	}
 	result.operations = p.transitionCount * perTransition
 	const thinOutDegree, operationsPerThinState, operationsPerVertex = 3, 80, 0.25
-	if p.transitionCount < thinOutDegree*p.stateCount { // a path-like tree has few states in a row
+	if p.transitionCount < thinOutDegree*p.stateCount { // a path-like tree gains little from ranking
 		perState := operationsPerThinState + operationsPerVertex*float64(p.election.Graph.Len())
 		result.operations += p.stateCount * perState
 	}
@@ -163,7 +163,8 @@ func (p *problem) newTreePlan[R any](cost treeengine.Cost, maxWork float64) plan
 }
 
 // addTrial lets the states engine compete with the blocks of a chordal graph, although its cost is
-// unknown. It goes first, with no more work than the blocks need, unless it is certain to exceed that.
+// unknown. It runs first, and may take as many operations as the blocks are estimated to need.
+// The trial is omitted if the lower bound on the states already shows that it would take more.
 func (p *problem) addTrial[R any](plans []plan[R]) []plan[R] {
 	const minTrialWork, operationsPerState = 2e8, 200
 	trial, blocks := plans[0], plans[len(plans)-1]

@@ -42,8 +42,8 @@ func solveTransient(m ctmc.Model, times string, options transientOptions) *solve
 func listNumbers(l *solve.TransientResult) []solve.Number {
 	all := slices.Clone(l.Quantiles)
 	for _, p := range l.Points {
-		totals := []solve.Number{p.Finished, p.NoLeader, p.MeanSurvivors}
-		all = slices.Concat(all, totals, p.Elected, p.Survivors, p.States)
+		totals := []solve.Number{point.Finished, point.NoLeader, point.MeanSurvivors}
+		all = slices.Concat(all, totals, point.Elected, point.Survivors, point.States)
 	}
 	return all
 }
@@ -69,10 +69,10 @@ func TestTransientMatchesReferenceValues(t *testing.T) {
 			optionSets = append(optionSets, transientOptions{Engine: e, Digits: 35})
 		}
 		for _, options := range optionSets {
-			p := solveTransient(c.BuildModel(), c.T, options).Points[0]
-			assertCorrectlyRounded(t, c.Finished, p.Finished, max(10, options.Digits))
+			point := solveTransient(c.BuildModel(), c.T, options).Points[0]
+			assertCorrectlyRounded(t, c.Finished, point.Finished, max(10, options.Digits))
 			for v, expected := range c.Elected {
-				assertCorrectlyRounded(t, expected, p.Elected[v], max(10, options.Digits))
+				assertCorrectlyRounded(t, expected, point.Elected[v], max(10, options.Digits))
 			}
 		}
 	}
@@ -104,9 +104,9 @@ func TestEnginesFindEqualFormulas(t *testing.T) {
 		if constant {
 			m.Rate = graph.ConstantRate
 		}
-		a := solveTransient(m, "0 1/7 2 1e9", transientOptions{Digits: 30, Engine: solve.States})
-		b := solveTransient(m, "0 1/7 2 1e9", transientOptions{Digits: 30, Engine: solve.Tree})
-		return a.Finished.Equal(b.Finished) && assert.Equal(t, listNumbers(a), listNumbers(b))
+		fromStates := solveTransient(m, "0 1/7 2 1e9", transientOptions{Digits: 30, Engine: solve.States})
+		fromTree := solveTransient(m, "0 1/7 2 1e9", transientOptions{Digits: 30, Engine: solve.Tree})
+		return fromStates.Finished.Equal(fromTree.Finished) && assert.Equal(t, listNumbers(fromStates), listNumbers(fromTree))
 	}, NewQuickConfig(40)))
 }
 
@@ -132,9 +132,9 @@ func TestTransientMatchesClosedForms(t *testing.T) {
 	n, x := float64(g.Len()), math.Exp(-0.8)
 	for _, method := range []solve.Method{solve.ODE, solve.Formulas} {
 		result := solveTransient(ctmc.Model{Graph: g}, "0.8", transientOptions{Method: method, States: true})
-		p, finished := result.Points[0], math.Pow(1-x, n)+n*x*math.Pow(1-x, n-1)
-		assert.InEpsilon(t, finished, p.Finished.Float64(), 1e-10)
-		assert.InEpsilon(t, finished/n, p.Elected[3].Float64(), 1e-10)
+		point, finished := result.Points[0], math.Pow(1-x, n)+n*x*math.Pow(1-x, n-1)
+		assert.InEpsilon(t, finished, point.Finished.Float64(), 1e-10)
+		assert.InEpsilon(t, finished/n, point.Elected[3].Float64(), 1e-10)
 		for i, s := range result.ListedStates {
 			// A state's leaves are its survivors with one surviving tree neighbour.
 			survivors, leafCount := s.ListSurvivors(), 0.0
@@ -147,7 +147,7 @@ func TestTransientMatchesClosedForms(t *testing.T) {
 			}
 			if len(survivors) > 1 {
 				expected := math.Pow(x, leafCount) * math.Pow(1-x, n-float64(len(survivors)))
-				require.InEpsilon(t, expected, p.States[i].Float64(), 1e-9)
+				require.InEpsilon(t, expected, point.States[i].Float64(), 1e-9)
 			}
 		}
 	}
@@ -177,8 +177,8 @@ func TestManyDigits(t *testing.T) {
 
 func TestRoundingTieGetsExtraDigit(t *testing.T) {
 	options := transientOptions{Method: solve.Formulas, Digits: 2}
-	p := solveTransient(ctmc.Model{Graph: Must(state.Path(8))}, "1e9", options).Points[0]
-	assert.Equal(t, "0.125", p.Elected[0].String())
+	point := solveTransient(ctmc.Model{Graph: Must(state.Path(8))}, "1e9", options).Points[0]
+	assert.Equal(t, "0.125", point.Elected[0].String())
 }
 
 func TestLateTimes(t *testing.T) {
@@ -326,8 +326,8 @@ func TestTransientStartsAfterHistory(t *testing.T) {
 	for _, method := range []solve.Method{solve.ODE, solve.Formulas} {
 		t.Run(method.String(), func(t *testing.T) {
 			// The survivors have rates 2 and 1, and e^−3 is 0.04979.
-			p := solveTransient(m, "1", transientOptions{Method: method, Digits: 4}).Points[0]
-			actual := fmt.Sprint(p.Elected, p.Survivors, p.MeanSurvivors)
+			point := solveTransient(m, "1", transientOptions{Method: method, Digits: 4}).Points[0]
+			actual := fmt.Sprint(point.Elected, point.Survivors, point.MeanSurvivors)
 			assert.Equal(t, "[0 0.3167 0.6335] [0.9502 0.04979 0] 1.050", actual)
 		})
 	}

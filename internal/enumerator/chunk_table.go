@@ -8,8 +8,7 @@ import (
 
 // A chunkTable is a chunk under construction, with a hash table of its states.
 //
-// The ordinal of a state is 1 + its index. Ordinal 0 is a sentinel without room for an arc,
-// so an empty slot needs no test of its own.
+// The ordinal of a state is 1 + its index, so that 0 can mark an empty slot.
 type chunkTable struct {
 	records      []uint64
 	recordLength int

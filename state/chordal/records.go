@@ -100,7 +100,7 @@ func (r *recordRule) sendRecord(s *graph.View, v int) {
 	}
 }
 
-// sumTwinRecords returns M(C) for the class r.twins, after the removal of v.
+// sumTwinRecords returns M(C) for the twin class r.twins, after the removal of v.
 func (r *recordRule) sumTwinRecords(v int32) (removedCount uint32) {
 	for _, twin := range r.twins {
 		for _, u := range r.order.graph.Neighbors(int(twin)) {

@@ -65,10 +65,10 @@ func (r *uniformRule) Apply(s *graph.View, v, activated int) error {
 	return nil
 }
 
-// countAdjacentRemoved returns M(C) once v is removed, for the class of activated.
+// countAdjacentRemoved returns M(C) once v is removed, for the twin class of activated.
 // r.neighbors is its closed neighbourhood.
 func (r *uniformRule) countAdjacentRemoved(s *graph.View, v, activated int) (removedCount int) {
-	if len(r.neighbors) == s.SurvivorCount()-1 { // the class is all the survivors
+	if len(r.neighbors) == s.SurvivorCount()-1 { // the twin class is all the survivors
 		return r.graph.Len() - len(r.neighbors)
 	}
 	isRemoved := func(u int) bool { return u == v || !s.IsAlive(u) }

@@ -52,8 +52,8 @@ func (w *workspace) appendNeighbors(dst []int32, s *graph.View, v, excluded int)
 	return dst[:length]
 }
 
-// isClique takes vertices from the latest to the earliest. The earlier neighbours of the
-// first form a clique, so it is enough that they include the rest.
+// isClique reports whether vertices, sorted from the latest in the search order to the earliest, are mutually
+// adjacent. The earlier neighbours of the first one form a clique, so it is enough that they include the others.
 func (w *workspace) isClique(vertices []int32) bool {
 	if len(vertices) < 2 {
 		return true

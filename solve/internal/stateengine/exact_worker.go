@@ -37,7 +37,7 @@ type exactWorker struct {
 func (w *exactWorker) startLayer(format limbFormat) {
 	w.format = format
 	for i := range w.divisions[0] {
-		w.divisions[0][i].exitRate = uint32(i + 1) // which maps to another entry
+		w.divisions[0][i].exitRate = uint32(i + 1) // a rate that belongs at another index, so every lookup misses
 	}
 	w.hasAbsorbing = false
 	w.factors = w.factors[:0]

@@ -72,7 +72,8 @@ func resizeValues[T uint32 | uint64 | float64](s *sweep, values *[]T, count, wid
 		if err := memory.CheckLimit(quantity, graph.LowerBound, byteCount, s.memoryLimit); err != nil {
 			return err
 		}
-		// A reserved page costs nothing until it is written, but it counts towards the limit, as two other arrays do.
+		// Spare capacity saves copies in later layers. The heap monitor counts it even before it is written,
+		// so it is reserved only if all three arrays of a sweep could have that size within the limit.
 		capacity := max(length, s.predictLength(count, width))
 		if memory.CheckLimit(quantity, graph.LowerBound, 3*elementSize*float64(capacity), s.memoryLimit) != nil {
 			capacity = length
