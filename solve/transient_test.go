@@ -41,7 +41,7 @@ func solveTransient(m ctmc.Model, times string, options transientOptions) *solve
 
 func listNumbers(l *solve.TransientResult) []solve.Number {
 	all := slices.Clone(l.Quantiles)
-	for _, p := range l.Points {
+	for _, point := range l.Points {
 		totals := []solve.Number{point.Finished, point.NoLeader, point.MeanSurvivors}
 		all = slices.Concat(all, totals, point.Elected, point.Survivors, point.States)
 	}
