@@ -113,7 +113,7 @@ func (p *problem) listExactPlans(options Options) (plans []plan[*Result]) {
 func (p *problem) newExactStatePlan(options Options) plan[*Result] {
 	// Only the exact sweep can show that an election is uniform, so floating point would be wasted on one.
 	expectsUniform := p.hasSize && treeengine.ExpectsSparseFormulas(p.election)
-	digitCount, skipsMoments := options.DecimalDigits, options.SkipMoments
+	digitCount, skipsMoments, moments := options.DecimalDigits, options.SkipMoments, options.selectMoments()
 	triesFloats := digitCount > 0 && digitCount <= stateengine.MaxApproximateDigits && !expectsUniform
 	exactOperations, exactBytes := p.estimateExactSweep(skipsMoments)
 	states := p.newStatePlan[*Result](exactOperations, exactBytes, options.MaxWork)
@@ -123,7 +123,7 @@ func (p *problem) newExactStatePlan(options Options) plan[*Result] {
 	states.run = func(ctx context.Context, budget float64) (*Result, error) {
 		solveInWords := func(e *ctmc.Election) (*solution.Absorption, error) {
 			if triesFloats {
-				absorption, err := stateengine.SolveApproximately(ctx, e, p.options, options.selectMoments(), digitCount)
+				absorption, err := stateengine.SolveApproximately(ctx, e, p.options, moments, digitCount)
 				if absorption != nil || err != nil {
 					return absorption, err
 				}

@@ -22,9 +22,13 @@ func TestVarianceDigitsRoundsOnlyLongVariance(t *testing.T) {
 		digitCount     int
 		expectedDigits int
 	}{
-		"uniform":          {model: ctmc.Model{Graph: kite}, digitCount: 7, expectedDigits: 7},
-		"constant rate":    {model: ctmc.Model{Graph: kite, Rate: graph.ConstantRate}, digitCount: 7, expectedDigits: 7},
-		"fractional rates": {model: ctmc.Model{Graph: kite, Rate: Must(script.ParseRate("weight / 3"))}, digitCount: 9, expectedDigits: 9},
+		"uniform": {model: ctmc.Model{Graph: kite}, digitCount: 7, expectedDigits: 7},
+		"constant rate": {
+			model: ctmc.Model{Graph: kite, Rate: graph.ConstantRate}, digitCount: 7, expectedDigits: 7,
+		},
+		"fractional rates": {
+			model: ctmc.Model{Graph: kite, Rate: Must(script.ParseRate("weight / 3"))}, digitCount: 9, expectedDigits: 9,
+		},
 		"printed rules": {
 			model: ctmc.Model{Graph: Must(state.Triangle(9)), Rules: state.Printed()}, digitCount: 7, expectedDigits: 7,
 		},
@@ -38,7 +42,8 @@ func TestVarianceDigitsRoundsOnlyLongVariance(t *testing.T) {
 				assert.Greater(t, len(expected.Variance.RatString()), 40)
 				expected.Variance = numeral.RoundRat(expected.Variance, c.digitCount).ToRat()
 			}
-			actual := Must(solve.Exact(t.Context(), c.model, solve.Options{Engine: solve.States, VarianceDigits: c.digitCount}))
+			options := solve.Options{Engine: solve.States, VarianceDigits: c.digitCount}
+			actual := Must(solve.Exact(t.Context(), c.model, options))
 			assert.Equal(t, FormatRats(listValues(expected)...), FormatRats(listValues(actual)...))
 			assert.Equal(t, expected.VarianceDigits, actual.VarianceDigits)
 		})

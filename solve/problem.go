@@ -45,7 +45,7 @@ const (
 	lumpingOperations = 15
 	// unlumpedOperations is for storing a transition and for the shortest series, where few states are alike.
 	unlumpedOperations = 150
-	// sweepMargin is the factor by which these estimates can exceed the count, because the length of a value is a guess.
+	// sweepMargin is the factor by which these estimates can exceed the count. They guess the length of a value.
 	sweepMargin = 10
 )
 
@@ -55,7 +55,8 @@ type problem struct {
 	options  ctmc.Options
 	engine   Engine
 
-	// If election is the remainder of the model's election after a history, vertices has the model's index of each of its vertices.
+	// If election is the remainder of the model's election after a history,
+	// vertices has the model's index of each of its vertices.
 	vertices         []int
 	modelVertexCount int
 
@@ -65,7 +66,9 @@ type problem struct {
 }
 
 // newProblem compiles m. Unless keepsVertices is set, it may drop the vertices that the history of m removes.
-func newProblem(ctx context.Context, m ctmc.Model, options ctmc.Options, engine Engine, keepsVertices bool) (*problem, error) {
+func newProblem(
+	ctx context.Context, m ctmc.Model, options ctmc.Options, engine Engine, keepsVertices bool,
+) (*problem, error) {
 	if engine > Tree {
 		return nil, fmt.Errorf("invalid engine %v", engine)
 	}

@@ -106,7 +106,8 @@ func TestEnginesFindEqualFormulas(t *testing.T) {
 		}
 		fromStates := solveTransient(m, "0 1/7 2 1e9", transientOptions{Digits: 30, Engine: solve.States})
 		fromTree := solveTransient(m, "0 1/7 2 1e9", transientOptions{Digits: 30, Engine: solve.Tree})
-		return fromStates.Finished.Equal(fromTree.Finished) && assert.Equal(t, listNumbers(fromStates), listNumbers(fromTree))
+		return fromStates.Finished.Equal(fromTree.Finished) &&
+			assert.Equal(t, listNumbers(fromStates), listNumbers(fromTree))
 	}, NewQuickConfig(40)))
 }
 

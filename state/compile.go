@@ -51,7 +51,8 @@ type gridRule struct {
 
 func (r *gridRule) findReceiver(v int, survivors graph.Set) int {
 	neighbors := r.findSurvivingNeighbors(v, survivors)
-	if r.rules.matchedSpokes>>(neighbors&r.grid.incidentEdges[v]&AllDirections)&1 == 0 { // no rule has these edges, which is the usual case
+	// Most vertices have a set of edges that no rule names.
+	if r.rules.matchedSpokes>>(neighbors&r.grid.incidentEdges[v]&AllDirections)&1 == 0 {
 		return graph.None
 	}
 	rule := r.rules.lookUpRule(r.evaluate(v, survivors, neighbors))

@@ -42,7 +42,9 @@ type Election struct {
 
 // NewElection compiles rules for g. If weights is nil, every initial weight is 1.
 // The election starts after the moves of history.
-func NewElection(g graph.Graph, rules graph.RuleSet, rate graph.Rate, weights []uint32, history ...graph.Step) (e *Election, err error) {
+func NewElection(
+	g graph.Graph, rules graph.RuleSet, rate graph.Rate, weights []uint32, history ...graph.Step,
+) (e *Election, err error) {
 	switch {
 	case g == nil || g.Len() == 0:
 		return nil, errors.New("the model's Graph is nil or has no vertices")
@@ -78,7 +80,7 @@ func (e *Election) checkProgram() error {
 	switch {
 	case e.NewRule == nil:
 		return errors.New("the program's NewRule is nil")
-	case e.Kind > graph.LeafRemoval || e.Kind != graph.General && (e.Transfer == nil || e.Transfer.AppendDependencies == nil):
+	case e.Kind > graph.LeafRemoval || e.Kind != graph.General && !e.HasDependencies():
 		return fmt.Errorf("the program cannot have the kind %q", e.Kind)
 	case e.Kind != graph.General && (e.Tree == nil || len(e.Tree.Order) != e.Graph.Len()):
 		return fmt.Errorf("the program has the kind %q, but no Tree of %d vertices", e.Kind, e.Graph.Len())
@@ -110,7 +112,8 @@ func (e *Election) setWeights(weights []uint32) error {
 	for _, weight := range weights {
 		total += float64(weight)
 	}
-	if err := limits.Check(graph.Size, "the sum of the initial weights", graph.ExactAmount, total, graph.MaxTotalWeight); err != nil {
+	const quantity = "the sum of the initial weights"
+	if err := limits.Check(graph.Size, quantity, graph.ExactAmount, total, graph.MaxTotalWeight); err != nil {
 		return err
 	}
 	e.weights = slices.Clone(weights)

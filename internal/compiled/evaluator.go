@@ -73,7 +73,8 @@ func (e *Evaluator) NewRuleError(v int, err error) error {
 	if stop, isStopped := errors.AsType[*packed.StopError](err); isStopped {
 		return stop.Cause
 	}
-	return &graph.RuleError{RulesName: e.election.RulesName, Vertex: v, Labels: e.election.FormatLabels(e.CopyState()), Err: err}
+	labels := e.election.FormatLabels(e.CopyState())
+	return &graph.RuleError{RulesName: e.election.RulesName, Vertex: v, Labels: labels, Err: err}
 }
 
 // Reset sets the initial state: the rule's own, followed by the election's history.

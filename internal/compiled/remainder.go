@@ -4,9 +4,11 @@ import (
 	"tggsolve/state/graph"
 )
 
-// ExtractRemainder returns the rest of a leaf removal after its history, as an election of its own: the survivors'
-// subtree, with their present weights as initial ones. That election keeps the kind of the rules, and so every fast engine.
-// vertices lists the survivors by their new indexes. Both results are nil if there is no such election.
+// ExtractRemainder returns the rest of a leaf removal after its history, as an election of its own.
+// Its graph is the surviving subtree, and its initial weights are the present ones. It has no history,
+// so it keeps the kind of the rules, and the engines that need that kind can solve it.
+//
+// vertices lists the survivors by their new indexes. Both results are nil if there is no history or no leaf removal.
 func (e *Election) ExtractRemainder() (remainder *Election, vertices []int, err error) {
 	if e.kindBeforeHistory == graph.General {
 		return nil, nil, nil
@@ -49,7 +51,9 @@ type remainderRules struct {
 func (r remainderRules) GetName() string { return r.original.RulesName }
 
 func (r remainderRules) Compile(subtree graph.Graph) (program graph.Program, err error) {
-	transfer := &graph.WeightTransfer{Graph: subtree, FindReceiver: r.findReceiver, AppendDependencies: r.appendDependencies}
+	transfer := &graph.WeightTransfer{
+		Graph: subtree, FindReceiver: r.findReceiver, AppendDependencies: r.appendDependencies,
+	}
 	program = transfer.Program()
 	program.Kind = r.original.kindBeforeHistory
 	program.Tree, err = graph.NewTree(subtree.Len(), subtree.AppendNeighbors)

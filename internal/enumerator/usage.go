@@ -47,7 +47,9 @@ func (b *builder) reportUsage() error {
 	stateCount := b.usage.stateCount.Add(int64(current.stateCount - previous.stateCount))
 	if stateCount+b.boundNextLayer(previous.stateCount) > b.usage.maxStates {
 		// The count at which concurrent workers stop varies, so the error omits it.
-		stateErr = &graph.LimitError{Resource: graph.States, Quantity: stateCountName, Limit: float64(b.usage.maxStates)}
+		stateErr = &graph.LimitError{
+			Resource: graph.States, Quantity: stateCountName, Limit: float64(b.usage.maxStates),
+		}
 	}
 	if growth := current.byteCount - previous.byteCount; growth != 0 {
 		memoryErr = checkLayerMemory(float64(b.usage.byteCount.Add(int64(growth))), b.usage.memoryLimit)

@@ -61,7 +61,8 @@ func (c *Calculator) Retain(p Poly) {
 	if total/bytesPerCheck == (total-growth)/bytesPerCheck {
 		return
 	}
-	if err := memory.CheckLimit("the memory for the formulas", graph.Estimate, float64(total), c.memoryLimit); err != nil {
+	err := memory.CheckLimit("the memory for the formulas", graph.Estimate, float64(total), c.memoryLimit)
+	if err != nil {
 		c.err.CompareAndSwap(nil, new(err))
 	}
 }

@@ -9,7 +9,8 @@ package twinrule
 type Rule interface {
 	// Order lists the vertices so that the earlier neighbours of each form a clique.
 	Order() []int32
-	// IsCandidate reports whether the rule may choose twin i after a removal. It chooses uniformly among its candidates.
+	// IsCandidate reports whether the rule may choose twin i after a removal.
+	// It chooses uniformly among its candidates.
 	IsCandidate(twinClass TwinClass, i int) bool
 	// Relabel sets the label of every twin after a removal. chosen is a candidate, or −1 if there are none.
 	Relabel(twinClass TwinClass, chosen int)

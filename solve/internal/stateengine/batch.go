@@ -42,7 +42,9 @@ func NewBatch() *Batch {
 }
 
 // AppendProbabilities appends each vertex's probability of election to dst. The values are shared.
-func (b *Batch) AppendProbabilities(ctx context.Context, election *compiled.Election, dst []*big.Rat) ([]*big.Rat, error) {
+func (b *Batch) AppendProbabilities(
+	ctx context.Context, election *compiled.Election, dst []*big.Rat,
+) ([]*big.Rat, error) {
 	if len(b.results) > maxCachedSignatures {
 		b.table.reset(0)
 		b.pool.Reset()

@@ -70,7 +70,9 @@ func mergeFloatTotals(workers []floatTotals) *floatTotals {
 	return totals
 }
 
-func newFloatSweep(ctx context.Context, election *compiled.Election, options ctmc.Options, moments Moments) *floatSweep {
+func newFloatSweep(
+	ctx context.Context, election *compiled.Election, options ctmc.Options, moments Moments,
+) *floatSweep {
 	s := &floatSweep{sweep: newSweep(ctx, election, options), moments: moments, integralCount: moments.countIntegrals()}
 	s.enumerator.BytesPerState = float64(8 * s.integralCount)
 	s.enumerator.OperationsPerTransition = float64(s.integralCount)

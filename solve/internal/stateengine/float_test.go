@@ -76,7 +76,8 @@ func TestRadiusFollowsItsDerivation(t *testing.T) {
 	const roundingCount = 7 + 5*3 + 512
 	for name, options := range map[string]ctmc.Options{"ranked": {}, "hashed": {Literal: true}} {
 		t.Run(name, func(t *testing.T) {
-			_, bounds, err := newFloatSweep(t.Context(), Must(newPathModel(5).Compile()), options, MeanAndVariance).solve()
+			election := Must(newPathModel(5).Compile())
+			_, bounds, err := newFloatSweep(t.Context(), election, options, MeanAndVariance).solve()
 			require.NoError(t, err)
 			enclose := func(x *big.Rat) (lo, hi *big.Rat) {
 				radius := new(big.Rat).Mul(x, big.NewRat(roundingCount, 1<<53-2*roundingCount))

@@ -54,7 +54,9 @@ func VisitFormulas(
 }
 
 // FindFormulas solves the forward equations exactly.
-func FindFormulas(ctx context.Context, election *compiled.Election, request solution.Request) (*solution.Formulas, error) {
+func FindFormulas(
+	ctx context.Context, election *compiled.Election, request solution.Request,
+) (*solution.Formulas, error) {
 	return runAtAnyRates(election, func(e *compiled.Election, hasFractions bool) (*solution.Formulas, error) {
 		return sweepFormulas(ctx, e, hasFractions, request)
 	})

@@ -81,7 +81,8 @@ func (s *tau1Sweep) visitChunk(worker int, b *enumerator.Chunk, tau0Inflows []ui
 	enumerator.AddInflows(b, values, s.previous, 1)
 	for start := 0; start < len(values); start += summationLength {
 		end := min(start+summationLength, len(values))
-		sum := divideTau1Inflows(values[start:end], exitRates[start:end], tau0Inflows[start*len(s.limbWeights):], s.limbWeights)
+		limbs := tau0Inflows[start*len(s.limbWeights):]
+		sum := divideTau1Inflows(values[start:end], exitRates[start:end], limbs, s.limbWeights)
 		addExactly(&s.workers[worker].halfSecondMoment, sum)
 	}
 }

@@ -115,7 +115,8 @@ func (s *momentSolver) traverseDownward(ctx context.Context, options ctmc.Option
 		case 0:
 		case 1:
 			v := pending.children[0]
-			if !s.calculator.Reserve(estimateEdgeCost(pending.moments.Size(), s.findRemovalCDF(s.up[v]).Size()), poly.Size{}) {
+			operations := estimateEdgeCost(pending.moments.Size(), s.findRemovalCDF(s.up[v]).Size())
+			if !s.calculator.Reserve(operations, poly.Size{}) {
 				return s.calculator.Err()
 			}
 			moments := pending.moments.ApplyDelay(int(s.leafRate(int(s.Parent[v]), int(v))))

@@ -80,7 +80,8 @@ func (b *blockBuilder) addTransition(source polyIndex, rate graph.Fraction) {
 		copy(b.twinClass.Labels, b.earlierLabels)
 		b.rule.Relabel(b.twinClass, c.twin)
 		index := b.findState(b.twinClass.Labels)
-		b.inflows[index] = append(b.inflows[index], inflow{source: source, rate: scaleRate(rate, c.count, candidateCount)})
+		share := inflow{source: source, rate: scaleRate(rate, c.count, candidateCount)}
+		b.inflows[index] = append(b.inflows[index], share)
 	}
 	b.inflowCount += len(choices)
 }

@@ -53,7 +53,9 @@ func estimateUpwardPass(tree rootedTree) (shapes []shape, cost Cost) {
 
 func estimateSparseCost(election *compiled.Election) Cost {
 	vertexCount := float64(election.Graph.Len())
-	return Cost{Operations: sparseOperationsPerVertex * vertexCount, Bytes: sparseBytesPerVertex * vertexCount, Margin: 1}
+	return Cost{
+		Operations: sparseOperationsPerVertex * vertexCount, Bytes: sparseBytesPerVertex * vertexCount, Margin: 1,
+	}
 }
 
 // EstimateExactCost predicts [SolveExactly], in linear time.

@@ -18,7 +18,9 @@ import (
 const MaxVerticesForSurvivorDistribution = 500
 
 // FindFormulas solves the forward equations exactly. The caller sets the size of the chain.
-func FindFormulas(ctx context.Context, election *compiled.Election, request solution.Request) (*solution.Formulas, error) {
+func FindFormulas(
+	ctx context.Context, election *compiled.Election, request solution.Request,
+) (*solution.Formulas, error) {
 	if election.Twins != nil {
 		return findBlockFormulas(ctx, election, request, allMoments)
 	}
