@@ -64,7 +64,8 @@ func BuildSample(j job.Job, sample *simulate.Sample, seed uint64, test SampleTes
 	case format == report.CSV:
 		return report.Report{CSVTable: newCSVTable(withSeed(b.Job, b.seed), table)}
 	case format == report.Text && table.RowCount > maxTextRows:
-		return report.Report{Sections: []report.Section{b.buildSummary(), report.Note("--format csv lists every vertex.")}}
+		note := report.Note("--format csv lists every vertex.")
+		return report.Report{Sections: []report.Section{b.buildSummary(), note}}
 	}
 	return report.Report{Sections: []report.Section{b.buildSummary(), table}}
 }

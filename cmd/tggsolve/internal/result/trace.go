@@ -89,7 +89,8 @@ func BuildTrace(j job.Job, election *ctmc.Election, seed uint64, events []simula
 	}
 	seeded := withSeed(j, seed)
 	return report.Report{
-		Sections: sections, CSVTable: newCSVTable(seeded, table), JSONObject: newObject(seeded).WithField("events", table),
+		Sections: sections, CSVTable: newCSVTable(seeded, table),
+		JSONObject: newObject(seeded).WithField("events", table),
 	}
 }
 

@@ -127,7 +127,8 @@ func (r *VerifiedGraph) buildSummary() report.Summary {
 func (r *VerifiedGraph) explainVerdicts() (sections []report.Section) {
 	for _, claim := range r.Claims[0] {
 		if claim.Claim == proofs.ClaimConstructible && claim.Status == proofs.Holds {
-			sections = append(sections, report.Note(fmt.Sprintf("%s holds as corrected: %s.", claim.Claim, claim.Detail)))
+			note := fmt.Sprintf("%s holds as corrected: %s.", claim.Claim, claim.Detail)
+			sections = append(sections, report.Note(note))
 		}
 	}
 	names := job.Compare(r.Variants...).Names
