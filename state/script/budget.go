@@ -121,7 +121,7 @@ func (m *sizeMeter) addCaptures(function *starlark.Function, depth int) {
 }
 
 // guardBuiltin returns a function that charges for the arguments of builtin, and then calls it.
-// It has the receiver of builtin, so that freezing it freezes that receiver.
+// The result is bound to the same receiver, so that a global method such as x.append freezes x.
 func guardBuiltin(builtin *starlark.Builtin) *starlark.Builtin {
 	guard := newBuiltin(builtin.Name(), func(
 		thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple,

@@ -15,16 +15,17 @@ type callCache struct {
 	tree  atomic.Pointer[callTree]
 }
 
-// maxCacheNodes bounds the cache at about 200 MB. A leaf counts as a node for each move and relabelling too.
+// maxCacheNodes bounds the cache at about 200 MB. Each move and each relabelling of a leaf counts as a node too.
 const minCacheNodes, maxCacheNodes = 1 << 8, 1 << 21
 
-// A callTree has a fixed capacity. A call adds consecutive nodes, so the first child of a node follows it, and
-// needs no slot. The slot of the first new node publishes them all, and they do not change afterwards.
+// A callTree has a fixed capacity. A call appends a chain of consecutive nodes, so the first child of a node is the
+// next node, and only other children have a slot in the hash table. Nodes never change once the slot of
+// the first node of their chain is stored, and a lookup cannot reach them before that.
 type callTree struct {
 	nodes     []callNode     // node 0 is the parent of the roots
 	slots     []atomic.Int32 // node indexes, by open addressing on the parent and the word
 	nodeCount int32
-	weight    int
+	weight    int // what counts towards maxCacheNodes
 }
 
 type callNode struct {

@@ -62,8 +62,3 @@ func logQuery(log *scripting.ReadLog, reader int, q query) {
 		log.AddRead(reader, scripting.Read{Vertex: int(q.other)})
 	}
 }
-
-// WithVertices returns a copy for one graph, in which the script's vertex i is order[i], and g.point gives findPoint.
-func (s *RuleSet) WithVertices(order []int, findPoint func(v int) state.Point) *RuleSet {
-	return bindVertices(s, order, findPoint).(*RuleSet)
-}

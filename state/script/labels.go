@@ -18,7 +18,7 @@ const (
 	maxLabelSize = 4096
 	// maxLabelBytes is the limit on the memory of all the distinct labels of one election.
 	maxLabelBytes = 1 << 31
-	// maxEffectBytes bounds the table of effects. A move beyond it is found by listing the moves again.
+	// maxEffectBytes bounds the table of effects. Once it is full, a new effect is found by calling list_moves again.
 	maxEffectBytes = 1 << 26
 	// firstInternedLabel is the first code that is not the integer label of the same value.
 	firstInternedLabel = 1 << 31
@@ -97,7 +97,7 @@ type relabel struct {
 	label  uint32
 }
 
-// A session holds what the calls of one script share, also between graphs: a census repeats most of them.
+// A session holds the labels, effects and calls of one script. Graphs share it, because a census repeats most calls.
 type session struct {
 	labels  internTable[starlark.Value]
 	effects internTable[effect]

@@ -149,7 +149,7 @@ func applyOperator(thread *starlark.Thread, op syntax.Token, x, y starlark.Value
 		holds, err := starlark.Compare(op, x, y)
 		return starlark.Bool(holds), err
 	case syntax.LT, syntax.LE, syntax.GT, syntax.GE:
-		if x.Type() == "set" { // which asks for inclusion
+		if x.Type() == "set" { // sets are ordered by inclusion
 			holds, err := starlark.Compare(op, x, y)
 			return starlark.Bool(holds), err
 		}

@@ -104,7 +104,7 @@ func compileExpression(expression string, parameters []Parameter) (*starlark.Fun
 	return globals["$rate"].(*starlark.Function), nil
 }
 
-// removeLocation drops the file and the line, which say nothing of an expression.
+// removeLocation drops the file and the line, which mean nothing for an expression.
 func removeLocation(err error) error {
 	if located, ok := errors.AsType[*graph.SyntaxError](err); ok {
 		return located.Err

@@ -6,8 +6,8 @@ import (
 	"tggsolve/state/graph"
 )
 
-// A readerIndex lists the vertices whose calls have read each part of the state. It only grows, so
-// it covers what the latest call of each vertex has read, and a move evaluates no other vertex again.
+// A readerIndex lists, for each part of the state, the vertices whose calls have ever read it. A move
+// can change the moves of only the readers of the parts that it changes, so only they are evaluated again.
 type readerIndex struct {
 	mutex    sync.RWMutex
 	isListed map[reading]bool

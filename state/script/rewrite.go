@@ -201,7 +201,7 @@ func rewrite(expression syntax.Expr) syntax.Expr {
 		}
 	case *syntax.BinaryExpr:
 		e.X, e.Y = rewrite(e.X), rewrite(e.Y)
-		if e.Op != syntax.AND && e.Op != syntax.OR && e.Op != syntax.EQ { // the last names an argument
+		if e.Op != syntax.AND && e.Op != syntax.OR && e.Op != syntax.EQ { // EQ is a keyword argument
 			return newCall(e.Op.String(), e.OpPos, e.X, e.Y)
 		}
 	case *syntax.UnaryExpr:

@@ -18,8 +18,8 @@ type program struct {
 	graph     *graph.Adjacency
 	findPoint func(v int) state.Point // nil for named vertices
 
-	// Small graphs share the session's cache, and evaluate every survivor after each move. A large one has
-	// readers, and a cache of its own, which need not record the queries that only depend on the graph.
+	// On a small graph, calls is the session's cache, readers is nil, and every survivor is evaluated after each
+	// move. A large graph has a cache of its own, which therefore omits the queries about the input graph.
 	calls   *callCache
 	readers *readerIndex
 
@@ -50,9 +50,10 @@ type rule struct {
 	hasDeferred bool // a query was answered by a placeholder
 	path        []pathStep
 	queries     []query
-	isRead      map[query]bool // of the queries beyond the first few, which are searched
+	isRead      map[query]bool // has the queries after the first maxSearchedQueries
 }
 
+// maxSearchedQueries is the number of queries up to which a linear search is faster than a map.
 const maxSearchedQueries = 32
 
 func (r *rule) hasRead(q query) bool {
@@ -78,7 +79,8 @@ func (r *rule) read(q query) (word uint64, isValid bool) {
 	return word, true
 }
 
-// computeRootWord identifies the calls that have the same mode and arguments, and encode their answers alike.
+// computeRootWord returns the first word of a call's path in the cache. Besides the mode and the
+// vertex it has the word count of a set of vertices, on which the encoding of answers depends.
 func (r *rule) computeRootWord(s *graph.View, v int) uint64 {
 	return uint64(r.mode)<<62 | uint64(len(s.Survivors()))<<32 | uint64(v)
 }
@@ -114,7 +116,7 @@ func chargeWork(s *graph.View, operations int) error {
 	return (*packed.State)(s).ChargeWork(operations)
 }
 
-// IsExhausted is for [tggsolve/internal/compiled.Evaluator].
+// IsExhausted tells the simulator to compile the script again, which starts a new session.
 func (r *rule) IsExhausted() bool { return r.session.isFull() }
 
 func (r *rule) Initialize(s *graph.View) error {
@@ -174,6 +176,7 @@ func (r *rule) AppendMoves(dst []graph.Move, s *graph.View, v int) ([]graph.Move
 // needsFullCall is the result of a call in ratesMode that has inspected a placeholder.
 var needsFullCall = new(callResult)
 
+// findResult follows the answers of the current state through the cache, and calls list_moves if the path ends early.
 func (r *rule) findResult(s *graph.View, v int) (*callResult, error) {
 	tree := r.calls.tree.Load()
 	if tree == nil {

@@ -188,7 +188,7 @@ func (r *rule) newRelabel(key, value starlark.Value) (relabel, error) {
 		return relabel{}, err
 	case v == r.caller:
 		return relabel{}, fmt.Errorf("vertex %v is the one that the move removes, so it cannot take a label", key)
-	case !r.hasRead(query{kind: labelQuery, vertex: v}): // which would show that it survives
+	case !r.hasRead(query{kind: labelQuery, vertex: v}): // a call that has read the label knows that v survives
 		if isAlive, _ := r.read(query{kind: isAliveQuery, vertex: v}); isAlive == 0 {
 			return relabel{}, fmt.Errorf("vertex %v is removed, so it cannot take a label", key)
 		}
