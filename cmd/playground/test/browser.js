@@ -64,7 +64,7 @@ export function locateVertex(page, label) {
   return page.evaluate((expectedLabel) => {
     const vertex = [...document.querySelectorAll(".vertex")].find(({ dataset }) => dataset.label === expectedLabel);
     const { x, y, width, height } = vertex.querySelector("circle").getBoundingClientRect();
-    return { x: x + width / 2, y: y + height / 2 };
+    return { x: Math.round(x + width / 2), y: Math.round(y + height / 2) };
   }, label);
 }
 

@@ -112,7 +112,7 @@ export async function assertMatchesCommand() {
   await selectTab(page, "Odds");
   for (const [index, command] of commands.entries()) {
     const env = { ...process.env, PATH: `${temporaryDirectory}:${process.env.PATH}` };
-    const result = JSON.parse(execFileSync("sh", ["-c", `${command} --format json`], { cwd: directory, env }));
+    const result = JSON.parse(execFileSync("sh", ["-c", `${command} --format json`], { cwd: directory, env, stdio: "pipe" }));
     const expected = [...result.probabilities.map((row) => row.probability), result.no_leader, result.duration.mean, result.duration.variance];
     assert.deepEqual(await readTexts(`#vertices td:nth-child(${index + 2}) .exact`), expected, command);
     assert.deepEqual(await readTexts("#vertices tbody th"), result.probabilities.map((row) => row.name ?? `(${row.x},${row.y})`));

@@ -52,7 +52,7 @@ describe("the mouse and the keyboard", () => {
     await page.mouse.move(start.x + 100, start.y, { steps: 4 });
     await perform(page.mouse.up());
     assert.deepEqual(await readDrawnOdds(), counterexample);
-    assert.equal(Math.round((await locateVertex(page, "(0,0)")).x - before.x), 100);
+    assert.equal((await locateVertex(page, "(0,0)")).x - before.x, 100);
     await pressButton("Fit");
     assert.deepEqual(await locateVertex(page, "(0,0)"), before);
   });
@@ -193,13 +193,13 @@ describe("touch on a phone", () => {
   });
 
   test("a swipe moves a magnified drawing in any direction", async () => {
-    await pressButton("Zoom in");
+    await chooseExample(page, "A hexagon");
     await pressButton("Zoom in");
     await scrollToTop();
-    const before = await locateVertex(page, "(1,-1)");
+    const before = await locateVertex(page, "(0,0)");
     await swipe(before, 0, -60);
     assert.equal(await readScrollOffset(), 0);
-    assert.ok((await locateVertex(page, "(1,-1)")).y < before.y - 30);
+    assert.ok((await locateVertex(page, "(0,0)")).y < before.y - 30);
   });
 
   test("no tab is wider than the screen", async () => {

@@ -176,7 +176,8 @@ describe("the page", () => {
   });
 
   test("work past a limit is refused, with a pointer to the command", async () => {
-    await openText(page, "hexagon:8");
+    await chooseExample(page, "Constant rates");
+    await openText(page, "hexagon:13");
     assert.match(await readCaption(), /exceeds the limit of .* the command tggsolve/);
     await submitText(page, "triangle:40");
     assert.match(await page.locator("#open-error:visible").textContent(), /820, which exceeds the limit of 500 .* the command tggsolve/);

@@ -225,7 +225,6 @@ func TestExplanations(t *testing.T) {
 	}
 }
 
-// The reference solves with a History, so this also checks the restriction to the survivors.
 func TestEveryStateOfRunMatchesReference(t *testing.T) {
 	const disconnecting = `rules = [{ name = "cut", neighbours = ["W", "E"], to = "E" },
 		{ name = "end", neighbours = ["E"], to = "E" }]`

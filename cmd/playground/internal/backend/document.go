@@ -102,26 +102,6 @@ func (d Drawing) validate() error {
 	return nil
 }
 
-// restrictToSurvivors returns the drawing of the survivors, in the same order, with their labels as
-// weights. labels is by index of d.Vertices, and holds 0 for a removed vertex.
-func (d Drawing) restrictToSurvivors(labels []uint32) Drawing {
-	restricted := Drawing{Lattice: d.Lattice, IsOffset: d.IsOffset}
-	newIndexes := make([]int, len(labels))
-	for index, vertex := range d.Vertices {
-		if labels[index] != 0 {
-			newIndexes[index] = len(restricted.Vertices)
-			vertex.Weight = labels[index]
-			restricted.Vertices = append(restricted.Vertices, vertex)
-		}
-	}
-	for _, edge := range d.Edges {
-		if labels[edge[0]] != 0 && labels[edge[1]] != 0 {
-			restricted.Edges = append(restricted.Edges, [2]int{newIndexes[edge[0]], newIndexes[edge[1]]})
-		}
-	}
-	return restricted
-}
-
 func mapSlice[T, U any](values []T, convert func(T) U) []U {
 	converted := make([]U, len(values))
 	for i, value := range values {

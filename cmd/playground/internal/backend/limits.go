@@ -27,9 +27,10 @@ const (
 
 // The limits on one solve. WebAssembly has one thread and at most 4 GiB.
 const (
-	maxWork     = 4e9
-	maxStates   = 20_000_000
-	memoryLimit = 512 << 20
+	maxWork      = 4e9
+	maxTrialWork = 1e7 // of an enumeration of unknown size, after the tree engine has refused
+	maxStates    = 20_000_000
+	memoryLimit  = 512 << 20
 )
 
 type limit struct {

@@ -38,6 +38,13 @@ func TestLimitMentionsCommandOnlyWhereItHelps(t *testing.T) {
 		document.IsRunning, document.Run = true, [][2]int{{move.Vertex, move.Index}}
 		assert.Regexp(t, "of this page$", findMessage(t, document))
 	})
+	t.Run("a chordal graph, from its start and within a run", func(t *testing.T) {
+		document := newDocument(t, "ktree:9x200")
+		assert.Regexp(t, "tree engine is estimated at .*"+commandHint, findMessage(t, document))
+		move := submitDocument(t, document).Analysis.Position.RandomMove
+		document.IsRunning, document.Run = true, [][2]int{{move.Vertex, move.Index}}
+		assert.Regexp(t, "tree engine is estimated at .* of this page$", findMessage(t, document))
+	})
 	t.Run("a limit of the library", func(t *testing.T) {
 		message := findMessage(t, newDocument(t, "path:2", Variant{
 			Rules: "script", Script: "def list_moves(g, v):\n    while True:\n        pass\n",

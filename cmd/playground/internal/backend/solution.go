@@ -2,8 +2,8 @@ package backend
 
 import (
 	"context"
+	"errors"
 	"math/big"
-	"slices"
 	"time"
 
 	"tggsolve/cmd/internal/heatmap"
@@ -89,57 +89,27 @@ func (s *stepper) computeSolution(ctx context.Context, reportProgress func(Progr
 	}
 	return &Solution{
 		IsUniform: result.Uniform(), Verdict: job.FormatVerdict(result, 0),
-		Probabilities: mapSlice(result.Probabilities, newProbability), Scale: newScale(result),
+		Probabilities: mapSlice(orderByIndex(s.graph, result.Probabilities), newProbability), Scale: newScale(result),
 		NoLeader: newNumber(result.NoLeader), Mean: newNumber(result.Mean), Variance: newNumber(result.Variance),
 	}
 }
 
-// solveFromState returns a result whose probabilities are in the order of the drawing.
-//
-// The page's rule sets that transfer weights read only the surviving graph. So their state is
-// also a new election on the survivors, which faster engines can solve than a model with a History.
-func (s *stepper) solveFromState(ctx context.Context, options solve.Options) (*solve.Result, error) {
-	if len(s.history) > 0 && s.election.TransfersWeights() {
-		// After any other error, such as survivors that a user's rules have disconnected, the History decides.
-		result, err := s.solveOnSurvivors(ctx, options)
-		if err == nil || job.IsLimitError(err) {
-			return result, err
-		}
-	}
-	return solveOnGraph(ctx, s.graph, s.buildModel(), options)
-}
-
-func (s *stepper) solveOnSurvivors(ctx context.Context, options solve.Options) (*solve.Result, error) {
-	labels := orderByIndex(s.graph, s.evaluator.CopyState())
-	survivors, err := s.graph.drawing.restrictToSurvivors(labels).buildGraph()
-	if err != nil {
-		return nil, err
-	}
-	model := job.Job{Input: survivors.Input, Variant: s.job.Variant}.Model()
-	result, err := solveOnGraph(ctx, survivors, model, options)
-	if err != nil {
-		return nil, err
-	}
-	for index, label := range labels {
-		if label == 0 {
-			result.Probabilities = slices.Insert(result.Probabilities, index, new(big.Rat))
-		}
-	}
-	return result, nil
-}
-
-// solveOnGraph tries the tree engine first. The planner would enumerate any chain that takes
+// solveFromState tries the tree engine first. The planner would enumerate any chain that takes
 // a fraction of a second natively, which is too slow for an update after each edit.
-func solveOnGraph(ctx context.Context, g *drawnGraph, model ctmc.Model, options solve.Options) (*solve.Result, error) {
+func (s *stepper) solveFromState(ctx context.Context, options solve.Options) (*solve.Result, error) {
 	options.Engine = solve.Tree
-	result, err := solve.Exact(ctx, model, options)
-	if err != nil {
-		options.Engine = solve.Auto
-		result, err = solve.Exact(ctx, model, options)
+	result, treeErr := solve.Exact(ctx, s.buildModel(), options)
+	isRefused := job.IsLimitError(treeErr)
+	if !isRefused && !errors.Is(treeErr, solve.ErrNotLeafRemoval) {
+		return result, treeErr
 	}
-	if err != nil {
-		return nil, err
+	options.Engine = solve.States
+	if _, isPredictable := ctmc.PredictSize(s.election); isRefused && !isPredictable {
+		options.MaxWork = maxTrialWork // such a chain is rarely small, and its refusal must be quick
 	}
-	result.Probabilities = orderByIndex(g, result.Probabilities)
-	return result, nil
+	result, err := solve.Exact(ctx, s.buildModel(), options)
+	if isRefused && job.IsLimitError(err) {
+		return nil, treeErr // the command would use that engine, so its limit decides whether the command helps
+	}
+	return result, err
 }
