@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"tggsolve/ctmc"
 	"tggsolve/internal/enum"
@@ -52,6 +51,7 @@ const (
 // A problem is a compiled model, with what the planner knows of its chain.
 type problem struct {
 	election *ctmc.Election
+	rules    graph.RuleSet
 	options  ctmc.Options
 	engine   Engine
 
@@ -76,7 +76,10 @@ func newProblem(
 	if err != nil {
 		return nil, err
 	}
-	p := &problem{election: election, options: options, engine: engine, modelVertexCount: election.Graph.Len()}
+	p := &problem{
+		election: election, rules: m.ResolveRules(), options: options, engine: engine,
+		modelVertexCount: election.Graph.Len(),
+	}
 	if !keepsVertices && !options.Literal {
 		remainder, vertices, err := election.ExtractRemainder()
 		if err != nil {
@@ -163,25 +166,6 @@ func (p *problem) newTreePlan[R any](cost treeengine.Cost, maxWork float64) plan
 	result.setMaxWork(maxWork, defaultMaxWork, cost.Margin)
 	result.checkEstimate(cost.Bytes, p.options)
 	return result
-}
-
-// addTrial lets the states engine compete with the blocks of a chordal graph, although its cost is
-// unknown. It runs first, and may take as many operations as the blocks are estimated to need.
-// The trial is omitted if the lower bound on the states already shows that it would take more.
-func (p *problem) addTrial[R any](plans []plan[R]) []plan[R] {
-	const minTrialWork, operationsPerState = 2e8, 200
-	trial, blocks := plans[0], plans[len(plans)-1]
-	if p.hasSize || trial.engine != States || blocks.engine != Tree || blocks.limitErr != nil {
-		return plans
-	}
-	lowerBound, _ := enumerator.ComputeStateLowerBound(p.election)
-	stateCount, _ := lowerBound.Float64()
-	trial.operations = stateCount * operationsPerState
-	trial.maxWork = min(trial.maxWork, max(minTrialWork, blocks.operations))
-	if trial.operations > trial.maxWork {
-		return plans
-	}
-	return slices.Insert(plans, 0, trial)
 }
 
 // hasUnequalBranches reports whether branches of one shape can have different rates, so that few states are alike.

@@ -17,28 +17,47 @@ func (e *Election) ExtractRemainder() (remainder *Election, vertices []int, err 
 	if err := evaluator.Reset(); err != nil {
 		return nil, nil, err
 	}
-	rules := remainderRules{original: e, indexes: make([]int32, e.Graph.Len())}
-	var weights []uint32
-	for v, weight := range evaluator.CopyState() {
-		rules.indexes[v] = graph.None
-		if weight != 0 {
-			rules.indexes[v] = int32(len(weights))
-			rules.vertices = append(rules.vertices, v)
-			weights = append(weights, weight)
-		}
-	}
-	var edges [][2]int
-	for index, v := range rules.vertices {
-		if parent := e.Tree.Parent[v]; parent != graph.None && rules.indexes[parent] != graph.None {
-			edges = append(edges, [2]int{index, int(rules.indexes[parent])})
-		}
-	}
-	subtree, err := graph.NewAdjacency(len(weights), edges)
+	subtree, indexes, err := e.InduceSurvivors(e.Tree.AppendNeighbors)
 	if err != nil {
 		return nil, nil, err
 	}
+	var weights []uint32
+	for v := range evaluator.Survivors().All() {
+		vertices = append(vertices, v)
+		weights = append(weights, evaluator.Label(v))
+	}
+	rules := remainderRules{original: e, vertices: vertices, indexes: indexes}
 	remainder, err = NewElection(subtree, rules, e.Rate, weights)
-	return remainder, rules.vertices, err
+	return remainder, vertices, err
+}
+
+// InduceSurvivors returns the graph of the edges that appendNeighbors lists among the vertices that survive the
+// history. They keep their order. indexes has the new index of each vertex, or [graph.None] for a removed one.
+func (e *Election) InduceSurvivors(
+	appendNeighbors func(dst []int32, v int) []int32,
+) (induced *graph.Adjacency, indexes []int32, err error) {
+	indexes = make([]int32, e.Graph.Len())
+	for _, step := range e.History {
+		indexes[step.Vertex] = graph.None
+	}
+	var edges [][2]int
+	var neighbors []int32
+	survivorCount := 0
+	for v := range indexes {
+		if indexes[v] == graph.None {
+			continue
+		}
+		indexes[v] = int32(survivorCount)
+		neighbors = appendNeighbors(neighbors[:0], v)
+		for _, u := range neighbors {
+			if int(u) < v && indexes[u] != graph.None {
+				edges = append(edges, [2]int{int(indexes[u]), survivorCount})
+			}
+		}
+		survivorCount++
+	}
+	induced, err = graph.NewAdjacency(survivorCount, edges)
+	return induced, indexes, err
 }
 
 // remainderRules runs the rule of an election on the subtree that survives its history.

@@ -52,6 +52,12 @@ func estimateBlockCost(election *compiled.Election) Cost {
 		transitionCount += cliqueTransitionCount
 	}
 	if election.Rate == graph.WeightRate {
+		// Each move of a history adds a term to the polynomials of the components that contain it.
+		const passesPerTransition, movesPerWord = 3, 16
+		moveCount := float64(len(election.History))
+		size := poly.Size{Terms: moveCount, Words: moveCount / movesPerWord}
+		cost.Operations += transitionCount * passesPerTransition * size.EstimatePass()
+		cost.Bytes += blockCount * size.CountBytes()
 		return cost
 	}
 	// The polynomials are about as long as those of leaf removal on the elimination tree.
