@@ -68,8 +68,13 @@ func (e *neighborhoodEvaluator) appendDependencies(dst []int32, v int) []int32 {
 // findSurvivingNeighbors returns the directions of v's surviving neighbours. It may
 // also include a direction in which v has no neighbour.
 func (e *neighborhoodEvaluator) findSurvivingNeighbors(v int, survivors graph.Set) DirectionSet {
-	// Reading all six is faster than skipping the missing ones, which read vertex 0.
+	// Reading all six is faster than skipping the missing ones, which read an arbitrary bit.
 	adjacent := &e.grid.neighbors[v]
+	if len(survivors) == 1 { // a shift then replaces each load
+		word := survivors[0]
+		return DirectionSet(word>>(adjacent[0]&63)&1 | word>>(adjacent[1]&63)&1<<1 | word>>(adjacent[2]&63)&1<<2 |
+			word>>(adjacent[3]&63)&1<<3 | word>>(adjacent[4]&63)&1<<4 | word>>(adjacent[5]&63)&1<<5)
+	}
 	return DirectionSet(readBit(survivors, adjacent[0]) | readBit(survivors, adjacent[1])<<1 |
 		readBit(survivors, adjacent[2])<<2 | readBit(survivors, adjacent[3])<<3 |
 		readBit(survivors, adjacent[4])<<4 | readBit(survivors, adjacent[5])<<5)

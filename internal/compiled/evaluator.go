@@ -19,9 +19,10 @@ type Evaluator struct {
 	program  *graph.Program
 	rule     graph.Rule
 
-	neighbors   []int32
-	moves       []graph.Move
-	transitions []graph.Transition
+	neighbors    []int32
+	moves        []graph.Move
+	transferMove [1]graph.Move
+	transitions  []graph.Transition
 
 	vertex    int  // at which the rule last ran, or None
 	isGuarded bool // a deferred call already turns a panic into an error
@@ -158,7 +159,24 @@ func (e *Evaluator) ListMoves(v int) (moves []graph.Move, err error) {
 		return nil, nil
 	}
 	e.vertex = v
-	moves, err = e.rule.AppendMoves(e.moves[:0], e.view(), v)
+	if transfer := e.program.Transfer; transfer != nil { // the most frequent cases, which need no further call
+		receiver := transfer.FindReceiver(v, e.Survivors())
+		if receiver == graph.None {
+			return nil, nil
+		}
+		if e.election.Rate == graph.WeightRate && receiver != v && e.isSurvivor(receiver) {
+			e.transferMove[0] = graph.Move{Rate: graph.NewInteger(int64(e.Label(v))), Choice: int32(receiver)}
+			return e.transferMove[:], nil
+		}
+	}
+	return e.listMovesOfRule(v)
+}
+
+// isSurvivor is IsAlive for a number that need not be a vertex.
+func (e *Evaluator) isSurvivor(v int) bool { return uint(v) < uint(e.VertexCount()) && e.IsAlive(v) }
+
+func (e *Evaluator) listMovesOfRule(v int) ([]graph.Move, error) {
+	moves, err := e.rule.AppendMoves(e.moves[:0], e.view(), v)
 	if len(moves) == 0 && err == nil {
 		return nil, nil
 	}

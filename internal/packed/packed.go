@@ -15,9 +15,12 @@ var ErrLabelRange = errors.New("outside the range")
 
 // A State holds the survivors and their labels.
 type State struct {
+	// skipsHash leaves the hash in Words at 0.
+	skipsHash bool
+
 	vertexCount, survivorCount int
 	labelBits                  uint // 8, 16 or 32
-	maxLabel                   uint32
+	labelMask, maxLabel        uint32
 
 	words     []uint64 // the survivors, the labels, and a hash of the labels
 	survivors []uint64
@@ -33,6 +36,7 @@ func NewState(vertexCount int, maxLabel uint32) State {
 	for uint(bits.Len32(maxLabel)) > s.labelBits {
 		s.labelBits *= 2
 	}
+	s.labelMask = 1<<s.labelBits - 1
 	const padding = 16 // words, which prevent false sharing between workers
 	survivorWords := (vertexCount + 63) / 64
 	wordCount := survivorWords + (vertexCount*int(s.labelBits)+63)/64 + 1
@@ -41,6 +45,9 @@ func NewState(vertexCount int, maxLabel uint32) State {
 	s.relabelled = make([]int32, 0, 2*padding)
 	return s
 }
+
+// SkipHash is for a caller that never looks a state up. It must precede the first label.
+func (s *State) SkipHash() { s.skipsHash = true }
 
 // VertexCount returns the number of vertices, including the removed ones.
 func (s *State) VertexCount() int { return s.vertexCount }
@@ -60,7 +67,7 @@ func (s *State) SurvivorCount() int { return s.survivorCount }
 // Label returns the label of v, or 0 if v is removed.
 func (s *State) Label(v int) uint32 {
 	bit := uint(v) * s.labelBits
-	return uint32(s.labels[bit/64]>>(bit%64)) & uint32(1<<(s.labelBits&63)-1)
+	return uint32(s.labels[bit/64]>>(bit%64)) & s.labelMask
 }
 
 // SetLabel relabels the survivor v for a rule. It panics with a [guard.Failure] if v or label is invalid.
@@ -82,8 +89,12 @@ func (s *State) newLabelError(v int, label uint32) error {
 // StoreLabel is SetLabel without its checks, and without listing v as relabelled.
 func (s *State) StoreLabel(v int, label uint32) {
 	bit := uint(v) * s.labelBits
-	previous := s.Label(v)
-	s.labels[bit/64] ^= uint64(previous^label) << (bit % 64)
+	word := &s.labels[bit/64]
+	previous := uint32(*word>>(bit%64)) & s.labelMask
+	*word ^= uint64(previous^label) << (bit % 64)
+	if s.skipsHash {
+		return
+	}
 	factor := uint64(v+1) * 0x9e3779b97f4a7c15
 	s.words[len(s.words)-1] += (uint64(label) - uint64(previous)) * (factor ^ factor>>29)
 }
@@ -125,7 +136,7 @@ func (s *State) LoadWords(words []uint64, survivorCount int) {
 
 // UnpackWords returns the label of each vertex in a copy of Words. It is safe for concurrent use.
 func (s *State) UnpackWords(words []uint64) []uint32 {
-	source := State{labelBits: s.labelBits, labels: words[len(s.survivors):]}
+	source := State{labelBits: s.labelBits, labelMask: s.labelMask, labels: words[len(s.survivors):]}
 	labels := make([]uint32, s.vertexCount)
 	for v := range labels {
 		labels[v] = source.Label(v)

@@ -66,6 +66,7 @@ func newSimulator(e *ctmc.Election, random *rand.Rand) *simulator {
 		program = new(e.NewDistributedRule(random))
 	}
 	s.rule = e.NewEvaluatorOf(program)
+	s.rule.SkipHash()
 	s.rule.SetMeter(func(float64) error { return context.Cause(s.ctx) })
 	return s
 }
@@ -167,23 +168,21 @@ func (s *simulator) removeVertex(v int) (err error) {
 
 // evaluateAffected evaluates the rule at each survivor in s.affected.
 func (s *simulator) evaluateAffected() error {
+	rule, processes, survivorCount := s.rule, s.processes, int32(s.rule.SurvivorCount())
 	for _, v := range s.affected {
-		if !s.rule.IsAlive(int(v)) {
-			continue
-		}
-		p := &s.processes[v]
-		if p.evaluatedAt == int32(s.rule.SurvivorCount()) {
+		p := &processes[v]
+		if p.evaluatedAt == survivorCount || !rule.IsAlive(int(v)) {
 			continue
 		}
 		s.evaluationCount++
-		moves, err := s.rule.ListMoves(int(v))
+		moves, err := rule.ListMoves(int(v))
 		if err == nil && s.evaluationCount%contextCheckInterval == 0 {
 			err = cmp.Or(context.Cause(s.ctx), checkWorkPerRun(s.evaluationCount/evaluationsPerRemoval))
 		}
 		if err == nil && (len(moves) > 0 || p.rate != 0 || s.events != nil) {
 			err = s.updateTimer(v, moves)
 		}
-		p.evaluatedAt = int32(s.rule.SurvivorCount())
+		p.evaluatedAt = survivorCount
 		if err != nil {
 			return err
 		}

@@ -14,8 +14,8 @@ type timer struct {
 // A timerQueue is a radix heap of deadlines, which suits a monotonic clock. Unlike a binary
 // heap it reads memory in sequence. A stopped timer stays in the queue, with an outdated version.
 type timerQueue struct {
-	lastKey  uint64      // of the timer that expired last
-	buckets  [64][]timer // by the length of the bits in which a key differs from lastKey
+	baseKey  uint64      // of a timer that has expired, or 0
+	buckets  [64][]timer // by the length of the bits in which a key differs from baseKey
 	occupied uint64      // a bit for each bucket that is not empty
 	count    int
 	versions []int32 // by vertex
@@ -30,7 +30,7 @@ func (q *timerQueue) clear() {
 		index := bits.TrailingZeros64(q.occupied)
 		q.buckets[index] = q.buckets[index][:0]
 	}
-	q.lastKey, q.count = 0, 0
+	q.baseKey, q.count = 0, 0
 }
 
 func (q *timerQueue) isStopped(t timer) bool { return t.version != q.versions[t.vertex] }
@@ -47,7 +47,7 @@ func (q *timerQueue) start(v int32, deadline float64) {
 }
 
 func (q *timerQueue) insert(t timer) {
-	index := bits.Len64(t.key^q.lastKey) & 63
+	index := bits.Len64(t.key^q.baseKey) & 63
 	q.buckets[index] = append(q.buckets[index], t)
 	q.occupied |= 1 << index
 }
@@ -76,27 +76,46 @@ func (q *timerQueue) subtract(offset float64) {
 
 // expire removes the earliest timer. It returns false if none is running.
 func (q *timerQueue) expire() (v int32, deadline float64, ok bool) {
+	// Scanning this many timers again at the next call is faster than dividing them among the lower buckets.
+	const maxScannedCount = 32
 	for q.occupied != 0 {
 		index := bits.TrailingZeros64(q.occupied) & 63
 		bucket := q.buckets[index]
-		q.buckets[index] = bucket[:0]
-		q.occupied &^= 1 << index
-		earliest, earliestKey := 0, bucket[0].key
-		for i, t := range bucket {
-			if t.key < earliestKey {
-				earliest = i
-			}
-			earliestKey = min(earliestKey, t.key)
-		}
+		earliest := findEarliest(bucket)
 		expired := bucket[earliest]
 		bucket[earliest] = bucket[len(bucket)-1]
-		q.lastKey = earliestKey
-		for _, t := range bucket[:len(bucket)-1] { // each moves to a lower bucket, or to an earlier index of bucket 0
-			q.insert(t)
+		bucket = bucket[:len(bucket)-1]
+		q.buckets[index] = bucket
+		if len(bucket) == 0 || len(bucket) > maxScannedCount {
+			q.buckets[index] = bucket[:0]
+			q.occupied &^= 1 << index
+			q.redistribute(bucket, expired.key)
 		}
 		if q.count--; !q.isStopped(expired) {
 			return expired.vertex, math.Float64frombits(expired.key), true
 		}
 	}
 	return 0, 0, false
+}
+
+func findEarliest(timers []timer) (earliest int) {
+	earliestKey := timers[0].key
+	for i, t := range timers {
+		if t.key < earliestKey {
+			earliest = i
+		}
+		earliestKey = min(earliestKey, t.key)
+	}
+	return earliest
+}
+
+// redistribute inserts the timers of the lowest bucket again, relative to a key that has just left that bucket.
+func (q *timerQueue) redistribute(timers []timer, baseKey uint64) {
+	if len(timers) == 0 { // a later base would only spread the next timers over more buckets
+		return
+	}
+	q.baseKey = baseKey
+	for _, t := range timers { // each moves to a lower bucket, or to an earlier index of bucket 0
+		q.insert(t)
+	}
 }

@@ -38,18 +38,25 @@ func (t *WeightTransfer) Program() Program {
 	program := Program{NewRule: func() Rule { return transferRule{t} }, AcceptsWeights: true, Transfer: t}
 	if t.AppendDependencies != nil {
 		program.AppendAffected = func(dst []int32, s *View, v int) []int32 {
-			survivors := s.Survivors()
-			for _, u := range t.dependents[t.dependentOffsets[v]:t.dependentOffsets[v+1]] {
-				length := len(dst) // keeps only the survivors, without a branch that would be unpredictable
-				dst = append(dst, u)[:length+int(survivors[u>>6]>>(u&63)&1)]
-			}
-			return dst
+			return appendSurvivors(dst, t.dependents[t.dependentOffsets[v]:t.dependentOffsets[v+1]], s.Survivors())
 		}
 	}
 	if t.FindRuleName != nil {
 		program.NameMove = func(s *View, v, _ int) string { return t.FindRuleName(v, s.Survivors()) }
 	}
 	return program
+}
+
+// appendSurvivors appends those of the vertices that survive, without a branch that would be unpredictable.
+func appendSurvivors(dst, vertices []int32, survivors Set) []int32 {
+	dst = slices.Grow(dst, len(vertices))
+	appended := dst[len(dst):][:len(vertices)]
+	count := uint64(0)
+	for _, v := range vertices {
+		appended[count] = v
+		count += survivors[uint32(v)/64] >> (uint32(v) % 64) & 1
+	}
+	return dst[:len(dst)+int(count)]
 }
 
 // A transferRule is the [Rule] that runs a WeightTransfer.
