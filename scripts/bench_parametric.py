@@ -19,8 +19,11 @@ DIRECTORY = Path(__file__).parent
 SPLIT_SCRIPT = DIRECTORY.parent / "examples" / "scripts" / "split-alpha.star"
 OFFSET_SCRIPT = DIRECTORY / "parametric" / "leaf-offset.star"
 TWO_SPEED_SCRIPT = DIRECTORY / "parametric" / "two-speeds.star"
+LAST_THREE_SCRIPT = DIRECTORY / "parametric" / "last-three.star"
 # Each script has a chain of about 1,000 states, and one of about 10,000.
 CASES = [
+    (LAST_THREE_SCRIPT, "rhombus:3x4"),
+    (LAST_THREE_SCRIPT, "triangle:5"),
     (TWO_SPEED_SCRIPT, "rhombus:3x4"),
     (TWO_SPEED_SCRIPT, "triangle:5"),
     (OFFSET_SCRIPT, "path:45"),
@@ -69,7 +72,8 @@ def find_fastest_setting(script: Path, graph: str, timeout_seconds: float) -> tu
     for query, solver in storm_parametric.SETTINGS:
         if solver != storm_parametric.SOLVERS[0] and (fastest is None or query != fastest[0]):
             continue
-        if result := run_storm(script, graph, (query, solver), timeout_seconds):
+        result = run_storm(script, graph, (query, solver), timeout_seconds)
+        if result and result["cpu_seconds"] < timeout_seconds:
             fastest, timeout_seconds = (query, solver), result["cpu_seconds"]
     return fastest
 
@@ -77,7 +81,7 @@ def find_fastest_setting(script: Path, graph: str, timeout_seconds: float) -> tu
 def benchmark_case(script: Path, graph: str, options: argparse.Namespace) -> None:
     setting = find_fastest_setting(script, graph, options.timeout)
     command = ["tggsolve", *list_solver_arguments(script, graph), "--format", "json"]
-    our_seconds, storm_seconds = [], []
+    our_seconds, storm_seconds, load_shares = [], [], []
     for _ in range(options.runs):
         output, measurement = bench.measure_command(command, timeout_seconds=600)
         our_seconds.append(measurement.cpu_seconds)
@@ -85,6 +89,7 @@ def benchmark_case(script: Path, graph: str, options: argparse.Namespace) -> Non
         if setting and (storms := run_storm(script, graph, setting, 2 * options.timeout)):
             check_agreement(ours["probabilities"], storms["probabilities"])
             storm_seconds.append(storms["cpu_seconds"])
+            load_shares.append(storms["load_seconds"] / storms["cpu_seconds"])
     our_median = statistics.median(our_seconds)
     storm_median = statistics.median(storm_seconds or [options.timeout])
     qualifier = "" if storm_seconds else "over "
@@ -92,28 +97,31 @@ def benchmark_case(script: Path, graph: str, options: argparse.Namespace) -> Non
     model = [f"`{script.stem}`", f"`{graph}`", f"{int(ours['states']):,}", str(degree)]
     times = [bench.format_seconds(our_median), qualifier + bench.format_seconds(storm_median)]
     ratio = qualifier + bench.format_ratio(storm_median / our_median)
-    bench.print_row([*model, *times, ", ".join(setting or ["none finishes"]).lower(), ratio])
+    detail = "no setting finishes"
+    if setting and load_shares:
+        detail = f"{', '.join(setting).lower()}; {statistics.median(load_shares):.0%} loads the model"
+    bench.print_row([*model, *times, detail, ratio])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/peers bench-parametric", description=__doc__)
-    parser.add_argument("graphs", nargs="*", metavar="GRAPH", help="run only the cases on these graphs")
+    parser.add_argument("scripts", nargs="*", metavar="SCRIPT", help="run only these scripts, such as leaf-offset")
     parser.add_argument("--runs", type=int, default=3, help="the number of interleaved rounds (default: 3)")
     parser.add_argument("--timeout", type=int, default=60, metavar="SECONDS", help="for Storm (default: 60)")
     options = parser.parse_args()
     if options.runs < 1 or options.timeout < 1:
         parser.error("--runs and --timeout must be positive")
-    if unknown := set(options.graphs) - {graph for _, graph in CASES}:
-        parser.error(f"no case has the graph {min(unknown)}")
+    if unknown := set(options.scripts) - {script.stem for script, _ in CASES}:
+        parser.error(f"no case has the script {min(unknown)}")
     sys.set_int_max_str_digits(0)
     print(
         f"Figures are medians of CPU time over {options.runs} interleaved rounds. Ours are for the whole command.\n"
-        "Storm's are for its fastest setting, and exclude building the chain.\n"
+        "Storm's are for its fastest setting, from a file that already lists the chain.\n"
     )
     bench.print_row(["script", "graph", "states", "degree", "tggsolve", "Storm", "its setting", "ratio"])
     bench.print_row(["---", "---", *["--:"] * 4, "---", "--:"])
     for script, graph in CASES:
-        if not options.graphs or graph in options.graphs:
+        if not options.scripts or script.stem in options.scripts:
             benchmark_case(script, graph, options)
 
 

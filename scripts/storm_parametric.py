@@ -1,7 +1,7 @@
 """Solves a rule script in Storm's parametric mode. As a program, it prints the functions and Storm's time as JSON.
 
 The chain is enumerated here, by running the script's text as Python, so it owes nothing to tggsolve. Storm receives
-it as a finished matrix, and only its queries are timed.
+it as a finished matrix in its own explicit format, and is timed from that file to the functions.
 """
 
 import argparse
@@ -9,15 +9,16 @@ import json
 import runpy
 import signal
 import sys
+import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, Self
 
 import stormpy
-from stormpy import datastructures, environments, models, numbers, transformations
+from stormpy import datastructures, environments, io, models, numbers, transformations
 from stormpy.numbers.developer import cln
 
 import plain_solver
@@ -116,52 +117,60 @@ def create_environment(solver_name: str) -> Any:
     return environment
 
 
-# A query builds its model, and returns the function that asks Storm for each vertex's probability.
-type Query = Callable[[Chain, Any], Callable[[], list[StormFunction]]]
+def build_forward_model(chain: Chain) -> storm.Model:
+    labels = {f"elected_{v}": [state] for v, state in enumerate(chain.leader_states) if state is not None}
+    return build_dtmc(chain.rows, {"init": [0], **labels})
 
 
-def prepare_reachability(chain: Chain, environment: Any, *, minimizes: bool = False) -> Callable[[], list[Any]]:
-    """Has one reachability property for each vertex, which is Storm's usual use."""
-    labels = {f"elected_{v}": [] if state is None else [state] for v, state in enumerate(chain.leader_states)}
-    model = build_dtmc(chain.rows, {"init": [0], **labels})
-
-    def check_vertex(label: str) -> StormFunction:
-        formula = stormpy.parse_property(f'P=? [ F "{label}" ]')
-        quotient = transformations.perform_bisimulation(model, [formula]) if minimizes else model
-        result = stormpy.model_checking(quotient, formula, only_initial_states=True, environment=environment)
-        return result.get_value(quotient.initial_states[0])
-
-    return lambda: [check_vertex(label) for label in labels]
-
-
-def prepare_transposed(chain: Chain, environment: Any) -> Callable[[], list[Any]]:
-    """Finds every vertex's probability with one property, as storm.query_transposed_reward explains."""
+def build_transposed_model(chain: Chain) -> storm.Model:
+    """One reward property of this model gives every vertex's probability, as storm.query_transposed_reward explains."""
     rows: list[Row] = [{} for _ in chain.rows]
     for source, row in enumerate(chain.rows):
         for target, probability in row.items():
             rows[target][source] = probability
-    model = build_dtmc(rows, {"init": [0]}, rewards=chain.rows[0])
-    formula = stormpy.parse_property('R=? [ F "init" ]')
-
-    def check_vertices() -> list[StormFunction]:
-        result = stormpy.model_checking(model, formula, environment=environment)
-        return [convert_number(0) if state is None else result.get_value(state) for state in chain.leader_states]
-
-    return check_vertices
+    return build_dtmc(rows, {"init": [0]}, rewards=chain.rows[0])
 
 
-QUERIES: dict[str, Query] = {
-    "transposed": prepare_transposed,
-    "reachability": prepare_reachability,
-    "bisimulation": lambda chain, environment: prepare_reachability(chain, environment, minimizes=True),
-}
+def query_transposed(model: storm.Model, chain: Chain, environment: Any) -> list[StormFunction]:
+    result = stormpy.model_checking(model, stormpy.parse_property('R=? [ F "init" ]'), environment=environment)
+    return [convert_number(0) if state is None else result.get_value(state) for state in chain.leader_states]
+
+
+def query_reachability(model: storm.Model, chain: Chain, environment: Any, *, minimizes: bool) -> list[StormFunction]:
+    """Checks one property for each vertex, which is Storm's usual use."""
+
+    def check_vertex(v: int) -> StormFunction:
+        formula = stormpy.parse_property(f'P=? [ F "elected_{v}" ]')
+        quotient = transformations.perform_bisimulation(model, [formula]) if minimizes else model
+        result = stormpy.model_checking(quotient, formula, only_initial_states=True, environment=environment)
+        return result.get_value(quotient.initial_states[0])
+
+    return [convert_number(0) if state is None else check_vertex(v) for v, state in enumerate(chain.leader_states)]
+
+
+QUERIES = ["transposed", "reachability", "bisimulation"]
 SOLVERS = ["TOPOLOGICAL", "ACYCLIC", "EIGEN", "ELIMINATION"]
 # Storm rejects its acyclic solver for a reward property.
 SETTINGS = [(query, solver) for solver in SOLVERS for query in QUERIES if (query, solver) != ("transposed", "ACYCLIC")]
 
 
-def prepare_query(chain: Chain, query_name: str, solver_name: str) -> Callable[[], list[StormFunction]]:
-    return QUERIES[query_name](chain, create_environment(solver_name))
+def solve_chain(chain: Chain, query: str, solver: str, timeout_seconds: float = 0) -> dict[str, Any]:
+    """Returns each vertex's probability, and Storm's CPU times. A positive timeout ends the process with SIGPROF."""
+    environment = create_environment(solver)
+    with tempfile.TemporaryDirectory() as directory:
+        path = Path(directory) / "chain.drn"
+        io.export_to_drn(build_transposed_model(chain) if query == "transposed" else build_forward_model(chain), path)
+        start = time.process_time()
+        model = stormpy.build_model_from_drn[stormpy.RationalFunction](path)
+    load_seconds = time.process_time() - start
+    signal.setitimer(signal.ITIMER_PROF, timeout_seconds)
+    if query == "transposed":
+        functions = query_transposed(model, chain, environment)
+    else:
+        functions = query_reachability(model, chain, environment, minimizes=query == "bisimulation")
+    signal.setitimer(signal.ITIMER_PROF, 0)
+    seconds = {"cpu_seconds": time.process_time() - start, "load_seconds": load_seconds}
+    return {**seconds, "probabilities": [convert_function(function) for function in functions]}
 
 
 def list_coefficients(polynomial: Any) -> list[str]:
@@ -189,14 +198,7 @@ def main() -> None:
     arguments = parser.parse_args()
     sys.set_int_max_str_digits(0)
     chain = enumerate_chain(arguments.script, plain_solver.read_adjacency(arguments.graph))
-    run_query = prepare_query(chain, arguments.query, arguments.solver)
-    signal.setitimer(signal.ITIMER_PROF, arguments.timeout)
-    start = time.process_time()
-    functions = run_query()
-    seconds = time.process_time() - start
-    signal.setitimer(signal.ITIMER_PROF, 0)
-    probabilities = [convert_function(function) for function in functions]
-    print(json.dumps({"states": len(chain.rows), "cpu_seconds": seconds, "probabilities": probabilities}))
+    print(json.dumps(solve_chain(chain, arguments.query, arguments.solver, arguments.timeout)))
 
 
 if __name__ == "__main__":

@@ -30,8 +30,7 @@ def solve_both(tggsolve, script, graph, setting):
     ours = tggsolve.read_json(*bench_parametric.list_solver_arguments(script, graph))
     chain = storm_parametric.enumerate_chain(script, plain_solver.read_adjacency(graph))
     assert len(chain.rows) == int(ours["states"])
-    functions = storm_parametric.prepare_query(chain, *setting)()
-    return ours["probabilities"], [storm_parametric.convert_function(function) for function in functions]
+    return ours["probabilities"], storm_parametric.solve_chain(chain, *setting)["probabilities"]
 
 
 @pytest.mark.parametrize(("script", "graph"), MODELS.values(), ids=MODELS)

@@ -27,8 +27,8 @@ func (p Poly) splitRationalRoots(meter Meter) (roots []Root, rest Poly, err erro
 	for _, residue := range residues {
 		const productsPerCoefficient, operationsPerProduct = 16, 100
 		wordCount := len(bound.Bits())
-		err := meter.Charge(float64(len(p)) * productsPerCoefficient * float64(operationsPerProduct+wordCount*wordCount))
-		if err != nil {
+		operations := float64(len(p)) * productsPerCoefficient * float64(operationsPerProduct+wordCount*wordCount)
+		if err := meter.Charge(operations); err != nil {
 			return nil, nil, err
 		}
 		lifted, modulus := p.liftRoot(residue, prime, bound)
@@ -49,7 +49,8 @@ func (p Poly) splitRationalRoots(meter Meter) (roots []Root, rest Poly, err erro
 func (p Poly) findSimpleModularRoots(meter Meter) (roots []uint64, prime uint64, err error) {
 	const leastPrime, operationsPerResidue = 31, 10
 	for prime = leastPrime; ; prime = findPrime(int64(prime+prime/8)|1, 2) {
-		if err := meter.Charge(operationsPerResidue * float64(len(p)) * float64(int(prime)+p.CountWords())); err != nil {
+		operations := operationsPerResidue * float64(len(p)) * float64(int(prime)+p.CountWords())
+		if err := meter.Charge(operations); err != nil {
 			return nil, 0, err
 		}
 		image := p.reduce(prime)

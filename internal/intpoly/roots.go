@@ -202,7 +202,8 @@ func (s *rootSearch) isolate(mapped Poly, start, end *big.Rat) error {
 	if !s.isRelevant(lower, upper) {
 		return nil
 	}
-	if err := s.meter.Charge(float64(len(mapped)*len(mapped)) * float64(operationsPerSum+mapped.CountWords())); err != nil {
+	operations := float64(len(mapped)*len(mapped)) * float64(operationsPerSum+mapped.CountWords())
+	if err := s.meter.Charge(operations); err != nil {
 		return err
 	}
 	// The substitution t = 1/(x + 1) maps the roots between 0 and 1 to the positive ones.

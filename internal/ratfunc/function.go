@@ -8,6 +8,7 @@ package ratfunc
 import (
 	"math/big"
 	"slices"
+	"sync"
 
 	"tggsolve/internal/intpoly"
 )
@@ -87,6 +88,23 @@ func NewConstant(value *big.Rat) *Function {
 	return &Function{numerator: intpoly.New(value.Num()), scale: new(big.Int).Set(value.Denom())}
 }
 
+// loadSmallIntegers has the commonest rates, which would otherwise be allocated for each transition.
+var loadSmallIntegers = sync.OnceValue(func() []*Function {
+	functions := make([]*Function, 256)
+	for value := range functions {
+		functions[value] = NewConstant(big.NewRat(int64(value), 1))
+	}
+	return functions
+})
+
+// NewInteger is [NewConstant] for an integer.
+func NewInteger(value int64) *Function {
+	if table := loadSmallIntegers(); 0 <= value && value < int64(len(table)) {
+		return table[value]
+	}
+	return &Function{numerator: intpoly.NewFromInts(value), scale: bigOne}
+}
+
 // NewVariable returns the identity function.
 func NewVariable() *Function { return &Function{numerator: intpoly.NewFromInts(0, 1), scale: bigOne} }
 
@@ -152,11 +170,12 @@ func (f *Function) Mul(g *Function) *Function {
 func (f *Function) Quo(g *Function) *Function {
 	content, primitive := g.numerator.SplitContent()
 	quotient := &Function{numerator: f.numerator, scale: new(big.Int).Mul(f.scale, content), powers: f.powers}
-	if multiplier := g.ExpandDenominator(); content.Sign() < 0 {
-		quotient.numerator = f.numerator.Mul(multiplier.Scale(big.NewInt(-1)))
+	if len(g.powers) > 0 || g.scale.BitLen() > 1 {
+		quotient.numerator = f.numerator.Mul(g.ExpandDenominator())
+	}
+	if content.Sign() < 0 {
+		quotient.numerator = quotient.numerator.Scale(big.NewInt(-1))
 		quotient.scale.Neg(quotient.scale)
-	} else if intpoly.Compare(multiplier, one.numerator) != 0 {
-		quotient.numerator = f.numerator.Mul(multiplier)
 	}
 	if primitive.Degree() > 0 {
 		quotient.powers = mergePowers(f.powers, []power{{newFactor(primitive), 1}}, addExponents)

@@ -47,9 +47,11 @@ func TestRandomExpressionsAreCorrectAndReduced(t *testing.T) {
 			}
 			functions, values = append(functions, f), append(values, value)
 			numerator, denominator := f.Numerator(), f.ExpandDenominator()
-			require.Equal(t, value.RatString(), new(big.Rat).Quo(numerator.Evaluate(point), denominator.Evaluate(point)).RatString())
+			actual := new(big.Rat).Quo(numerator.Evaluate(point), denominator.Evaluate(point))
+			require.Equal(t, value.RatString(), actual.RatString())
 			require.Positive(t, denominator.Leading().Sign())
-			require.Equal(t, "1", numerator.FindCommonDivisor(denominator.FindCommonDivisor(denominator.Leading())).String())
+			content, _ := denominator.SplitContent()
+			require.Equal(t, "1", numerator.FindCommonDivisor(content).String())
 			if !f.IsZero() {
 				divisor, err := intpoly.ComputeGCD(numerator, denominator, nil)
 				require.NoError(t, err)

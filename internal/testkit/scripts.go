@@ -27,7 +27,8 @@ func NewRandomConnectedGraph(random *rand.Rand, vertexCount int, hasHub bool) *g
 func NewRandomScript(random *rand.Rand, width int, prefix string) string {
 	choose := func(options ...string) string { return options[random.IntN(len(options))] }
 	chooseCount := func() string {
-		return choose("1", "g.label(v)", "g.label(u)", "g.label(u)", "g.degree(v)", "g.degree(u)", "len(g.neighbors(u))",
+		return choose("1", "g.label(v)", "g.label(u)", "g.label(u)", "g.degree(v)", "g.degree(u)",
+			"len(g.neighbors(u))",
 			"int(g.is_simplicial(u))", "int(g.is_cut_vertex(v))", "len(g.survivors())", "int(g.is_alive(v // 2))",
 			"int(g.has_edge(u, 0))", "len(g.initial_neighbors(v))", "max(g.label(u), 2)", "[1, 3][g.label(u) % 2]")
 	}

@@ -120,7 +120,8 @@ func TestParameterMayOnlyEnterRates(t *testing.T) {
 	for _, statement := range []string{
 		"return [move(1, {1 - v: a})]", "return [move(1, {1 - v: (1, 2 * a)})]", "return [move(1, name = str(a))]",
 		"if a > 1: pass", "if a: pass", "x = 1 if a - 1 else 2", "x = not a", "x = a or 1", "x = [1 for i in [1] if a]",
-		"x = a == 1", "x = [a] == [1]", "x = [a] == [a]", "x = 1 in [a]", "x = {a: 1}", "x = {1: 1}.get(a)", "x = [1, 2][a]",
+		"x = a == 1", "x = [a] == [1]", "x = [a] == [a]", "x = 1 in [a]", "x = {a: 1}",
+		"x = {1: 1}.get(a)", "x = [1, 2][a]",
 		"x = min(a, 1)", "x = abs(a)", "x = int(a)", "x = bool(a)", "x = any([a])", "x = type(a)", "x = '%d' % a",
 		"x = pow(2, a)", "x = a // 1", "x = a % 2", "x = range(a)", "x = [1] * a", "x = g.label(a)",
 	} {
@@ -218,7 +219,7 @@ func TestRandomModelsMatchNumericSolutions(t *testing.T) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			result, err := parametric.Solve(t.Context(), newRandomModel(seed, symbol), parametric.Options{})
 			require.NoError(t, err)
-			functions := append(result.Probabilities, result.NoLeader)
+			functions := append(slices.Clone(result.Probabilities), result.NoLeader)
 			if slices.ContainsFunc(functions, func(f parametric.Function) bool { return f.Degree() > 0 }) {
 				dependentCount++
 			}

@@ -29,7 +29,7 @@ const (
 // habits is searched in order. The section "Differences from Python" of docs/scripts.md follows it.
 var habits = []habit{
 	{code: `^(import|from)\b`, advice: "Starlark has no import statement: " + importAdvice},
-	{code: `(?:^|[:;]\s*)(assert\s|raise\b)`, advice: "Starlark has neither assert nor raise; use fail(...) within an if"},
+	{code: `(?:^|[:;]\s*)(assert\s|raise\b)`, advice: "Starlark has neither assert nor raise; use fail(...)"},
 	{code: `^(try|except|finally)\b`, advice: "Starlark has no exceptions; test the condition with if"},
 	{code: `^(global|nonlocal)\b`, advice: "a function cannot assign to an outer variable; return the value instead"},
 	{code: `^(class)\b`, advice: "Starlark has no classes; use tuples, dicts and functions"},
@@ -112,7 +112,7 @@ func explainSyntaxError(fileName string, lines []logicalLine, err error) error {
 			break
 		}
 	}
-	if line.hasOpenBracket && !strings.Contains(syntaxErr.Msg, "in string") {
+	if line.hasOpenBracket && !strings.HasPrefix(syntaxErr.Msg, "unexpected") {
 		located.Line, located.Err = line.number, errors.New("a bracket of this statement is never closed")
 		return located
 	}

@@ -169,7 +169,8 @@ func TestPythonHabitSamples(t *testing.T) {
 			var result *solve.Result
 			rules, err := script.Parse(name, string(Must(os.ReadFile(filepath.Join(directory, name)))))
 			if err == nil {
-				result, err = solve.Exact(t.Context(), ctmc.Model{Graph: Must(state.Path(4)), Rules: rules}, solve.Options{})
+				m := ctmc.Model{Graph: Must(state.Path(4)), Rules: rules}
+				result, err = solve.Exact(t.Context(), m, solve.Options{})
 			}
 			if advice := expected.Advice + expected.AllowedAdvice; err != nil && advice != "" {
 				assert.ErrorContains(t, err, advice)

@@ -232,8 +232,8 @@ func compareValues(x, y starlark.Value) (int, error) {
 	return 1, nil
 }
 
-// applyInPlace returns the value that x op= y assigns. A list or a dict is modified, as in Starlark.
-func applyInPlace(thread *starlark.Thread, op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
+// applyAugmented returns the value that x op= y assigns. A list or a dict is modified, as in Starlark.
+func applyAugmented(thread *starlark.Thread, op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
 	_, isList := x.(*starlark.List)
 	_, isIterable := y.(starlark.Iterable)
 	_, isLeftDict := x.(*starlark.Dict)

@@ -78,7 +78,7 @@ func TestName(t *testing.T) {
 }
 
 func TestParseNumber(t *testing.T) {
-	for text, expected := range map[string]string{"2": "2", " -010/08": "-5/4", ".625": "5/8", "010": "10"} {
+	for text, expected := range map[string]string{"2": "2", "-010/08": "-5/4", ".625": "5/8", "010": "10"} {
 		assert.Equal(t, expected, Must(script.ParseNumber(text)).String())
 	}
 	for _, text := range []string{"", "1/0", "1e999999999", "0x10", "1/2/3", "a"} {

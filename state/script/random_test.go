@@ -75,7 +75,8 @@ func TestHighDegrees(t *testing.T) {
 			var callCount atomic.Int64
 			simulateWith := func(prefix string) *simulate.Sample {
 				source := "def get_initial_label(g, v):\n  return (1, 0)\ndef list_moves(g, v):\n  " + prefix +
-					"\n  if g.degree(v) != 1 or g.label(v)[0] == 0:\n    return []\n  u, w = g.neighbors(v)[0], g.label(v)[0]\n  " +
+					"\n  if g.degree(v) != 1 or g.label(v)[0] == 0:\n    return []" +
+					"\n  u, w = g.neighbors(v)[0], g.label(v)[0]\n  " +
 					strings.ReplaceAll(body, "\n", "\n  ")
 				rules := Must(script.Read("test.star", strings.NewReader(source), func(string) { callCount.Add(1) }))
 				m := ctmc.Model{Graph: Must(tree.NewStar(vertexCount)), Rules: rules}
@@ -98,7 +99,8 @@ func TestCostlyQueriesAreCharged(t *testing.T) {
 			edges = append(edges, [2]int{u, v})
 		}
 	}
-	rules := Must(script.Parse("test.star", "def list_moves(g, v):\n  return [i for i in range(2000) if not g.is_simplicial(v)]"))
-	_, err := solve.Exact(t.Context(), ctmc.Model{Graph: Must(graph.NewAdjacency(200, edges)), Rules: rules}, solve.Options{})
+	const source = "def list_moves(g, v):\n  return [i for i in range(2000) if not g.is_simplicial(v)]"
+	m := ctmc.Model{Graph: Must(graph.NewAdjacency(200, edges)), Rules: Must(script.Parse("test.star", source))}
+	_, err := solve.Exact(t.Context(), m, solve.Options{})
 	assert.ErrorContains(t, err, "line 2: the step count of one call")
 }

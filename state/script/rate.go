@@ -127,7 +127,8 @@ func (l *expressionLaw) computeRate(weight graph.Fraction, degree int) (graph.Fr
 	if rate, isCached := l.rates.Load(key); isCached && isInteger {
 		return rate.(graph.Fraction), nil
 	}
-	value, err := callFunction(newThread(nil, nil), l.function, checkRate, convertToValue(weight), starlark.MakeInt(degree))
+	thread := newThread(nil, nil)
+	value, err := callFunction(thread, l.function, checkRate, convertToValue(weight), starlark.MakeInt(degree))
 	rate, _ := convertToRate(value)
 	if err != nil {
 		return rate, fmt.Errorf("the rate %q fails at weight %v: %w", l.expression, weight, removeLocation(err))

@@ -42,7 +42,7 @@ func TestInitialLabelsStopWithTheComputation(t *testing.T) {
 	}
 	m := ctmc.Model{Graph: Must(state.Path(100)), Rules: Must(script.Parse("test.star", source))}
 	_, err := solve.Exact(t.Context(), m, solve.Options{MaxWork: 1e4})
-	assert.IsType(t, new(graph.LimitError), err)
+	assert.EqualError(t, err, "the operation count of the states engine exceeds the limit of 10,000")
 }
 
 // countingRules counts how often a script is compiled, which is when it can start with no stored label.

@@ -32,7 +32,7 @@ func listRewriteFunctions() starlark.StringDict {
 	}
 	for op := syntax.PLUS; op <= syntax.GTGT; op++ {
 		add(op.String()+"=", func(thread *starlark.Thread, args starlark.Tuple) (starlark.Value, error) {
-			return applyInPlace(thread, op, args[0], args[1])
+			return applyAugmented(thread, op, args[0], args[1])
 		})
 	}
 	add("charge", func(thread *starlark.Thread, args starlark.Tuple) (starlark.Value, error) {

@@ -24,8 +24,8 @@ type symbolicValue struct {
 var _ starlark.HasUnary = symbolicValue{}
 
 func newSymbol(name string) symbolicValue {
-	err := fmt.Errorf("%s is being solved for, so it can enter only a rate, through +, -, *, / and pow(%[1]s, integer); "+
-		"it cannot be used in a label, a condition, an exponent or a text", name)
+	err := fmt.Errorf("%s is being solved for, so it can enter only a rate, through +, -, *, / and "+
+		"pow(%[1]s, integer); it cannot be used in a label, a condition, an exponent or a text", name)
 	return symbolicValue{
 		hiddenValue: hiddenValue{err}, name: name, fraction: graph.NewSymbolicFraction(ratfunc.NewVariable()),
 	}

@@ -106,7 +106,8 @@ func (f rationalField) sumProducts(rates, values []*big.Rat) (*big.Rat, error) {
 		return nil, err
 	}
 	wordCount := len(first.Denom().Bits()) + len(second.Denom().Bits())
-	if err := work.Charge(f.ctx, float64(operationsPerFractionArc+operationsPerSquaredWord*wordCount*wordCount)); err != nil {
+	operations := operationsPerFractionArc + operationsPerSquaredWord*wordCount*wordCount
+	if err := work.Charge(f.ctx, float64(operations)); err != nil {
 		return nil, err
 	}
 	return new(big.Rat).Add(first, second), nil

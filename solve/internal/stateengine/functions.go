@@ -29,7 +29,8 @@ func SolveInFunctions(
 	f.budget.Meter = func(operations float64) error { return work.Charge(ctx, operations) }
 	f.budget.CheckDegree = func(degree int) error {
 		if degree > maxDegree { // which worker finds which degree varies, so the error omits it
-			return &graph.LimitError{Resource: graph.Size, Quantity: "the degree of a function", Limit: float64(maxDegree)}
+			const quantity = "the degree of a function"
+			return &graph.LimitError{Resource: graph.Size, Quantity: quantity, Limit: float64(maxDegree)}
 		}
 		return nil
 	}
@@ -62,6 +63,9 @@ func (*functionField) convertRate(rate graph.Fraction) *ratfunc.Function {
 	if function := rate.Function(); function != nil {
 		return function
 	}
+	if integer, isInteger := rate.Int64(); isInteger {
+		return ratfunc.NewInteger(integer)
+	}
 	return ratfunc.NewConstant(rate.Rat())
 }
 
@@ -77,7 +81,8 @@ func (f *functionField) divide(dividend, divisor *ratfunc.Function) (*ratfunc.Fu
 	growth := int64(quotient.CountBytes())
 	total := f.previousBytes + f.layerBytes.Add(growth)
 	if err == nil && total/bytesPerCheck != (total-growth)/bytesPerCheck { // reading the default limit is slow
-		err = memory.CheckLimit("the memory for the functions of two layers", graph.LowerBound, float64(total), f.memoryLimit)
+		const quantity = "the memory for the functions of two layers"
+		err = memory.CheckLimit(quantity, graph.LowerBound, float64(total), f.memoryLimit)
 	}
 	return quotient, err
 }
