@@ -82,7 +82,7 @@ func (c *checker) compareNumbering(
 	actual, err := solve.Exact(ctx, model, options)
 	_, isRuleError := errors.AsType[*graph.RuleError](err)
 	if _, isLimit := errors.AsType[*graph.LimitError](err); isRuleError && !isLimit && ctx.Err() == nil {
-		detail := fmt.Sprint(condition, "the script stops with an error: ", labelRenumberedError(err, model, input, order))
+		detail := condition + "the script stops: " + labelRenumberedError(err, model, input, order).Error()
 		return newFailure(detail, &Witness{Numbering: order}), nil
 	}
 	if err != nil {

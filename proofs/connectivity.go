@@ -41,8 +41,9 @@ func (c *checker) checkConnectivity(ctx context.Context) error {
 			witness.Run = append(witness.Run, survivorSums[predecessors[index]]-survivorSums[index])
 		}
 		slices.Reverse(witness.Run)
-		c.verdicts[ClaimConnectivity] = newFailure(fmt.Sprintf("a shortest run removes %s, and then no path joins %s and %s",
-			c.formatVertices(witness.Run), c.formatVertex(gap.Vertices[0]), c.formatVertex(gap.Vertices[1])), witness)
+		detail := fmt.Sprintf("a shortest run removes %s, and then no path joins %s and %s",
+			c.formatVertices(witness.Run), c.formatVertex(gap.Vertices[0]), c.formatVertex(gap.Vertices[1]))
+		c.verdicts[ClaimConnectivity] = newFailure(detail, witness)
 		return nil
 	}
 	c.verdicts[ClaimConnectivity] = newSuccess(

@@ -27,9 +27,8 @@ type Variant struct {
 func NewVariant(rules graph.RuleSet, rateExpression string, parameters ...script.Parameter) (Variant, error) {
 	if scripted, ok := rules.(*script.RuleSet); ok {
 		declared := scripted.Parameters()
-		bound, err := scripted.WithParameters(slices.DeleteFunc(slices.Clone(parameters), func(p script.Parameter) bool {
-			return !HasParameter(declared, p.Name)
-		})...)
+		isUnused := func(p script.Parameter) bool { return !HasParameter(declared, p.Name) }
+		bound, err := scripted.WithParameters(slices.DeleteFunc(slices.Clone(parameters), isUnused)...)
 		if err != nil {
 			return Variant{}, err
 		}

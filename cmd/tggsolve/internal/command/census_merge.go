@@ -72,7 +72,7 @@ func (r *censusCommand) adoptScriptCoords(censuses []*proofs.Census) error {
 	coords := censuses[index].Coords
 	if r.isFlagSet("coords") && r.readOptions.Coords != coords {
 		err := fmt.Errorf("the script of this census saw %v coordinates, so its witnesses hold only in those", coords)
-		return addHint(err, fmt.Sprintf("Omit --coords, or run the census again with --coords %v.", r.readOptions.Coords))
+		return addHint(err, "Omit --coords here, or give it to the census itself.")
 	}
 	r.readOptions.Coords = coords
 	return nil

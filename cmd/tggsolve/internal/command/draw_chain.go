@@ -48,7 +48,8 @@ func listChainNodes(ctx context.Context, j job.Job, options ctmc.Options) (nodes
 		if err != nil {
 			return nil, err
 		}
-		node := figure.Node{State: result.NewFigureState(state.Election, state.GetState()), VisitProbability: new(big.Rat)}
+		node := figure.Node{State: result.NewFigureState(state.Election, state.GetState())}
+		node.VisitProbability = new(big.Rat)
 		if state.Index == 0 {
 			node.VisitProbability.SetInt64(1)
 		}

@@ -52,7 +52,8 @@ func (a *application) listSources(args []string, variants []job.Variant) ([]grap
 		shapes, err := graphio.ParseShapes(arg)
 		if err != nil {
 			usesSeed = true // the error in the shape is the one to report
-			sources = append(sources, newGraphSource(arg, func() (graphio.Input, error) { return graphio.Input{}, err }))
+			loadError := func() (graphio.Input, error) { return graphio.Input{}, err }
+			sources = append(sources, newGraphSource(arg, loadError))
 		}
 		for _, shape := range shapes {
 			usesSeed = usesSeed || shape.IsSeeded()

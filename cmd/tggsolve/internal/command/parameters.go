@@ -81,7 +81,8 @@ func (p *parameterValues) addItem(item string) error {
 
 func (a *application) newParameterFlags() *pflag.FlagSet {
 	flags := joinFlagGroups()
-	flags.Var(&a.parameters, "param", "set a parameter of the script or the rate, as in alpha=5/8; commas compare values")
+	flags.Var(&a.parameters, "param",
+		"set a parameter of the script or the rate, as in alpha=5/8; commas compare values")
 	return flags
 }
 
@@ -100,7 +101,8 @@ func (f parametersFlag) listCombinations() ([][]script.Parameter, error) {
 		var extended [][]script.Parameter
 		for _, combination := range combinations {
 			for _, value := range values {
-				extended = append(extended, append(slices.Clip(combination), script.Parameter{Name: p.name, Value: value}))
+				added := script.Parameter{Name: p.name, Value: value}
+				extended = append(extended, append(slices.Clip(combination), added))
 			}
 		}
 		combinations = extended

@@ -47,7 +47,7 @@ func (a *application) solveForUnknown(ctx context.Context, jobs []job.Job) error
 	for _, j := range jobs {
 		solution, err := parametric.Solve(ctx, j.Model(), parametric.Options{Options: a.chainOptions()})
 		if job.IsLimitError(err) {
-			return addHint(j.LocateVertexError(err), "--param solves it at given values, and plot over a range of them.")
+			return addHint(j.LocateVertexError(err), "--param solves it at given values, and plot over a range.")
 		}
 		if err != nil {
 			return j.LocateVertexError(err)

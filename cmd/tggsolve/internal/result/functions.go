@@ -98,5 +98,7 @@ func newFunctionObject(f parametric.Function) report.Object {
 }
 
 func newPolynomialList(p parametric.Polynomial) report.List {
-	return report.NewList(p, func(coefficient *big.Int) report.Value { return report.NewTextCell(coefficient.String()) })
+	return report.NewList(p, func(coefficient *big.Int) report.Value {
+		return report.NewTextCell(coefficient.String())
+	})
 }

@@ -94,7 +94,8 @@ func (b sampleReport) buildFrequencyTable() report.Table {
 		}
 		return append(append(row, cellsByCount[count]...), expected)
 	}
-	return newVertexTable(b.Job, job.FormatCaption("Leaders in "+describeSample(b.sample, b.seed), b.Job), columns, appendCells)
+	caption := job.FormatCaption("Leaders in "+describeSample(b.sample, b.seed), b.Job)
+	return newVertexTable(b.Job, caption, columns, appendCells)
 }
 
 func newEstimateCells(count int64, estimate simulate.Estimate) []report.Cell {

@@ -63,7 +63,8 @@ func (b *Table) listUsedVariants() (variants []job.Variant) {
 			rules := r.outcomes[i].rules
 			hasSameRules := func(v job.Variant) bool { return v.Rules.GetName() == rules.GetName() }
 			if rules != nil && !slices.ContainsFunc(variants[start:], hasSameRules) {
-				variants = append(variants, job.Variant{Rules: rules, Rate: variant.Rate, Parameters: variant.Parameters})
+				variant.Rules = rules
+				variants = append(variants, variant)
 			}
 		}
 	}

@@ -88,7 +88,9 @@ func (u Unknown) newSetObject(set parametric.Set) report.Object {
 	if !set.IsAll {
 		uniformAt = report.NewList(set.Values, func(n parametric.Number) report.Value { return u.newNumberValue(&n) })
 	}
-	return report.Object{}.WithField("domain", report.NewList(set.Domain, newInterval)).WithField("uniform_at", uniformAt)
+	return report.Object{}.
+		WithField("domain", report.NewList(set.Domain, newInterval)).
+		WithField("uniform_at", uniformAt)
 }
 
 // newNumberValue returns a fraction, an object for an irrational number, or null for nil, which is infinite.

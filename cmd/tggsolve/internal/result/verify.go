@@ -58,7 +58,8 @@ func (b *Verification) AddGraph(r *VerifiedGraph) {
 		for _, claim := range r.Claims[i] {
 			row := report.NewTextCells(r.Name, string(claim.Claim), variant.Rules.GetName(), variant.RateName(),
 				claim.Status.String(), claim.Statement, claim.Detail, claim.Source.String(), r.CoordinateSystem())
-			b.csvRows = append(b.csvRows, append(row, seed, report.NewTextCell(job.FormatParameters(variant.Parameters))))
+			row = append(row, seed, report.NewTextCell(job.FormatParameters(variant.Parameters)))
+			b.csvRows = append(b.csvRows, row)
 			objects = append(objects, r.newClaimObject(i, claim))
 		}
 	}
