@@ -109,7 +109,7 @@ func (a analyzer) describeRules(analysis *Analysis, rules loadedRules) error {
 	}
 	if rate := withRate.Rate; rate != graph.WeightRate {
 		analysis.Name += fmt.Sprint(", rate ", rate)
-		analysis.Description += fmt.Sprint(" at the rate ", rate)
+		analysis.Description += fmt.Sprint(", at the rate ", rate)
 		options = append(options, "--rate", rate.String())
 	}
 	if a.graphInfo != nil {
