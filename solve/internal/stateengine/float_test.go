@@ -53,6 +53,10 @@ func TestEnclosuresContainExactValues(t *testing.T) {
 			return checkModel(t, NewRandomModel(seed, 16))
 		}, NewQuickConfig(100)))
 	})
+	t.Run("a denominator whose low limbs are omitted", func(t *testing.T) {
+		weights := []uint32{907, 211, 659, 83, 499, 757, 331, 13, 577, 1009}
+		checkModel(t, ctmc.Model{Graph: Must(state.Triangle(4)), Weights: weights})
+	})
 	t.Run("moments in real time", func(t *testing.T) {
 		checkModel(t, ctmc.Model{Graph: Must(state.Triangle(4)), Rate: reciprocal})
 	})

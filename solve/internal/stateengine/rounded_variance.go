@@ -2,6 +2,7 @@ package stateengine
 
 import (
 	"context"
+	"math"
 	"math/big"
 
 	"tggsolve/ctmc"
@@ -14,7 +15,8 @@ import (
 // double the integers of each state, and its second division by λ would lengthen them all.
 type tau1Sweep struct {
 	previous, current []float64 // by state
-	limbWeights       []float64 // the value of a unit in each limb of the exact inflows
+	limbCount         int       // of each exact inflow
+	limbWeights       []float64 // the value of a unit in each of its highest limbs
 	workers           []floatTotals
 
 	roundingCount int64 // bounds the roundings that τ₁ has passed through, after those of the conversion of τ₀
@@ -24,6 +26,11 @@ type tau1Sweep struct {
 // roundingsBeyondLimbCount is what τ₀ takes from the limbs of its inflow, apart from their sum: one
 // to convert a limb, two for its weight, one for their product, and two to divide by λ.
 const roundingsBeyondLimbCount = 6
+
+// The conversion of τ₀ omits the limbs whose weight is below 2^minWeightExponent. Each is below 2^63, so the inflow
+// of a state loses less than 2^(minWeightExponent + 64). Every rate is at least 1, so a run from that state takes
+// at most n units of time on average, and Σ τ₁ loses at most n times as much as the inflow.
+const minWeightExponent = -180
 
 // SolveWithRoundedVariance is [SolveExactly] for a caller that rounds the variance to digitCount digits.
 // The variance is nil unless its error bound certifies those digits. Every other value is exact.
@@ -54,21 +61,25 @@ func encloseVarianceBesideExactSweep(s *exactSweep) (*solution.Absorption, enclo
 	conversionCount := int64(tau1.maxLimbCount + roundingsBeyondLimbCount)
 	bound := errorBound{roundingCount: conversionCount + tau1.roundingCount + summationLength}
 	mean := enclosure{lo: result.Mean, hi: result.Mean}
-	return result, encloseVariance(mean, bound.encloseValue(halfSecondMoment, true)), nil
+	sum := bound.encloseValue(halfSecondMoment, true)
+	omitted := new(big.Rat).SetFloat64(math.Ldexp(float64(s.election.Graph.Len()), minWeightExponent+64))
+	sum.hi.Add(sum.hi, omitted.Mul(omitted, new(big.Rat).SetInt(result.Size.States)))
+	return result, encloseVariance(mean, sum), nil
 }
 
 // startLayer prepares for inflows in the format of exact, over its denominator of the previous layer.
 func (s *tau1Sweep) startLayer(exact *exactSweep, layer *enumerator.Layer) error {
 	const weightBits = 64
 	s.roundingCount += int64(layer.MaxInDegree + roundingsBeyondInDegree)
-	s.maxLimbCount = max(s.maxLimbCount, exact.format.limbCount)
 	weight := new(big.Float).SetPrec(weightBits).Quo(big.NewFloat(1), new(big.Float).SetInt(exact.denominator))
-	s.limbWeights = s.limbWeights[:0]
-	for range exact.format.limbCount {
-		rounded, _ := weight.Float64()
-		s.limbWeights = append(s.limbWeights, rounded)
+	s.limbCount, s.limbWeights = exact.format.limbCount, s.limbWeights[:0]
+	for range s.limbCount {
+		if rounded, _ := weight.Float64(); rounded >= math.Ldexp(1, minWeightExponent) {
+			s.limbWeights = append(s.limbWeights, rounded)
+		}
 		weight.SetMantExp(weight, int(exact.format.limbBits))
 	}
+	s.maxLimbCount = max(s.maxLimbCount, len(s.limbWeights))
 	s.previous, s.current = s.current, s.previous
 	otherBytes := 8 * (len(s.previous) + len(exact.values) + len(exact.quotients))
 	return resizeValues(&exact.sweep, &s.current, layer.StateCount, 1, otherBytes)
@@ -81,17 +92,19 @@ func (s *tau1Sweep) visitChunk(worker int, b *enumerator.Chunk, tau0Inflows []ui
 	enumerator.AddInflows(b, values, s.previous, 1)
 	for start := 0; start < len(values); start += summationLength {
 		end := min(start+summationLength, len(values))
-		limbs := tau0Inflows[start*len(s.limbWeights):]
-		sum := divideTau1Inflows(values[start:end], exitRates[start:end], limbs, s.limbWeights)
+		limbs := tau0Inflows[start*s.limbCount:]
+		sum := s.divideInflows(values[start:end], exitRates[start:end], limbs)
 		addExactly(&s.workers[worker].halfSecondMoment, sum)
 	}
 }
 
-// divideTau1Inflows turns the inflows of τ₁ into τ₁, and returns its sum over the transient states.
-func divideTau1Inflows(values []float64, exitRates []uint32, limbs []uint64, limbWeights []float64) (sum float64) {
+// divideInflows turns the inflows of τ₁ into τ₁, and returns its sum over the transient states.
+func (s *tau1Sweep) divideInflows(values []float64, exitRates []uint32, limbs []uint64) (sum float64) {
+	limbCount, limbWeights := s.limbCount, s.limbWeights
+	limbs = limbs[limbCount-len(limbWeights):]
 	for i, exitRate := range exitRates[:len(values)] {
 		var tau0Inflow float64
-		for k, limb := range limbs[i*len(limbWeights):][:len(limbWeights)] {
+		for k, limb := range limbs[i*limbCount:][:len(limbWeights)] {
 			tau0Inflow += limbWeights[k] * float64(int64(limb)) // the headroom keeps a limb below 2^63
 		}
 		if exitRate != 0 {

@@ -1,7 +1,6 @@
 package treeengine
 
 import (
-	"encoding/binary"
 	"math/bits"
 	"slices"
 
@@ -18,11 +17,10 @@ type blockBuilder struct {
 
 	earlierLabels []uint32 // by twin, before the transition that is being added
 
-	states       []labelling
-	stateIndexes map[string]int // by the encoding of the labels
-	inflows      [][]inflow     // by state
-	inflowCount  int
-	key          []byte // scratch
+	states        []labelling
+	sortedIndexes []int32    // of the states, in the order of their labels
+	inflows       [][]inflow // by state
+	inflowCount   int
 }
 
 // A twinRange locates the twins of one orbit in a labelling.
@@ -37,7 +35,7 @@ func (s *blockSolver) newBlockBuilder(target block) *blockBuilder {
 	b := &blockBuilder{
 		orbits: make([]twinRange, 0, bits.OnesCount32(uint32(target.twins))),
 		block:  target, rule: s.election.Twins,
-		earlierLabels: storage[:twinCount], stateIndexes: map[string]int{},
+		earlierLabels: storage[:twinCount],
 		twinClass: twinrule.TwinClass{
 			Labels: storage[twinCount : 2*twinCount], RemovedCounts: storage[2*twinCount:],
 			IsNeighbor:   make([]bool, twinCount),
@@ -120,18 +118,16 @@ func (b *blockBuilder) findState(labels []uint32) int {
 		labels[0] = 1
 	}
 	for _, r := range b.orbits {
-		slices.Sort(labels[r.start:r.end])
+		if r.end-r.start > 1 {
+			slices.Sort(labels[r.start:r.end])
+		}
 	}
-	b.key = b.key[:0]
-	for _, label := range labels {
-		b.key = binary.LittleEndian.AppendUint32(b.key, label)
-	}
-	index, exists := b.stateIndexes[string(b.key)]
+	compareLabels := func(index int32, target []uint32) int { return slices.Compare(b.states[index].labels, target) }
+	position, exists := slices.BinarySearchFunc(b.sortedIndexes, labels, compareLabels)
 	if !exists {
-		index = len(b.states)
-		b.stateIndexes[string(b.key)] = index
+		b.sortedIndexes = slices.Insert(b.sortedIndexes, position, int32(len(b.states)))
 		b.states = append(b.states, labelling{labels: slices.Clone(labels)})
 		b.inflows = append(b.inflows, nil)
 	}
-	return index
+	return int(b.sortedIndexes[position])
 }
