@@ -69,7 +69,7 @@ shard gives no verdict, so its exit status is 0 whatever it finds.`,
 	return app.declare(command, commandSpec{
 		flags: []*pflag.FlagSet{
 			app.newRulesFlags(), app.newRateFlags(), app.newCoordsFlags(), app.newLatticeFlags(), app.newReportFlags(),
-			app.newSolveForFlags(),
+			app.newParameterFlags(), app.newSolveForFlags(),
 		},
 	})
 }

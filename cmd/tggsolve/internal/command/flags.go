@@ -55,7 +55,8 @@ func (a *application) newLatticeFlags() *pflag.FlagSet {
 }
 
 func (a *application) newGraphFlags() *pflag.FlagSet {
-	flags := joinFlagGroups(a.newRulesFlags(), a.newRateFlags(), a.newCoordsFlags(), a.newLatticeFlags(),
+	flags := joinFlagGroups(a.newRulesFlags(), a.newRateFlags(), a.newParameterFlags(),
+		a.newCoordsFlags(), a.newLatticeFlags(),
 		newEnumGroup("input-format", "the format of graph files",
 			newEnumFlag(&a.readOptions.Format, graphio.ListFormats()...)))
 	flags.Uint64Var(&a.seed, "seed", 1, "the `seed` of random shapes and of simulation")

@@ -35,7 +35,7 @@ func (a *application) newRateFlags() *pflag.FlagSet {
 	flags := joinFlagGroups()
 	flags.StringArrayVar(&a.rateNames, "rate", nil,
 		"the rate `law`: weight (the default), constant, or an expression in weight and degree")
-	return joinFlagGroups(flags, a.newParameterFlags())
+	return flags
 }
 
 // loadRuleSet returns a built-in rule set, or reads a rule file or a script.
@@ -189,7 +189,8 @@ func (a *application) loadVariant(defaultRuleNames ...string) (job.Variant, erro
 		return job.Variant{}, err
 	}
 	if len(variants) > 1 {
-		err := fmt.Errorf("%s takes one rule set and one rate law, but was given %d combinations",
+		err := fmt.Errorf("%s takes one rule set and one rate law, with one value of each parameter, "+
+			"but was given %d combinations",
 			commandName(a.command), len(variants))
 		return job.Variant{}, addHint(err, "'tggsolve table' compares several.")
 	}
