@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"slices"
 
 	"tggsolve/ctmc"
 	"tggsolve/internal/compiled"
@@ -83,6 +84,9 @@ func (l *stateList) addState(visit StateVisit) error {
 		index = ambiguous
 	}
 	l.indexBySurvivors[hash] = index
+	if len(l.states) == cap(l.states) { // append grows by a quarter, and its copying would take a tenth of the time
+		l.states = slices.Grow(l.states, len(l.states))
+	}
 	l.states = append(l.states, ListedState{StateVisit: visit})
 	return nil
 }
