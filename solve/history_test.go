@@ -77,7 +77,7 @@ func assertTransientMatchesLiteralChain(t *testing.T, model ctmc.Model) {
 	assert.True(t, slices.EqualFunc(expected.Elected, actual.Elected, poly.Poly.Equal))
 }
 
-// The odds from the start are the odds after each move, weighted by its chance.
+// The odds from the start are the odds after each move, weighted by its probability.
 func TestHistoryOnLargeGraphs(t *testing.T) {
 	for name, model := range map[string]ctmc.Model{
 		"completed":  {Graph: testkit.Must(state.Rhombus(10, 10))},
@@ -88,12 +88,12 @@ func TestHistoryOnLargeGraphs(t *testing.T) {
 			options := solve.Options{Engine: solve.Tree, SkipMoments: true}
 			expected := testkit.Must(solve.Exact(t.Context(), model, options)).Probabilities
 			steps := listNextSteps(t, model)
-			chance := big.NewRat(1, int64(len(steps))) // every first move has the same rate
+			moveProbability := big.NewRat(1, int64(len(steps))) // every first move has the same rate
 			actual := make([]big.Rat, len(expected))
 			for _, step := range steps {
 				model.History = []graph.Step{step}
 				for v, p := range testkit.Must(solve.Exact(t.Context(), model, options)).Probabilities {
-					actual[v].Add(&actual[v], p.Mul(p, chance))
+					actual[v].Add(&actual[v], p.Mul(p, moveProbability))
 				}
 			}
 			for v := range expected {

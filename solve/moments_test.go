@@ -27,7 +27,8 @@ func TestVarianceDigitsRoundsOnlyLongVariance(t *testing.T) {
 			model: ctmc.Model{Graph: kite, Rate: graph.ConstantRate}, digitCount: 7, expectedDigits: 7,
 		},
 		"fractional rates": {
-			model: ctmc.Model{Graph: kite, Rate: Must(script.ParseRate("weight / 3"))}, digitCount: 9, expectedDigits: 9,
+			model:      ctmc.Model{Graph: kite, Rate: Must(script.ParseRate("weight / 3"))},
+			digitCount: 9, expectedDigits: 9,
 		},
 		"printed rules": {
 			model: ctmc.Model{Graph: Must(state.Triangle(9)), Rules: state.Printed()}, digitCount: 7, expectedDigits: 7,

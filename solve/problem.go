@@ -24,7 +24,7 @@ const (
 	// States enumerates the chain.
 	States
 	// Tree solves an equation for each edge of the spanning tree. It needs [graph.LeafRemoval].
-	// Under a [twinrule.Rule] it solves one for each block of the chordal graph.
+	// Under the rule sets of package chordal, it solves one for each block of the graph.
 	Tree
 )
 
