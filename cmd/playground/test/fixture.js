@@ -19,7 +19,10 @@ runGo("build", "-o", temporaryDirectory, "./cmd/tggsolve", "./cmd/playground/tes
 /** The page on which the steps below act. */
 export let page;
 
-let browser;
+const browser = await launchBrowser();
+after(() => browser.close());
+
+const sharedPages = new Map(); // by their options; each load compiles the program again
 let faults = []; // errors in the page, and requests for anything but the page
 
 export async function createPage(options = desktop) {
@@ -38,10 +41,10 @@ export async function loadPage(url, options) {
 }
 
 /** Gives the tests of a suite a page, on which each starts from the first example, and must cause no error. */
-export function usePage(options) {
+export function usePage(options = desktop) {
   before(async () => {
-    browser = await launchBrowser();
-    page = await loadPage(pageUrl, options);
+    page = sharedPages.get(options) ?? (await loadPage(pageUrl, options));
+    sharedPages.set(options, page);
   });
   beforeEach(async () => {
     await perform(page.getByLabel("Hide answers").uncheck());
@@ -58,7 +61,6 @@ export function usePage(options) {
     faults = [];
     assert.deepEqual(found, []);
   });
-  after(() => browser.close());
 }
 
 export const readTexts = (selector) => page.locator(selector).allTextContents();

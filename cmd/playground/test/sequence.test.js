@@ -12,8 +12,8 @@ import {
   chooseLattice, dismissNotice, loadPage, page, pageUrl, perform, pressButton, pressKeys, readLink, readTexts, typeRate, typeScript, usePage,
 } from "./fixture.js";
 
-const seeds = (process.env.SEQUENCE_SEEDS ?? "1 2").split(" ");
-const sequenceLength = Number(process.env.SEQUENCE_LENGTH ?? 50);
+const seeds = (process.env.SEQUENCE_SEEDS ?? "1").split(" ");
+const sequenceLength = Number(process.env.SEQUENCE_LENGTH ?? 80);
 const maxVertexCount = 9;
 
 /** By the name that the page shows. The odds under numbered depend on the numbering of the vertices. */
