@@ -56,9 +56,9 @@ func (o *Odds) setFromTargets(state ListedState, all []Odds) {
 	// A target's numerators count with the weight rate/(λ·its denominator).
 	weights := make([]struct{ numerator, denominator big.Int }, len(state.Targets))
 	for k, target := range state.Targets {
-		chance := state.Transitions[k].Rate.Quo(state.ExitRate).Rat()
-		weights[k].numerator.Set(chance.Num())
-		weights[k].denominator.Mul(chance.Denom(), &all[target].denominator)
+		probability := state.Transitions[k].Rate.Quo(state.ExitRate).Rat()
+		weights[k].numerator.Set(probability.Num())
+		weights[k].denominator.Mul(probability.Denom(), &all[target].denominator)
 		o.denominator.Set(numeral.ComputeLCM(&o.denominator, &weights[k].denominator))
 	}
 	var factor, term big.Int

@@ -41,6 +41,19 @@ func checkWorkPerRun(work int64) error {
 	return limits.Check(graph.Work, "the work of one simulated run", graph.Estimate, float64(work), maxWorkPerRun)
 }
 
+// estimateHubWork covers what a count of a script's calls omits. The vertex of the highest
+// degree is evaluated after each neighbour's removal, and each call lists its neighbours.
+func estimateHubWork(g graph.Graph) int64 {
+	const neighborsPerRemoval = 4
+	var neighbors []int32
+	var maxDegree int64
+	for v := range g.Len() {
+		neighbors = g.AppendNeighbors(neighbors[:0], v)
+		maxDegree = max(maxDegree, int64(len(neighbors)))
+	}
+	return maxDegree * maxDegree / neighborsPerRemoval
+}
+
 // chooseRunCount replaces a requestedCount of 0 by the default, and checks the limits.
 // What a script reads is known only as it runs, so its work is that of a trial run.
 func (w *worker) chooseRunCount(ctx context.Context, requestedCount int) (int, error) {
@@ -54,7 +67,7 @@ func (w *worker) chooseRunCount(ctx context.Context, requestedCount int) (int, e
 		if _, _, err := w.simulator.runElection(ctx); err != nil {
 			return 0, err
 		}
-		work = max(work, w.simulator.evaluationCount/evaluationsPerRemoval)
+		work = max(work, w.simulator.evaluationCount/evaluationsPerRemoval, estimateHubWork(e.Graph))
 	}
 	if maxRunCount := maxWork / work; int64(requestedCount) > maxRunCount {
 		return 0, &graph.LimitError{

@@ -209,11 +209,12 @@ func (s *simulator) chooseMove(v int) (graph.Move, error) {
 func (s *simulator) updateTimer(v int32, moves []graph.Move) error {
 	p := &s.processes[v]
 	previous := *p
-	p.rate = 0
+	rate := 0.0
 	for i := range moves {
-		p.rate += moves[i].Rate.Float64()
+		rate += moves[i].Rate.Float64()
 		p.choice = moves[i].Choice
 	}
+	p.rate = rate
 	if len(moves) > 1 {
 		p.choice = severalMoves
 	}

@@ -93,10 +93,7 @@ func (r *simulateCommand) testSample(
 	if r.hypothesis == result.UniformHypothesis {
 		test.ChiSquare = sample.TestUniformity()
 	} else {
-		options := limitExactCost(r.solveOptions())
-		options.DecimalDigits = result.EstimateDigits
-		options.SkipMoments = true
-		test.Exact, err = solve.Exact(ctx, j.Model(), options)
+		test.Exact, err = r.solveForComparison(ctx, j)
 		if limit, ok := errors.AsType[*graph.LimitError](err); ok {
 			test.SkipReason = "there is no exact answer, as " + limit.Error()
 			return test, nil
@@ -129,4 +126,23 @@ func (r *simulateCommand) runTrace(ctx context.Context, j job.Job) error {
 		return r.writeFigure(ctx, result.BuildRunFigure(j, election, r.seed, events), exitSuccess)
 	}
 	return r.writeReport(ctx, result.BuildTrace(j, election, r.seed, events), exitSuccess)
+}
+
+// solveForComparison returns the distribution that a sample is tested against.
+//
+// On a small graph the planner prefers to enumerate the states, even if that takes a fraction of a second
+// longer. The report names no engine, so the tree engine is tried first wherever it is immediate.
+func (r *simulateCommand) solveForComparison(ctx context.Context, j job.Job) (*solve.Result, error) {
+	const maxSmallVertexCount, maxImmediateWork = 100, 1e7
+	options := limitExactCost(r.solveOptions())
+	options.DecimalDigits = result.EstimateDigits
+	options.SkipMoments = true
+	if j.Graph.Len() <= maxSmallVertexCount && !r.isFlagSet("max-states") {
+		treeOptions := options
+		treeOptions.Engine, treeOptions.MaxWork = solve.Tree, maxImmediateWork
+		if solution, err := solve.Exact(ctx, j.Model(), treeOptions); err == nil {
+			return solution, nil
+		}
+	}
+	return solve.Exact(ctx, j.Model(), options)
 }
