@@ -36,7 +36,7 @@ type sample struct {
 var messagesByCause = map[string]string{
 	"a hole at (0,0)": `a hole at \(0,0\)`,
 	"a hole: the edge from (1,0) to (0,1) is missing": `a hole where the edge from \(1,0\) to \(0,1\) is missing`,
-	"two parts: (0,0) and (1,1) are not neighbours":   `2 connected components: no path joins \(0,0\) to \(1,1\)`,
+	"two pieces: (0,0) and (1,1) are not neighbours":  `2 connected components: no path joins \(0,0\) to \(1,1\)`,
 	"line 1 is a damaged row":                         `line 1: damaged row`,
 	"line 1 is a damaged picture row":                 `line 1: damaged row .* a picture has the marks`,
 	"line 2 is not on the integer grid":               `line 2: .* is not on the integer grid`,
