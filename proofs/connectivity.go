@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"tggsolve/ctmc"
-	"tggsolve/internal/numeral"
 	"tggsolve/internal/traversal"
 	"tggsolve/state/graph"
 )
@@ -23,8 +22,9 @@ func (c *checker) checkConnectivity(ctx context.Context) error {
 			return err
 		}
 		labels := node.GetState()
+		survivors := labels.ListSurvivors()
 		survivorSum, predecessor := 0, 0
-		for _, v := range labels.ListSurvivors() {
+		for _, v := range survivors {
 			survivorSum += v
 		}
 		if len(node.Incoming) > 0 {
@@ -36,7 +36,7 @@ func (c *checker) checkConnectivity(ctx context.Context) error {
 		if !isDisconnected {
 			continue
 		}
-		witness := &Witness{Survivors: labels.ListSurvivors(), Marked: gap.Vertices}
+		witness := &Witness{Survivors: survivors, Marked: gap.Vertices}
 		for index := node.Index; index > 0; index = predecessors[index] {
 			witness.Run = append(witness.Run, survivorSums[predecessors[index]]-survivorSums[index])
 		}
@@ -46,8 +46,7 @@ func (c *checker) checkConnectivity(ctx context.Context) error {
 		c.verdicts[ClaimConnectivity] = newFailure(detail, witness)
 		return nil
 	}
-	c.verdicts[ClaimConnectivity] = newSuccess(
-		"in all " + numeral.FormatPlural(len(predecessors), "reachable state", "reachable states"))
+	c.verdicts[ClaimConnectivity] = newSuccess(formatReachableScope(len(predecessors)))
 	return nil
 }
 

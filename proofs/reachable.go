@@ -32,7 +32,11 @@ func (c *checker) checkReachableStates(ctx context.Context) error {
 }
 
 func (s *reachabilitySummary) formatScope() string {
-	return "in all " + numeral.FormatPlural(int(s.size.States.Int64()), "reachable state", "reachable states")
+	return formatReachableScope(int(s.size.States.Int64()))
+}
+
+func formatReachableScope(stateCount int) string {
+	return "in all " + numeral.FormatPlural(stateCount, "reachable state", "reachable states")
 }
 
 func (c *checker) checkClosure(summary *reachabilitySummary) Verdict {

@@ -141,12 +141,13 @@ func (c *compiledChain) summarizeStates(ctx context.Context) (chainSummary, erro
 				summary.extremeRate = arc.Rate
 			}
 		}
-		_, isInteger := node.ExactExitRate().Int64() // a sum of integers may exceed them
+		exitRate := node.ExactExitRate()
+		_, isInteger := exitRate.Int64() // a sum of integers may exceed them
 		summary.hasFractions = summary.hasFractions || !isInteger
 		if math.IsInf(node.ExitRate, 0) {
-			summary.extremeRate = node.ExactExitRate()
+			summary.extremeRate = exitRate
 		}
-		if node.ExactExitRate().Sign() != 0 {
+		if exitRate.Sign() != 0 {
 			summary.nonZeroCount++
 		} else if v := node.FindLeader(); v != graph.None {
 			summary.leaderStates[v] = node.Index + 1
