@@ -36,13 +36,16 @@ export async function waitUntilIdle(page) {
 export async function waitForUpdate(page, action) {
   await page.evaluate(() => {
     const main = document.querySelector("main");
-    window.updated = new Promise((resolve) => {
-      const hasFinished = (records) => main.ariaBusy === "false" && records.some(({ oldValue }) => oldValue === "true");
-      new MutationObserver((records) => hasFinished(records) && resolve()).observe(main, { attributeOldValue: true });
-    });
+    window.hasUpdated = false;
+    new MutationObserver((records, observer) => {
+      if (main.ariaBusy === "false" && records.some(({ oldValue }) => oldValue === "true")) {
+        window.hasUpdated = true;
+        observer.disconnect();
+      }
+    }).observe(main, { attributeOldValue: true });
   });
   await action();
-  await page.evaluate(() => window.updated);
+  await page.waitForFunction(() => window.hasUpdated); // unlike evaluate, it has a timeout
 }
 
 export const clickButton = (page, name) => page.getByRole("button", { name, exact: true }).click();

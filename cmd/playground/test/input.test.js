@@ -14,24 +14,34 @@ import {
 
 const script = "def list_moves(g, v):\n    return [move(1)] if v > 0 else []\n";
 
-/** Sends a command of the Chrome DevTools Protocol for each element of parameterList. It has input that Playwright lacks. */
-async function sendCommands(method, parameterList) {
+/** Calls action with a session of the Chrome DevTools Protocol, which has input that Playwright lacks. */
+async function useDevTools(action) {
   const session = await page.context().newCDPSession(page);
-  for (const parameters of parameterList) {
-    await session.send(method, parameters);
-  }
+  await action(session);
   await session.detach();
 }
 
 function swipe({ x, y }, dx, dy) {
-  const moves = [0.25, 0.5, 0.75, 1, 1].map((fraction) => ({ type: "touchMove", touchPoints: [{ x: x + fraction * dx, y: y + fraction * dy }] }));
-  return perform(sendCommands("Input.dispatchTouchEvent", [{ type: "touchStart", touchPoints: [{ x, y }] }, ...moves, { type: "touchEnd", touchPoints: [] }]));
+  return perform(useDevTools(async (session) => {
+    const sendTouch = (type, ...touchPoints) => session.send("Input.dispatchTouchEvent", { type, touchPoints });
+    await sendTouch("touchStart", { x, y });
+    for (const fraction of [0.25, 0.5, 0.75, 1]) {
+      await sendTouch("touchMove", { x: x + fraction * dx, y: y + fraction * dy });
+    }
+    // Without a pause Chromium starts a fling, and a tap that stops a fling is not a click.
+    await page.waitForTimeout(200);
+    await sendTouch("touchEnd");
+  }));
 }
 
 function drop({ text, files = [] }) {
   const data = { items: text ? [{ mimeType: "text/plain", data: text }] : [], files, dragOperationsMask: 1 };
   const events = ["dragEnter", "dragOver", "drop"].map((type) => ({ type, x: 300, y: 300, data }));
-  return waitForUpdate(page, () => sendCommands("Input.dispatchDragEvent", events));
+  return waitForUpdate(page, () => useDevTools(async (session) => {
+    for (const event of events) {
+      await session.send("Input.dispatchDragEvent", event);
+    }
+  }));
 }
 
 async function paste(text) {
