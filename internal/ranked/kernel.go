@@ -3,7 +3,7 @@ package ranked
 // A Number is a component of a state's value. Integer sums must not overflow.
 type Number interface{ uint64 | float64 }
 
-// MaxNarrowWidth is the width up to which [AddInflows] is fast, from BenchmarkStates.
+// MaxNarrowWidth is the width up to which [AddInflows] is faster than [AddArcs], from BenchmarkStates.
 const MaxNarrowWidth = 8
 
 // AddInflows adds Σ rate·value(source) over the arcs into each state of b. A value has width
@@ -34,7 +34,6 @@ func AddInflows[T Number](b *Chunk, sums, previous []T, width int) {
 }
 
 // AddArcs adds Σ rate·previous[source·width:] to z, up to four terms in each pass.
-// For one state it is faster than [AddInflows] above [MaxNarrowWidth].
 func AddArcs[T Number](z, previous []T, arcs []Arc, width int) {
 	x := func(i int) []T { return previous[int(arcs[i].Source)*width:] }
 	a := func(i int) T { return T(arcs[i].Rate) }
@@ -85,48 +84,68 @@ func addFourMultiples[T Number](z, x0, x1, x2, x3 []T, a0, a1, a2, a3 T) {
 	}
 }
 
-// addLink adds up to four components in each pass over the arcs, because a loop
-// over so few would cost more than its body.
+// addLink adds rate·x[source] to z[target] for each arc. A loop over a few components
+// would cost more than its body, so each narrow width has its own instance of [addComponents].
 func addLink[T Number](z, x []T, arcs []rankArc, width int) {
-	for offset := 0; offset < width; offset += 4 {
-		addComponents(z[offset:], x[offset:], arcs, uint(width), width-offset)
-	}
-}
-
-// addComponents adds the first count components of each value, or the first four.
-func addComponents[T Number](z, x []T, arcs []rankArc, width uint, count int) {
-	switch {
-	case width == 1:
+	switch width {
+	case 1:
 		for _, arc := range arcs {
 			z[arc.target] += T(arc.rate) * x[arc.source]
 		}
-	case count == 1:
-		for _, arc := range arcs {
-			z[uint(arc.target)*width] += T(arc.rate) * x[uint(arc.source)*width]
-		}
-	case count == 2:
-		for _, arc := range arcs {
-			i, j, rate := uint(arc.target)*width, uint(arc.source)*width, T(arc.rate)
-			target, source := z[i:i+2:i+2], x[j:j+2:j+2]
-			target[0] += rate * source[0]
-			target[1] += rate * source[1]
-		}
-	case count == 3:
-		for _, arc := range arcs {
-			i, j, rate := uint(arc.target)*width, uint(arc.source)*width, T(arc.rate)
-			target, source := z[i:i+3:i+3], x[j:j+3:j+3]
-			target[0] += rate * source[0]
-			target[1] += rate * source[1]
-			target[2] += rate * source[2]
-		}
+	case 2:
+		addComponents[[2]byte](z, x, arcs)
+	case 3:
+		addComponents[[3]byte](z, x, arcs)
+	case 4:
+		addComponents[[4]byte](z, x, arcs)
+	case 5:
+		addComponents[[5]byte](z, x, arcs)
+	case 6:
+		addComponents[[6]byte](z, x, arcs)
+	case 7:
+		addComponents[[7]byte](z, x, arcs)
+	case MaxNarrowWidth:
+		addComponents[[MaxNarrowWidth]byte](z, x, arcs)
 	default:
 		for _, arc := range arcs {
-			i, j, rate := uint(arc.target)*width, uint(arc.source)*width, T(arc.rate)
-			target, source := z[i:i+4:i+4], x[j:j+4:j+4]
-			target[0] += rate * source[0]
-			target[1] += rate * source[1]
-			target[2] += rate * source[2]
-			target[3] += rate * source[3]
+			addOneMultiple(z[int(arc.target)*width:][:width], x[int(arc.source)*width:], T(arc.rate))
 		}
 	}
 }
+
+// A narrowWidth is a type whose length is a width. The compiler treats that length as a constant.
+type narrowWidth interface {
+	[2]byte | [3]byte | [4]byte | [5]byte | [6]byte | [7]byte | [MaxNarrowWidth]byte
+}
+
+func addComponents[W narrowWidth, T Number](z, x []T, arcs []rankArc) {
+	width := len(*new(W))
+	for _, arc := range arcs {
+		i, j, rate := int(arc.target)*width, int(arc.source)*width, T(arc.rate)
+		target, source := z[i:i+width], x[j:j+width]
+		switch width {
+		case 8:
+			target[7] += rate * source[7]
+			fallthrough
+		case 7:
+			target[6] += rate * source[6]
+			fallthrough
+		case 6:
+			target[5] += rate * source[5]
+			fallthrough
+		case 5:
+			target[4] += rate * source[4]
+			fallthrough
+		case 4:
+			target[3] += rate * source[3]
+			fallthrough
+		case 3:
+			target[2] += rate * source[2]
+			fallthrough
+		default:
+			target[1] += rate * source[1]
+			target[0] += rate * source[0]
+		}
+	}
+}
+

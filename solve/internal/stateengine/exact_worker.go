@@ -1,15 +1,20 @@
 package stateengine
 
-import "math/big"
+import (
+	"math"
+	"math/big"
+	"math/bits"
+
+	"tggsolve/internal/numeral"
+)
 
 // A division is how one integral of the states of one exit rate λ is evaluated. Most divisions by λ are exact.
 // Where one is not, the sweep divides by a divisor of λ instead, and the rest of λ joins the denominator.
 type division struct {
-	divisor
-	exitRate uint32
-	label    uint32 // identifies the factors among those of every worker
-	factor   uint64 // the quotient is over factor times the denominator of the previous layer
-	_        uint64 // makes the size a power of two
+	divisor, reciprocal uint64 // the reciprocal is in units of 2^−64, and rounded down
+	exitRate            uint32
+	label               uint32 // identifies the factors among those of every worker
+	factor              uint64 // the quotient is over factor times the denominator of the previous layer
 }
 
 // A divisionCache is direct-mapped by exit rate.
@@ -47,26 +52,32 @@ func (w *exactWorker) startLayer(format limbFormat) {
 }
 
 // setDivisor changes the divisor of one integral. A change for τ₀ resets that of τ₁.
-func (w *exactWorker) setDivisor(integral int, exitRate uint32, d divisor) {
+func (w *exactWorker) setDivisor(integral int, exitRate uint32, divisor uint64) {
 	first, second := &w.divisions[0][exitRate%divisionCacheLength], &w.divisions[1][exitRate%divisionCacheLength]
-	dividend, label := max(exitRate, 1), uint32(len(w.factors)*w.workerCount+w.index)
-	if integral == 0 {
-		*first = division{divisor: d, exitRate: exitRate, label: label, factor: uint64(dividend) / d.value()}
-		d = w.format.newDivisor(dividend)
+	dividend, label := uint64(max(exitRate, 1)), uint32(len(w.factors)*w.workerCount+w.index)
+	newDivision := func(divisor, previousFactor uint64) division {
+		return division{
+			divisor: divisor, reciprocal: math.MaxUint64 / divisor,
+			exitRate: exitRate, label: label, factor: previousFactor * (dividend / divisor),
+		}
 	}
-	factor := first.factor * (uint64(dividend) / d.value())
-	*second = division{divisor: d, exitRate: exitRate, label: label, factor: factor}
+	if integral == 0 {
+		*first = newDivision(divisor, 1)
+		divisor = dividend
+	}
+	*second = newDivision(divisor, first.factor)
 	w.factors = append(w.factors, [2]uint64{first.factor, second.factor})
 	w.hasAbsorbing = w.hasAbsorbing || exitRate == 0
 }
 
 // adjustDivisor lets [divideStates] accept the inflow x at which it stopped.
 func (w *exactWorker) adjustDivisor(integral int, exitRate uint32, x []uint64) {
-	d := w.divisions[integral][exitRate%divisionCacheLength]
-	if d.exitRate != exitRate {
-		d.divisor = w.format.newDivisor(max(exitRate, 1))
+	divisor := uint64(max(exitRate, 1))
+	if d := &w.divisions[integral][exitRate%divisionCacheLength]; d.exitRate == exitRate {
+		divisor = d.divisor
 	}
-	w.setDivisor(integral, exitRate, w.format.findCommonDivisor(x[:w.format.limbCount], &d.divisor))
+	remainder := w.format.computeRemainder(x[:w.format.limbCount], divisor)
+	w.setDivisor(integral, exitRate, numeral.ComputeGCD(divisor, remainder))
 }
 
 // resetSums returns length zeros for the caller to add inflows to. The first is 1 in the initial state.
@@ -97,7 +108,7 @@ func (w *exactWorker) divideSums(firstIndex int, exitRates []uint32, quotients [
 			w.absorbingIndexes = append(w.absorbingIndexes, firstIndex+i)
 		}
 	}
-	w.maxBitLength = max(w.maxBitLength, f.findMaxBitLength(quotients))
+	w.maxBitLength = max(w.maxBitLength, f.boundBitLength(quotients))
 }
 
 // evaluateTau1 completes states whose τ₀ has the current factor of their exit rate. It overwrites their sums.
@@ -120,40 +131,28 @@ func (w *exactWorker) evaluateTau1(quotients, sums []uint64, exitRates, labels [
 
 // divideStates sets z = x/divisor for the integers at every stride words, and stores the label of each
 // division. It stops at an exit rate that is not cached, or an inexact division, and returns its index.
-// Hensel division needs no trial quotients, and propagates the carries of x on the way.
+//
+// This is long division, in which a product with the reciprocal gives each limb of the quotient, or one less.
+// A remainder is thus below twice the divisor, and the next limb makes up the difference.
 func divideStates(f limbFormat, z, x []uint64, stride int, exitRates, labels []uint32, cache *divisionCache) int {
 	z, labels = z[:len(x)], labels[:len(exitRates)]
-	limbBits, mask := f.limbBits&63, f.mask()
-	if stride == 1 {
-		x, z = x[:len(exitRates)], z[:len(exitRates)]
-		for i, exitRate := range exitRates {
-			d := &cache[exitRate%divisionCacheLength]
-			quotient := x[i] >> (d.shift & 63) * d.inverse & mask
-			if d.exitRate != exitRate || quotient*d.odd<<(d.shift&63) != x[i] {
-				return i
-			}
-			z[i], labels[i] = quotient, d.label
-		}
-		return len(exitRates)
-	}
+	base := f.mask() + 1
 	for state, exitRate := range exitRates {
-		d, i := &cache[exitRate%divisionCacheLength], state*stride
-		limb := x[i]
-		if uint64(d.exitRate^exitRate)|limb&d.lowMask != 0 {
+		d, low := &cache[exitRate%divisionCacheLength], state*stride
+		if d.exitRate != exitRate {
 			return state
 		}
 		labels[state] = d.label
-		limb >>= d.shift & 63
-		for end := i + f.limbCount - 1; i < end; i++ {
-			next := x[i+1]
-			limb += next * d.lowWeight & mask
-			quotient := limb * d.inverse & mask
-			z[i] = quotient
-			limb = uint64(int64(limb-quotient*d.odd)>>limbBits) + next>>(d.shift&63)
+		top := low + f.limbCount - 1
+		dividend, shiftedDivisor := x[top], d.divisor*base
+		for i := top - 1; i >= low; i-- {
+			quotient, _ := bits.Mul64(dividend, d.reciprocal)
+			z[i+1] = quotient
+			dividend = (dividend*base + x[i]) - quotient*shiftedDivisor // in this order, two products run at once
 		}
-		quotient := limb * d.inverse & mask
-		z[i] = quotient
-		if quotient*d.odd != limb {
+		quotient, _ := bits.Mul64(dividend+d.divisor, d.reciprocal) // exact for a multiple of the divisor
+		z[low] = quotient
+		if quotient*d.divisor != dividend {
 			return state
 		}
 	}

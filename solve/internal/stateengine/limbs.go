@@ -3,16 +3,15 @@ package stateengine
 import (
 	"math/big"
 	"math/bits"
-
-	"tggsolve/internal/numeral"
+	"slices"
 )
 
 // The algorithms assume that a big.Word has 64 bits, so this fails to compile on a 32-bit platform.
 const _ uint = bits.UintSize - 64
 
-// A limbFormat stores a non-negative integer as limbCount little-endian limbs of limbBits each.
-// The other bits of a word are headroom: a sum of multiples needs no carries while its
-// coefficients add up to less than 2^(63 − limbBits). The caller guarantees that results fit.
+// A limbFormat stores a non-negative integer as limbCount little-endian limbs, of which limb k has the
+// weight 2^(k·limbBits). The other bits of a word are headroom, in which sums and quotients leave their
+// carries pending. An integer is normalised if it has none. The caller guarantees that results fit.
 type limbFormat struct {
 	limbBits  uint
 	limbCount int
@@ -20,15 +19,23 @@ type limbFormat struct {
 
 func (f limbFormat) mask() uint64 { return 1<<(f.limbBits&63) - 1 }
 
-// load sets z to x, which has no pending carries, and returns z.
+// load sets z to x, and returns z.
 func (f limbFormat) load(z *big.Int, x []uint64) *big.Int {
 	words := z.Bits()
 	words = append(words[:0], make([]big.Word, 2+uint(len(x))*f.limbBits/64)...)
-	for i, limb := range x {
-		position := uint(i) * f.limbBits
+	var position uint
+	appendLimb := func(limb uint64) {
 		words[position/64] |= big.Word(limb << (position % 64))
 		words[position/64+1] |= big.Word(limb >> 1 >> (63 - position%64))
+		position += f.limbBits
 	}
+	var carry uint64
+	for _, limb := range x {
+		carry += limb
+		appendLimb(carry & f.mask())
+		carry >>= f.limbBits & 63
+	}
+	appendLimb(carry)
 	return z.SetBits(words)
 }
 
@@ -48,7 +55,7 @@ func (f limbFormat) store(z []uint64, x *big.Int) {
 }
 
 // multiplyAll multiplies the integers at every stride words of z, each by the multiplier
-// of its label. A multiplier must be less than 2^limbBits.
+// of its label, and normalises them. A multiplier must be less than 2^limbBits.
 func (f limbFormat) multiplyAll(z []uint64, stride int, labels []uint32, multipliers []uint64) {
 	if f.limbCount == 1 {
 		for i, label := range labels {
@@ -56,26 +63,27 @@ func (f limbFormat) multiplyAll(z []uint64, stride int, labels []uint32, multipl
 		}
 		return
 	}
-	// With the multiplier at the top of a word, the high word of a product is its carry.
-	alignment, mask := -f.limbBits&63, f.mask()
+	limbBits, mask, highWeight := f.limbBits&63, f.mask(), uint64(1)<<(-f.limbBits&63)
 	for i, label := range labels {
-		limbs, multiplier := z[i*stride:][:f.limbCount], multipliers[label]
-		aligned := multiplier << alignment
+		multiplier, k := multipliers[label], i*stride
 		var carry uint64
-		for k, limb := range limbs {
-			high, _ := bits.Mul64(limb, aligned)
-			low := (limb*multiplier + carry) & mask
-			limbs[k] = low
-			_, overflow := bits.Sub64(low, carry, 0) // the sum has wrapped if it is less than a summand
-			carry, _ = bits.Add64(high, 0, overflow)
+		for top := k + f.limbCount - 1; k < top; k++ {
+			high, low := bits.Mul64(z[k], multiplier)
+			low, overflow := bits.Add64(low, carry, 0)
+			high, _ = bits.Add64(high, 0, overflow)
+			z[k] = low & mask
+			carry = high*highWeight + low>>limbBits
 		}
+		z[k] = z[k]*multiplier + carry
 	}
 }
 
+
 // copyAll copies the consecutive integers of x, of oldLimbCount limbs each, to z.
 func (f limbFormat) copyAll(z, x []uint64, oldLimbCount int) {
+	clear(z)
 	for ; len(z) > 0; z, x = z[f.limbCount:], x[oldLimbCount:] {
-		clear(z[copy(z[:f.limbCount], x[:oldLimbCount]):f.limbCount])
+		copy(z[:f.limbCount], x[:oldLimbCount])
 	}
 }
 
@@ -88,67 +96,51 @@ func (f limbFormat) multiplyAndAdd(z, x []uint64, a uint64) {
 	}
 }
 
-// findMaxBitLength returns the length of the greatest of the consecutive integers in x.
-func (f limbFormat) findMaxBitLength(x []uint64) int {
-	for position := f.limbCount - 1; position >= 0; position-- {
+// boundBitLength returns at least the length of the greatest of the consecutive integers in x.
+func (f limbFormat) boundBitLength(x []uint64) int {
+	// An integer is the sum of termCount terms below 2^termBits: one for each limb that is
+	// read, and one for all the lower limbs, which are below 2^64 in units of the highest.
+	termBits, termCount := 0, 1
+	for k := f.limbCount - 1; k >= 0 && k*int(f.limbBits)+65 > termBits; k-- {
 		var union uint64
-		for i := position; i < len(x); i += f.limbCount {
+		for i := uint(k); i < uint(len(x)); i += uint(f.limbCount) {
 			union |= x[i]
 		}
 		if union != 0 {
-			return position*int(f.limbBits) + bits.Len64(union)
+			termBits = max(termBits, k*int(f.limbBits)+bits.Len64(union))
+			termCount++
 		}
 	}
-	return 0
+	return termBits + bits.Len(uint(termCount-1))
 }
 
-// addAll adds to total the integers that start at every stride words of x.
+// addAll adds to total the normalised integers that start at every stride words of x.
 func (f limbFormat) addAll(total *big.Int, x []uint64, stride int) {
-	sum := make([]uint64, f.limbCount+128/int(f.limbBits)+1)
-	var high, low, carry uint64 // the sum at one position, with the carry from those below
-	for position := range sum {
-		for i := position; position < f.limbCount && uint(i) < uint(len(x)); i += stride {
-			low, carry = bits.Add64(low, x[i], 0)
-			high, _ = bits.Add64(high, 0, carry)
+	maxTermCount := 1 << min(63-f.limbBits, 20) // that the headroom holds
+	sum := make([]uint64, f.limbCount)
+	var term big.Int
+	for terms := range slices.Chunk(x, maxTermCount*stride) {
+		for k := range sum {
+			sum[k] = addWords(terms[k:], uint(stride))
 		}
-		sum[position] = low & f.mask()
-		high, low = high>>f.limbBits, low>>f.limbBits|high<<(64-f.limbBits)
-	}
-	total.Add(total, f.load(new(big.Int), sum))
-}
-
-// A divisor is odd·2^shift, prepared for exact division.
-type divisor struct {
-	odd, inverse uint64 // odd·inverse ≡ 1 (mod 2^64)
-	shift        uint
-	lowMask      uint64 // 2^shift − 1
-	lowWeight    uint64 // 2^(limbBits − shift), which moves those bits of a limb into the one below
-}
-
-// newDivisor returns the greatest divisor of d that has a shift of at most limbBits.
-func (f limbFormat) newDivisor(d uint32) divisor {
-	odd := uint64(d >> bits.TrailingZeros32(d))
-	inverse := 3*odd ^ 2 // correct to 5 bits, and each Newton step doubles that
-	for range 4 {
-		inverse *= 2 - odd*inverse
-	}
-	shift := min(uint(bits.TrailingZeros32(d)), f.limbBits)
-	return divisor{
-		odd: odd, inverse: inverse, shift: shift,
-		lowMask: 1<<shift - 1, lowWeight: 1 << (f.limbBits - shift),
+		total.Add(total, f.load(&term, sum))
 	}
 }
 
-func (d *divisor) value() uint64 { return d.odd << d.shift }
-
-// findCommonDivisor returns gcd(x, d). x may have pending carries.
-func (f limbFormat) findCommonDivisor(x []uint64, d *divisor) divisor {
-	// Hensel division leaves a carry that is congruent to x times a power of 2, modulo d.odd.
-	var carry int64
-	for _, limb := range x {
-		limb += uint64(carry)
-		carry = int64(limb-(limb*d.inverse&f.mask())*d.odd) >> f.limbBits
+// addWords returns the sum of every stride-th word of x. Inlined, its loop would spill registers.
+//
+//go:noinline
+func addWords(x []uint64, stride uint) (sum uint64) {
+	for i := uint(0); i < uint(len(x)); i += stride {
+		sum += x[i]
 	}
-	odd := numeral.ComputeGCD(d.odd, uint64(max(carry, -carry)))
-	return f.newDivisor(uint32(odd << min(d.shift, uint(bits.TrailingZeros64(x[0])))))
+	return sum
+}
+
+// computeRemainder returns x modulo divisor.
+func (f limbFormat) computeRemainder(x []uint64, divisor uint64) (remainder uint64) {
+	for _, limb := range slices.Backward(x) {
+		remainder = (remainder<<f.limbBits + limb) % divisor
+	}
+	return remainder
 }

@@ -27,10 +27,14 @@ type tau1Sweep struct {
 // to convert a limb, two for its weight, one for their product, and two to divide by λ.
 const roundingsBeyondLimbCount = 6
 
+// tau1SummationLength exceeds [summationLength], so that most chunks need one exact addition. The variance
+// is one value of a few digits, and can afford the wider error bound.
+const tau1SummationLength = 4096
+
 // The conversion of τ₀ omits the limbs whose weight is below 2^minWeightExponent. Each is below 2^63, so the inflow
 // of a state loses less than 2^(minWeightExponent + 64). Every rate is at least 1, so a run from that state takes
 // at most n units of time on average, and Σ τ₁ loses at most n times as much as the inflow.
-const minWeightExponent = -180
+const minWeightExponent = -140
 
 // SolveWithRoundedVariance is [SolveExactly] for a caller that rounds the variance to digitCount digits.
 // The variance is nil unless its error bound certifies those digits. Every other value is exact.
@@ -59,7 +63,7 @@ func encloseVarianceBesideExactSweep(s *exactSweep) (*solution.Absorption, enclo
 	}
 	halfSecondMoment, _ := mergeFloatTotals(tau1.workers).halfSecondMoment.Rat(nil)
 	conversionCount := int64(tau1.maxLimbCount + roundingsBeyondLimbCount)
-	bound := errorBound{roundingCount: conversionCount + tau1.roundingCount + summationLength}
+	bound := errorBound{roundingCount: conversionCount + tau1.roundingCount + tau1SummationLength}
 	mean := enclosure{lo: result.Mean, hi: result.Mean}
 	sum := bound.encloseValue(halfSecondMoment, true)
 	omitted := new(big.Rat).SetFloat64(math.Ldexp(float64(s.election.Graph.Len()), minWeightExponent+64))
@@ -90,8 +94,8 @@ func (s *tau1Sweep) visitChunk(worker int, b *enumerator.Chunk, tau0Inflows []ui
 	values, exitRates := s.current[b.Start:][:b.Len()], b.ExitRates()
 	clear(values)
 	enumerator.AddInflows(b, values, s.previous, 1)
-	for start := 0; start < len(values); start += summationLength {
-		end := min(start+summationLength, len(values))
+	for start := 0; start < len(values); start += tau1SummationLength {
+		end := min(start+tau1SummationLength, len(values))
 		limbs := tau0Inflows[start*s.limbCount:]
 		sum := s.divideInflows(values[start:end], exitRates[start:end], limbs)
 		addExactly(&s.workers[worker].halfSecondMoment, sum)
@@ -100,17 +104,18 @@ func (s *tau1Sweep) visitChunk(worker int, b *enumerator.Chunk, tau0Inflows []ui
 
 // divideInflows turns the inflows of τ₁ into τ₁, and returns its sum over the transient states.
 func (s *tau1Sweep) divideInflows(values []float64, exitRates []uint32, limbs []uint64) (sum float64) {
-	limbCount, limbWeights := s.limbCount, s.limbWeights
-	limbs = limbs[limbCount-len(limbWeights):]
+	limbWeights, end := s.limbWeights, 0
 	for i, exitRate := range exitRates[:len(values)] {
+		end += s.limbCount
 		var tau0Inflow float64
-		for k, limb := range limbs[i*limbCount:][:len(limbWeights)] {
-			tau0Inflow += limbWeights[k] * float64(int64(limb)) // the headroom keeps a limb below 2^63
+		for k, weight := range limbWeights {
+			tau0Inflow += weight * float64(int64(limbs[end-len(limbWeights)+k])) // the headroom keeps a limb below 2^63
 		}
 		if exitRate != 0 {
 			reciprocal := 1 / float64(exitRate)
-			values[i] = (values[i] + tau0Inflow*reciprocal) * reciprocal
-			sum += values[i]
+			tau1 := (values[i] + tau0Inflow*reciprocal) * reciprocal
+			values[i] = tau1
+			sum += tau1
 		}
 	}
 	return sum
