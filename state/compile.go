@@ -23,7 +23,7 @@ func (s *RuleSet) Compile(g graph.Graph) (graph.Program, error) {
 	}
 	rule := &gridRule{rules: s, grid: tgg.GridGraph, outerCellMask: s.outerCellMask}
 	transfer := &graph.WeightTransfer{
-		Graph: g, FindReceiver: rule.findReceiver, AppendDependencies: rule.appendDependencies,
+		Graph: g, FindReceiver: rule.newReceiverFinder(), AppendDependencies: rule.appendDependencies,
 		FindRuleName: rule.findRuleName,
 	}
 	program := transfer.Program()
@@ -49,17 +49,24 @@ type gridRule struct {
 	rules *RuleSet
 }
 
-func (r *gridRule) findReceiver(v int, survivors graph.Set) int {
-	neighbors := r.findSurvivingNeighbors(v, survivors)
-	// Most vertices have a set of edges that no rule names.
-	if r.rules.matchedSpokes>>(neighbors&r.grid.incidentEdges[v]&AllDirections)&1 == 0 {
-		return graph.None
+// newReceiverFinder returns [graph.WeightTransfer.FindReceiver]. A method value would add a call to every evaluation.
+// If this function were inlined, the calls within its result would not be.
+//
+//go:noinline
+func (r *gridRule) newReceiverFinder() func(v int, survivors graph.Set) int {
+	incidentEdges, matchedSpokes := r.grid.incidentEdges, r.rules.matchedSpokes
+	return func(v int, survivors graph.Set) int {
+		neighbors := r.findSurvivingNeighbors(v, survivors)
+		// Most vertices have a set of edges that no rule names.
+		if matchedSpokes>>(neighbors&incidentEdges[v]&AllDirections)&1 == 0 {
+			return graph.None
+		}
+		rule := r.rules.lookUpRule(r.evaluate(v, survivors, neighbors))
+		if rule == nil {
+			return graph.None
+		}
+		return r.grid.Neighbor(v, rule.To)
 	}
-	rule := r.rules.lookUpRule(r.evaluate(v, survivors, neighbors))
-	if rule == nil {
-		return graph.None
-	}
-	return r.grid.Neighbor(v, rule.To)
 }
 
 // findRuleName returns the name of the rule that activates v, or "". A trace of a run shows it.

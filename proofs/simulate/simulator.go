@@ -168,26 +168,33 @@ func (s *simulator) removeVertex(v int) (err error) {
 
 // evaluateAffected evaluates the rule at each survivor in s.affected.
 func (s *simulator) evaluateAffected() error {
-	rule, processes, survivorCount := s.rule, s.processes, int32(s.rule.SurvivorCount())
+	survivorCount := int32(s.rule.SurvivorCount())
 	for _, v := range s.affected {
-		p := &processes[v]
-		if p.evaluatedAt == survivorCount || !rule.IsAlive(int(v)) {
+		p := &s.processes[v]
+		if p.evaluatedAt == survivorCount || !s.rule.IsAlive(int(v)) {
 			continue
 		}
-		s.evaluationCount++
-		moves, err := rule.ListMoves(int(v))
-		if err == nil && s.evaluationCount%contextCheckInterval == 0 {
-			err = cmp.Or(context.Cause(s.ctx), checkWorkPerRun(s.evaluationCount/evaluationsPerRemoval))
+		if s.evaluationCount++; s.evaluationCount%contextCheckInterval == 0 {
+			if err := s.checkLimits(); err != nil {
+				return err
+			}
 		}
-		if err == nil && (len(moves) > 0 || p.rate != 0 || s.events != nil) {
-			err = s.updateTimer(v, moves)
-		}
-		p.evaluatedAt = survivorCount
+		moves, err := s.rule.ListMoves(int(v))
 		if err != nil {
 			return err
 		}
+		if len(moves) > 0 || p.rate != 0 || s.events != nil {
+			if err := s.updateTimer(v, moves); err != nil {
+				return err
+			}
+		}
+		p.evaluatedAt = survivorCount
 	}
 	return nil
+}
+
+func (s *simulator) checkLimits() error {
+	return cmp.Or(context.Cause(s.ctx), checkWorkPerRun(s.evaluationCount/evaluationsPerRemoval))
 }
 
 // chooseMove draws a move of v with probability proportional to its rate.

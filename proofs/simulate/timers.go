@@ -98,13 +98,15 @@ func (q *timerQueue) expire() (v int32, deadline float64, ok bool) {
 	return 0, 0, false
 }
 
+// findEarliest returns an index. Inlined, it would be compiled with a branch that is unpredictable.
+//
+//go:noinline
 func findEarliest(timers []timer) (earliest int) {
 	earliestKey := timers[0].key
-	for i, t := range timers {
-		if t.key < earliestKey {
-			earliest = i
+	for i := 1; i < len(timers); i++ {
+		if key := timers[i].key; key < earliestKey {
+			earliest, earliestKey = i, key
 		}
-		earliestKey = min(earliestKey, t.key)
 	}
 	return earliest
 }

@@ -37,9 +37,7 @@ const maxDependencies = 2 * MaxEdges
 func (t *WeightTransfer) Program() Program {
 	program := Program{NewRule: func() Rule { return transferRule{t} }, AcceptsWeights: true, Transfer: t}
 	if t.AppendDependencies != nil {
-		program.AppendAffected = func(dst []int32, s *View, v int) []int32 {
-			return appendSurvivors(dst, t.dependents[t.dependentOffsets[v]:t.dependentOffsets[v+1]], s.Survivors())
-		}
+		program.AppendAffected = t.appendSurvivingDependents
 	}
 	if t.FindRuleName != nil {
 		program.NameMove = func(s *View, v, _ int) string { return t.FindRuleName(v, s.Survivors()) }
@@ -47,16 +45,16 @@ func (t *WeightTransfer) Program() Program {
 	return program
 }
 
-// appendSurvivors appends those of the vertices that survive, without a branch that would be unpredictable.
-func appendSurvivors(dst, vertices []int32, survivors Set) []int32 {
-	dst = slices.Grow(dst, len(vertices))
-	appended := dst[len(dst):][:len(vertices)]
-	count := uint64(0)
-	for _, v := range vertices {
-		appended[count] = v
-		count += survivors[uint32(v)/64] >> (uint32(v) % 64) & 1
+// appendSurvivingDependents has no branch on a vertex's survival, because that would be unpredictable.
+func (t *WeightTransfer) appendSurvivingDependents(dst []int32, s *View, v int) []int32 {
+	dependents, survivors := t.dependents[t.dependentOffsets[v]:t.dependentOffsets[v+1]], s.Survivors()
+	length := len(dst)
+	dst = slices.Grow(dst, len(dependents))[:length+len(dependents)]
+	for _, u := range dependents {
+		dst[length] = u
+		length += int(survivors[u>>6] >> (u & 63) & 1)
 	}
-	return dst[:len(dst)+int(count)]
+	return dst[:length]
 }
 
 // A transferRule is the [Rule] that runs a WeightTransfer.
