@@ -48,7 +48,6 @@ func (h *hasher) reset(d decoder) {
 	for i := range h.builders {
 		h.builders[i].reset(&h.codec, h.usage)
 	}
-	h.usage.stateCount.Store(0)
 	h.transitionCount, h.layerSize = 0, 0
 	h.hasSplitters = false
 	h.splitters = resizeSlice(h.splitters, h.codec.stride-h.codec.activeOffset)
@@ -65,7 +64,7 @@ func (h *hasher) buildNextLayer(ctx context.Context, survivorCount int) (summary
 		}
 		h.planTargets()
 	}
-	h.usage.removalCount.Store(0)
+	h.usage.startLayer(h.codec.computeDepth(survivorCount))
 	for i := range h.builders {
 		h.builders[i].startLayer(ctx, survivorCount)
 	}

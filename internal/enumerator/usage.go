@@ -19,6 +19,8 @@ type usage struct {
 	stateCount, byteCount  atomic.Int64
 	// removalCount counts pairs of a survivor set of the current layer and a vertex that can be removed from it.
 	removalCount atomic.Int64
+	// minStateCount is a lower bound on stateCount at the end of the current layer.
+	minStateCount int64
 }
 
 // A usageReport is the part of a builder's use that it has added to the total.
@@ -38,23 +40,38 @@ func (b *builder) countOperations() int {
 	return operationsPerMove*len(b.moves) + operationsPerEvaluation*b.evaluationCount + len(b.records)
 }
 
-// reportUsage adds to the total what b has used since its last report, and checks every limit.
+// startLayer begins the layer whose states lack depth vertices.
+func (u *usage) startLayer(depth int) {
+	if depth == 0 {
+		u.stateCount.Store(0)
+		u.removalCount.Store(0)
+	}
+	u.minStateCount = u.stateCount.Load() + u.removalCount.Swap(0)/int64(max(depth, 1))
+}
+
+// reportUsage adds to the total what b has used since its last report, and checks every limit. Each check
+// includes the states that are certain to follow, so a chain that cannot fit is rejected before they are built.
 func (b *builder) reportUsage() error {
 	current := usageReport{stateCount: len(b.entries) - 1, operations: b.countOperations(), byteCount: b.countBytes()}
 	previous := b.reported
 	b.reported = current
-	var stateErr, memoryErr error
+	operations := work.GetCount(b.ctx) // first, so that it includes no state that is pending below
 	stateCount := b.usage.stateCount.Add(int64(current.stateCount - previous.stateCount))
-	if stateCount+b.boundNextLayer(previous.stateCount) > b.usage.maxStates {
+	pendingCount := max(0, b.usage.minStateCount-stateCount) + b.boundNextLayer(previous.stateCount)
+	pendingWords := float64(pendingCount) * float64(b.stride)
+	var stateErr, memoryErr error
+	if stateCount+pendingCount > b.usage.maxStates {
 		// The count at which concurrent workers stop varies, so the error omits it.
 		stateErr = &graph.LimitError{
 			Resource: graph.States, Quantity: stateCountName, Limit: float64(b.usage.maxStates),
 		}
 	}
 	if growth := current.byteCount - previous.byteCount; growth != 0 {
-		memoryErr = checkLayerMemory(float64(b.usage.byteCount.Add(int64(growth))), b.usage.memoryLimit)
+		byteCount := float64(b.usage.byteCount.Add(int64(growth)))
+		memoryErr = checkLayerMemory(max(byteCount, 8*pendingWords), b.usage.memoryLimit)
 	}
-	return cmp.Or(stateErr, memoryErr, work.Charge(b.ctx, float64(current.operations-previous.operations)))
+	chargeErr := work.Charge(b.ctx, float64(current.operations-previous.operations))
+	return cmp.Or(stateErr, memoryErr, chargeErr, work.CheckCount(b.ctx, operations+pendingWords))
 }
 
 // boundNextLayer returns a lower bound on the size of the next layer, given the states that have been built.
@@ -64,7 +81,7 @@ func (b *builder) reportUsage() error {
 // results from at most d removals. No survivor set occurs in two chunks.
 func (b *builder) boundNextLayer(firstIndex int) int64 {
 	const minGrowth = 4
-	nextDepth, removalCount := b.vertexCount-len(b.History)-b.survivorCount+1, 0
+	nextDepth, removalCount := b.computeDepth(b.survivorCount)+1, 0
 	for r := range slices.Chunk(b.records[firstIndex*b.stride:], b.stride) {
 		activeCount := 0
 		for _, word := range r[b.activeOffset:] {

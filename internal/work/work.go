@@ -50,8 +50,19 @@ func Charge(ctx context.Context, operations float64) error {
 		return nil
 	}
 	const maxCharge = 1 << 52 // keeps the count from overflowing
-	count := m.count.Add(int64(min(operations, maxCharge)))
-	if float64(count) <= m.limit {
+	return m.checkCount(float64(m.count.Add(int64(min(operations, maxCharge)))))
+}
+
+// CheckCount returns the error that [Charge] will return if the count of ctx reaches operations.
+func CheckCount(ctx context.Context, operations float64) error {
+	if m, hasLimit := ctx.Value(meterKey{}).(*meter); hasLimit {
+		return m.checkCount(operations)
+	}
+	return nil
+}
+
+func (m *meter) checkCount(operations float64) error {
+	if operations <= m.limit {
 		return nil
 	}
 	// The count at which concurrent workers stop varies, so the error omits it.
