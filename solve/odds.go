@@ -8,6 +8,7 @@ import (
 
 	"tggsolve/ctmc"
 	"tggsolve/internal/numeral"
+	"tggsolve/internal/parallel"
 	"tggsolve/internal/work"
 )
 
@@ -33,18 +34,36 @@ func ComputeOdds(ctx context.Context, states []ListedState, options ctmc.Options
 	ctx, stopMonitor := work.StartMonitor(ctx, options.Monitor)
 	defer stopMonitor()
 	ctx = work.WithDefaultLimit(ctx, "the operation count of the odds", limit)
-	odds := make([]Odds, len(states))
-	for i, state := range slices.Backward(states) {
+	for i, state := range states {
 		isInvalid := func(target int) bool { return target <= i || target >= len(states) }
 		if len(state.Targets) != len(state.Transitions) || slices.ContainsFunc(state.Targets, isInvalid) {
 			return nil, fmt.Errorf("state %d has invalid targets; expected a result of ListStates", i)
 		}
-		odds[i].setFromTargets(state, odds)
-		if err := work.Charge(ctx, odds[i].estimateWork(len(state.Targets))); err != nil {
+	}
+	odds, workerCount := make([]Odds, len(states)), parallel.ResolveWorkerCount(options.Workers)
+	for end := len(states); end > 0; {
+		start := findIndependentSuffix(states[:end])
+		err := parallel.RunTasks(ctx, workerCount, end-start, func(_, task int) error {
+			i := start + task
+			odds[i].setFromTargets(states[i], odds)
+			return work.Charge(ctx, odds[i].estimateWork(len(states[i].Targets)))
+		})
+		if err != nil {
 			return nil, err
 		}
+		end = start
 	}
 	return odds, nil
+}
+
+// findIndependentSuffix returns the first index from which no state has a target among these states.
+func findIndependentSuffix(states []ListedState) int {
+	isListed := func(target int) bool { return target < len(states) }
+	start := len(states)
+	for start > 0 && !slices.ContainsFunc(states[start-1].Targets, isListed) {
+		start--
+	}
+	return start
 }
 
 func (o *Odds) setFromTargets(state ListedState, all []Odds) {
@@ -66,7 +85,9 @@ func (o *Odds) setFromTargets(state ListedState, all []Odds) {
 		factor.Quo(&o.denominator, &weights[k].denominator)
 		factor.Mul(&factor, &weights[k].numerator)
 		for v := range all[target].numerators {
-			o.numerators[v].Add(&o.numerators[v], term.Mul(&factor, &all[target].numerators[v]))
+			if numerator := &all[target].numerators[v]; numerator.Sign() != 0 {
+				o.numerators[v].Add(&o.numerators[v], term.Mul(&factor, numerator))
+			}
 		}
 	}
 	o.reduce()

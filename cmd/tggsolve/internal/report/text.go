@@ -17,7 +17,7 @@ const (
 	textColumnGap = 2
 	// maxPaddedWidth is the widest cell that sets its column's width. A wider cell shifts only its own row.
 	maxPaddedWidth = 100
-	maxCachedBytes = 32 << 20
+	maxCachedBytes = 64 << 20
 )
 
 // A terminalText is text without control characters, which is safe to print.
