@@ -28,7 +28,7 @@ type tau1Sweep struct {
 const roundingsBeyondLimbCount = 6
 
 // tau1SummationLength exceeds [summationLength], so that most chunks need one exact addition. The variance
-// is one value of a few digits, and can afford the wider error bound.
+// is one value of a few digits, so the wider error bound seldom matters.
 const tau1SummationLength = 4096
 
 // The conversion of τ₀ omits the limbs whose weight is below 2^minWeightExponent. Each is below 2^63, so the inflow
