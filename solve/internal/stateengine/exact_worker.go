@@ -143,16 +143,19 @@ func divideStates(f limbFormat, z, x []uint64, stride int, exitRates, labels []u
 			return state
 		}
 		labels[state] = d.label
-		top := low + f.limbCount - 1
-		dividend, shiftedDivisor := x[top], d.divisor*base
-		for i := top - 1; i >= low; i-- {
-			quotient, _ := bits.Mul64(dividend, d.reciprocal)
-			z[i+1] = quotient
-			dividend = (dividend*base + x[i]) - quotient*shiftedDivisor // in this order, two products run at once
+		divisor, reciprocal := d.divisor, d.reciprocal
+		shiftedDivisor := divisor * base
+		var dividend uint64
+		for i := low + f.limbCount - 1; i > low; i-- {
+			dividend += x[i]
+			quotient, _ := bits.Mul64(reciprocal, dividend)
+			z[i] = quotient
+			dividend = dividend*base - quotient*shiftedDivisor // in this form, two products run at once
 		}
-		quotient, _ := bits.Mul64(dividend+d.divisor, d.reciprocal) // exact for a multiple of the divisor
+		dividend += x[low]
+		quotient, _ := bits.Mul64(dividend+divisor, reciprocal) // exact for a multiple of the divisor
 		z[low] = quotient
-		if quotient*d.divisor != dividend {
+		if quotient*divisor != dividend {
 			return state
 		}
 	}

@@ -104,13 +104,15 @@ func (s *tau1Sweep) visitChunk(worker int, b *enumerator.Chunk, tau0Inflows []ui
 
 // divideInflows turns the inflows of τ₁ into τ₁, and returns its sum over the transient states.
 func (s *tau1Sweep) divideInflows(values []float64, exitRates []uint32, limbs []uint64) (sum float64) {
-	limbWeights, end := s.limbWeights, 0
+	limbWeights := s.limbWeights
+	k := s.limbCount - len(limbWeights)
 	for i, exitRate := range exitRates[:len(values)] {
-		end += s.limbCount
 		var tau0Inflow float64
-		for k, weight := range limbWeights {
-			tau0Inflow += weight * float64(int64(limbs[end-len(limbWeights)+k])) // the headroom keeps a limb below 2^63
+		for _, weight := range limbWeights {
+			tau0Inflow += weight * float64(int64(limbs[k])) // the headroom keeps a limb below 2^63
+			k++
 		}
+		k += s.limbCount - len(limbWeights)
 		if exitRate != 0 {
 			reciprocal := 1 / float64(exitRate)
 			tau1 := (values[i] + tau0Inflow*reciprocal) * reciprocal
