@@ -148,4 +148,3 @@ func addComponents[W narrowWidth, T Number](z, x []T, arcs []rankArc) {
 		}
 	}
 }
-

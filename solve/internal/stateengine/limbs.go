@@ -78,7 +78,6 @@ func (f limbFormat) multiplyAll(z []uint64, stride int, labels []uint32, multipl
 	}
 }
 
-
 // copyAll copies the consecutive integers of x, of oldLimbCount limbs each, to z.
 func (f limbFormat) copyAll(z, x []uint64, oldLimbCount int) {
 	clear(z)
