@@ -273,10 +273,7 @@ func (e *Evaluator) AppendAffected(dst []int32, v int) []int32 {
 	if e.election.Rate.ReadsDegree() {
 		dst = e.election.Graph.AppendNeighbors(dst, v)
 	}
-	for _, u := range e.Relabelled() { // so few that copying them at once would be slower
-		dst = append(dst, u)
-	}
-	return dst
+	return append(dst, e.Relabelled()...)
 }
 
 // DescribeMove returns a move of v in the current state, with its receiver and its name.
