@@ -104,8 +104,8 @@ func addLink[T Number](z, x []T, arcs []rankArc, width int) {
 		addComponents[[6]byte](z, x, arcs)
 	case 7:
 		addComponents[[7]byte](z, x, arcs)
-	case MaxNarrowWidth:
-		addComponents[[MaxNarrowWidth]byte](z, x, arcs)
+	case 8:
+		addComponents[[8]byte](z, x, arcs)
 	default:
 		for _, arc := range arcs {
 			addOneMultiple(z[int(arc.target)*width:][:width], x[int(arc.source)*width:], T(arc.rate))
@@ -115,7 +115,7 @@ func addLink[T Number](z, x []T, arcs []rankArc, width int) {
 
 // A narrowWidth is a type whose length is a width. The compiler treats that length as a constant.
 type narrowWidth interface {
-	[2]byte | [3]byte | [4]byte | [5]byte | [6]byte | [7]byte | [MaxNarrowWidth]byte
+	[2]byte | [3]byte | [4]byte | [5]byte | [6]byte | [7]byte | [8]byte
 }
 
 func addComponents[W narrowWidth, T Number](z, x []T, arcs []rankArc) {
