@@ -48,6 +48,8 @@ func (h *hasher) reset(d decoder) {
 	for i := range h.builders {
 		h.builders[i].reset(&h.codec, h.usage)
 	}
+	h.usage.stateCount.Store(0)
+	h.usage.removalCount.Store(0)
 	h.transitionCount, h.layerSize = 0, 0
 	h.hasSplitters = false
 	h.splitters = resizeSlice(h.splitters, h.codec.stride-h.codec.activeOffset)

@@ -42,10 +42,6 @@ func (b *builder) countOperations() int {
 
 // startLayer begins the layer whose states lack depth vertices.
 func (u *usage) startLayer(depth int) {
-	if depth == 0 {
-		u.stateCount.Store(0)
-		u.removalCount.Store(0)
-	}
 	u.minStateCount = u.stateCount.Load() + u.removalCount.Swap(0)/int64(max(depth, 1))
 }
 
